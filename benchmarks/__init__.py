@@ -1,0 +1,1 @@
+"""Accuracy and speed, measured beside peers. Not part of the wheel."""

@@ -1,0 +1,1 @@
+"""Solve, check and digitise room puzzles from pictures."""

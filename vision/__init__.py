@@ -1,0 +1,1 @@
+"""Pixels only: load pictures, find grids, read borders, digits and marks, draw overlays."""
