@@ -1,0 +1,73 @@
+"""Simulated training pages, made on all cores. Page `seed` is always the same page."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import cv2
+import numpy as np
+
+from training.canvas import chance, log_uniform
+from training.layouts import Layout, random_layout
+from training.simulate import Conditions, crop_to_frame, random_medium, simulate
+from vision.arrays import Array
+from vision.board import cut_board
+from vision.borders import describe_edges
+from vision.mesh import Mesh
+
+Sample = TypeVar("Sample")
+INK_LEVELS = 160  # ink is stored as uint8, this many steps to the unit
+
+
+@dataclass(frozen=True, eq=False)
+class BoardSample:
+    layout: Layout
+    ink: Array
+    edges: Array
+
+
+def board_sample(seed: int) -> BoardSample:
+    """One grid, cut out with the slightly wrong mesh that grid finding would give."""
+    rng = np.random.default_rng([1, seed])
+    layout = random_layout(rng, int(rng.integers(6, 11)), int(rng.integers(7, 11)), filled=chance(rng, 0.55))
+    conditions = Conditions(log_uniform(rng, 22 if layout.marks else 15, 56), random_medium(rng), 0.1, False, True)
+    picture, meshes = simulate(rng, [layout], conditions)
+    if chance(rng, 0.08):
+        picture, meshes = crop_to_frame(rng, picture, meshes)
+    error = rng.normal(0, rng.uniform(0.003, 0.022) * meshes[0].cell_size, meshes[0].points.shape)
+    board = cut_board(picture, Mesh(meshes[0].points + error))
+    ink = np.round(board.ink * INK_LEVELS).astype(np.uint8)
+    return BoardSample(layout, ink, describe_edges(board).astype(np.float16))
+
+
+def page_sample(seed: int) -> tuple[Array, list[Mesh]]:
+    """A grey picture of a cluttered page, with every lattice on it."""
+    rng = np.random.default_rng([2, seed])
+    cell = log_uniform(rng, 15, 64)
+    several, large = chance(rng, 0.1) and cell < 35, chance(rng, 0.15) and cell < 30
+    layouts = [
+        random_layout(rng, *map(int, rng.integers(4, 17 if large else 10, 2)), filled=chance(rng, 0.35))
+        for _ in range(2 if several else 1)
+    ]
+    picture, meshes = simulate(rng, layouts, Conditions(cell, random_medium(rng), rng.uniform(0.3, 3.5), True, True))
+    if chance(rng, 0.12):
+        picture, meshes = crop_to_frame(rng, picture, meshes)
+    return cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), meshes
+
+
+def build(make: Callable[[int], Sample], count: int, cache: Path | None, jobs: int) -> list[Sample]:
+    """`count` samples; with a `cache` folder, those that an earlier run made are used again."""
+    store = cache / f"{make.__name__}.pickle" if cache else None
+    samples: list[Sample] = pickle.loads(store.read_bytes()) if store and store.exists() else []
+    if len(samples) < count:
+        with ProcessPoolExecutor(jobs, initializer=cv2.setNumThreads, initargs=(1,)) as pool:
+            samples += pool.map(make, range(len(samples), count), chunksize=25)
+        if store:
+            store.parent.mkdir(parents=True, exist_ok=True)
+            store.write_bytes(pickle.dumps(samples))
+    return samples[:count]

@@ -1,0 +1,85 @@
+"""What the three training scripts share: options, layers, the optimiser loop and the export."""
+
+from __future__ import annotations
+
+import argparse
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import cv2
+import torch
+from torch import Tensor, nn
+
+from vision.network import MODELS
+
+
+def options(description: str | None, pages: int, steps: int) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--pages", type=int, default=pages, help="how many pages to simulate")
+    parser.add_argument("--steps", type=int, default=steps)
+    parser.add_argument("--jobs", type=int, default=2, help="cores to use")
+    parser.add_argument("--cache", type=Path, help="a folder that keeps simulated pages between runs")
+    parser.add_argument("--out", type=Path, default=MODELS, help="the folder for the ONNX file")
+    args = parser.parse_args()
+    torch.manual_seed(0)
+    torch.set_num_threads(args.jobs)
+    cv2.setNumThreads(1)
+    return args
+
+
+def layer(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+def fit(model: nn.Module, step_loss: Callable[[], Tensor], steps: int) -> None:
+    """Muon on the inner weight matrices and AdamW on the rest, with a warm-up and a linear decay."""
+    model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    inner = [weight for weight in model.parameters() if weight.ndim > 1][1:-1]
+    rest = [weight for weight in model.parameters() if all(weight is not other for other in inner)]
+    matrices = [_matrix(weight.detach()) for weight in inner]  # views, so that Muon updates the model
+    optimisers = [
+        torch.optim.Muon(matrices, lr=4e-3, weight_decay=0.06, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(rest, lr=4e-3, weight_decay=0.0),
+    ]
+    schedules = [
+        torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 60, 1 - step / steps))
+        for optimiser in optimisers
+    ]
+    began, recent = time.monotonic(), 0.0
+    for step in range(1, steps + 1):
+        model.zero_grad()
+        loss = step_loss()
+        loss.backward()  # type: ignore[no-untyped-call]
+        for matrix, weight in zip(matrices, inner, strict=True):
+            assert weight.grad is not None
+            matrix.grad = _matrix(weight.grad)
+        for optimiser, schedule in zip(optimisers, schedules, strict=True):
+            optimiser.step()
+            schedule.step()
+        recent += loss.item()
+        if step % 250 == 0:
+            print(f"step {step}  loss {recent / 250:.4f}  {time.monotonic() - began:.0f} s", flush=True)
+            recent = 0.0
+
+
+def forward(model: nn.Module, batch: Tensor) -> Tensor:
+    """Run in bfloat16 where the processor has it, which halves the time."""
+    if batch.ndim == 4:
+        batch = batch.contiguous(memory_format=torch.channels_last)
+    with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+        output: Tensor = model(batch)
+    return output.float()
+
+
+def export(model: nn.Module, example: Tensor, path: Path, free_axes: tuple[int, ...]) -> None:
+    """Write the older kind of ONNX export, the one that both OpenCV 4 and 5 load."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    axes = {"input": {axis: f"axis{axis}" for axis in free_axes}}
+    model.eval()
+    torch.onnx.export(model, (example,), path, dynamo=False, opset_version=13, input_names=["input"], dynamic_axes=axes)
+
+
+def _matrix(weight: Tensor) -> Tensor:
+    return weight.permute(0, 2, 3, 1).view(len(weight), -1) if weight.ndim == 4 else weight

@@ -1,0 +1,74 @@
+"""A grid cut out of its picture: flat, evenly lit, and measured as ink on paper."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from vision.arrays import Array
+from vision.mesh import Mesh
+
+CELL = 32  # pixels a cell; a small corner clue is still 9 pixels tall
+PAD = CELL // 2  # pixels kept around the frame
+TILE = 40  # a cell with an eighth of its neighbours, for strokes that run over the lines
+PAPER_SPAN = 1.4  # cells; wider than one shaded cell, so that shading counts as ink and a shadow does not
+FAINTEST_PRINT = 0.12  # share of the paper's brightness; contrast is not stretched beyond this
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    """Both arrays cover the cells and `PAD` pixels around them.
+
+    `colour` is BGR with the paper divided out to 255. `ink` has two channels, the darkness in grey and in
+    the lightest colour (where blue pen fades and black print stays): 0 on paper, about 1 on the darkest print.
+    """
+
+    colour: Array
+    ink: Array
+    contrast: float
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """(rows, cols) in cells."""
+        return self.ink.shape[0] // CELL - 1, self.ink.shape[1] // CELL - 1
+
+
+def tiles(layer: Array, size: int = TILE) -> Array:
+    """A square of `size` pixels around each cell's middle: shape (rows, cols, channels, size, size)."""
+    start = PAD + (CELL - size) // 2
+    inner = layer[start : layer.shape[0] - start, start : layer.shape[1] - start]
+    return sliding_window_view(inner, (size, size), axis=(0, 1))[::CELL, ::CELL]  # type: ignore[call-overload,no-any-return]
+
+
+def cut_board(picture: Array, mesh: Mesh) -> Board:
+    """Flatten a grid of a BGR picture and take out the light, the paper's tint and a dark theme."""
+    flat = mesh.flatten(picture, CELL, PAD / CELL)
+    if _is_light_on_dark(flat):
+        flat = 255 - flat
+    colour = cv2.divide(flat, _paper(flat), scale=255)
+    blue, green, red = cv2.split(colour)
+    light = np.dstack([cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY), cv2.max(blue, cv2.max(green, red))])
+    ink = 1 - light.astype(np.float32) / 255
+    inner = np.sort(ink[PAD:-PAD:3, PAD:-PAD:3, 0], axis=None)
+    contrast = max(float(inner[int(inner.size * 0.99)]), FAINTEST_PRINT)
+    return Board(colour, np.minimum(ink / contrast, 1.5), contrast)
+
+
+def _paper(flat: Array) -> Array:
+    small = cv2.resize(flat, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    span = int(PAPER_SPAN * CELL / 4) | 1
+    closed = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((span, span), np.uint8))
+    return cv2.max(cv2.resize(cv2.blur(closed, (3, 3)), flat.shape[1::-1]), np.ones_like(flat))
+
+
+def _is_light_on_dark(flat: Array) -> bool:
+    """Whether the inner lines are lighter than what lies on either side of them."""
+    grey = cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY)
+    ridge = 0.0
+    for view in (grey, grey.T):
+        profile = view[PAD:-PAD].mean(0)[CELL:-CELL].reshape(-1, CELL).mean(0)
+        ridge += profile[PAD - 2 : PAD + 2].mean() - (profile[PAD - 6] + profile[PAD + 5]) / 2
+    return ridge > 0

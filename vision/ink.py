@@ -1,0 +1,125 @@
+"""Tell a grid's print from what was added to it.
+
+The glyph network judges each cell alone, by shape. Within one grid the print also has one colour,
+darkness, height, baseline and weight, so a glyph is compared here with the others around it.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+from vision.board import CELL, Board, tiles
+from vision.glyphs import BLANK, PRINTED, SHADED, WRITTEN, Glyphs
+from vision.network import sigmoid
+
+INNER = 24  # pixels; a cell without its lines
+CONFIDENT = 2.0  # log-odds from which a glyph serves as an example of its kind
+FEWEST_EXAMPLES = 3
+MOST_SHAPE, MOST_CONTEXT = 11.0, 7.0  # log-odds; caps on the two sources of evidence
+SECOND_COLOUR = 0.3  # the least gap in hue between clues and answers set in the same type
+# The least spread of each measure within a kind: two of hue, darkness, then height, baseline and stroke in cells.
+SPREADS = np.array([0.04, 0.04, 0.07, 0.025, 0.02, 0.008])
+HUE, SIZE = slice(0, 2), slice(3, 5)
+
+
+def sort_ink(board: Board, glyphs: Glyphs) -> Glyphs:
+    """The same glyphs, with the odds of printed against written corrected by the rest of the grid."""
+    inked = (glyphs.kind.argmax(2) != BLANK) & (glyphs.shade.argmax(2) != SHADED)
+    if inked.sum() < FEWEST_EXAMPLES:
+        return glyphs
+    written = np.clip(glyphs.kind[inked, WRITTEN] - glyphs.kind[inked, PRINTED], -MOST_SHAPE, MOST_SHAPE)
+    handwritten = np.count_nonzero(written > CONFIDENT) >= FEWEST_EXAMPLES
+    measures = _measure(board, inked, strokes=handwritten)
+    if (second := _second_colour(measures[:, HUE], written)) is not None:
+        written = np.where(second, MOST_SHAPE, written)
+    elif _is_one_type(measures):
+        written = np.minimum(written - MOST_SHAPE, -CONFIDENT)
+    elif np.count_nonzero(written < -CONFIDENT) >= FEWEST_EXAMPLES:
+        written = written + _context(measures, written)
+    kind = glyphs.kind.copy()
+    either = np.logaddexp(kind[inked, PRINTED], kind[inked, WRITTEN])
+    kind[inked, PRINTED], kind[inked, WRITTEN] = either + np.log(sigmoid(np.array([-written, written])))
+    return replace(glyphs, kind=kind)
+
+
+def darkness(board: Board) -> Array:
+    """How evenly dark each cell is, from 0 for paper to about 1 for solid print: shape (rows, cols)."""
+    return np.asarray(np.sort(tiles(board.ink, INNER)[:, :, 0].reshape(*board.shape, -1))[..., INNER**2 // 8])
+
+
+def has_blue_ink(board: Board) -> bool:
+    """Whether much of what stands in the cells is blue."""
+    blue, _, red = tiles(board.colour, INNER).transpose(2, 0, 1, 3, 4)[:, tiles(board.ink, INNER)[:, :, 0] > 0.4]
+    return bool(np.count_nonzero(blue > red.astype(int) + 40) > blue.size / 4)
+
+
+def shaded_share(board: Board, cells: Array) -> Array:
+    """For the cells of a boolean mask, the share of each that its largest blot spans, gaps closed."""
+    from skimage.measure import label, regionprops
+
+    shares = []
+    for ink in tiles(board.ink, INNER)[cells][:, 0]:
+        blots = regionprops(label(ink > max(0.15, ink.max() / 3)))
+        shares.append(max((blot.area_convex for blot in blots), default=0) / INNER**2)
+    return np.array(shares)
+
+
+def _measure(board: Board, cells: Array, strokes: bool) -> Array:
+    """A row of measures for each glyph, as in `SPREADS`. The stroke width is 0 unless `strokes`."""
+    rows = []
+    for ink, colour in zip(tiles(board.ink, INNER)[cells][:, 0], tiles(board.colour, INNER)[cells], strict=True):
+        levels = np.sort(ink, axis=None)
+        paper, peak = levels[levels.size // 3], levels[-6]
+        body = ink >= (paper + peak) / 2
+        absorbed = 1 - colour[:, body].mean(1) / np.maximum(colour[:, ink <= paper].mean(1), 1)
+        hue = (absorbed[[0, 2]] - absorbed[1]) / max(absorbed.max(), 0.05)
+        _, parts, stats, _ = cv2.connectedComponentsWithStats(body.astype(np.uint8))
+        largest = 1 + int(stats[1:, cv2.CC_STAT_AREA].argmax())
+        top, height = stats[largest, [cv2.CC_STAT_TOP, cv2.CC_STAT_HEIGHT]] / CELL
+        width = _stroke_width(parts == largest) if strokes else 0.0
+        rows.append([*hue, peak - paper, height, top + height, width])
+    return np.array(rows)
+
+
+def _stroke_width(body: Array) -> float:
+    from skimage.morphology import skeletonize  # slow to import, so only a filled-in page pays for it
+
+    return float(body.sum() / max(1, skeletonize(body).sum()) / CELL)
+
+
+def _middle_and_spread(measures: Array) -> tuple[Array, Array]:
+    middle = np.sort(measures, 0)[len(measures) // 2]
+    return middle, np.maximum(np.abs(measures - middle).mean(0) * 1.25, SPREADS)
+
+
+def _is_one_type(measures: Array) -> bool:
+    """Whether many glyphs are all too alike for any hand, as in a typeface that mimics handwriting."""
+    deviation = np.abs(measures - _middle_and_spread(measures)[0]) / SPREADS
+    return bool(len(measures) >= 8 and deviation[:, :5].max() < 2.6 and deviation[:, SIZE].mean() < 0.5)
+
+
+def _second_colour(hues: Array, written: Array) -> Array | None:
+    """Which glyphs are in colour, if the typeset ones fall into a neutral and a coloured group."""
+    strength = np.linalg.norm(hues, axis=1)
+    typeset = np.sort(strength[written < 0])
+    if len(typeset) < 2:
+        return None
+    gap = int(np.diff(typeset).argmax())
+    split = typeset[gap + 1] - typeset[gap] > SECOND_COLOUR / 2 and typeset[gap] < SECOND_COLOUR < typeset[gap + 1]
+    return strength > typeset[gap : gap + 2].mean() if split else None
+
+
+def _context(measures: Array, written: Array) -> Array:
+    """Log-odds of written against printed, from which group's measures each glyph shares."""
+    printed = _middle_and_spread(measures[written < -CONFIDENT])
+    by_hand = measures[written > CONFIDENT]
+    hand = _middle_and_spread(by_hand) if len(by_hand) >= FEWEST_EXAMPLES else (printed[0], printed[1] * 3)
+
+    def likelihood(middle: Array, spread: Array) -> Array:  # Student's t, so that one odd measure does not decide
+        return np.asarray((-2.5 * np.log1p(((measures - middle) / spread) ** 2 / 4) - np.log(spread)).sum(1))
+
+    return np.asarray(np.clip(likelihood(*hand) - likelihood(*printed), -MOST_CONTEXT, MOST_CONTEXT))

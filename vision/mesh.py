@@ -1,0 +1,121 @@
+"""Where a grid's cells lie in a picture."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+
+TURNS = 8  # four quarter turns, then the same four of the mirror image
+
+
+def turn(matrix: Array, way: int) -> Array:
+    """View the first two axes after `way` anticlockwise quarter turns; from 4 on, mirrored first."""
+    return np.rot90(matrix[:, ::-1] if way >= 4 else matrix, way % 4)
+
+
+def undo(way: int) -> int:
+    """The way that takes back `turn(..., way)`."""
+    return way if way >= 4 else -way % 4
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """A point per lattice vertex: shape (rows + 1, cols + 1, 2), as (x, y) with pixel centres on integers."""
+
+    points: Array
+
+    @classmethod
+    def from_corners(cls, corners: Array, rows: int, cols: int) -> Mesh:
+        """A flat grid seen in perspective; `corners` run clockwise from its top left."""
+        square = np.array([[0, 0], [cols, 0], [cols, rows], [0, rows]], np.float32)
+        matrix = cv2.getPerspectiveTransform(square, corners.astype(np.float32))
+        lattice = np.dstack(np.meshgrid(np.arange(cols + 1.0), np.arange(rows + 1.0)))
+        return cls(cv2.perspectiveTransform(lattice, matrix))
+
+    @property
+    def rows(self) -> int:
+        return int(self.points.shape[0]) - 1
+
+    @property
+    def cols(self) -> int:
+        return int(self.points.shape[1]) - 1
+
+    @property
+    def corners(self) -> Array:
+        """Four (x, y), clockwise from the grid's own top left."""
+        return self.points[[0, 0, -1, -1], [0, -1, -1, 0]]
+
+    @property
+    def outline(self) -> Array:
+        """The frame as a closed polygon of (x, y), float32."""
+        p = self.points
+        return np.concatenate([p[0, :-1], p[:-1, -1], p[-1, :0:-1], p[:0:-1, 0]]).astype(np.float32)
+
+    @property
+    def centres(self) -> Array:
+        """The (x, y) of each cell's middle: shape (rows, cols, 2)."""
+        return self.at(np.arange(self.rows) + 0.5, np.arange(self.cols) + 0.5)
+
+    @property
+    def cell_shape(self) -> tuple[float, float]:
+        """The median cell's (height, width) in pixels."""
+        down, across = (np.linalg.norm(np.diff(self.points, axis=axis), axis=2).ravel() for axis in (0, 1))
+        return float(np.sort(down)[down.size // 2]), float(np.sort(across)[across.size // 2])
+
+    @property
+    def cell_size(self) -> float:
+        """The median cell's shorter side in pixels."""
+        return min(self.cell_shape)
+
+    def turned(self, way: int) -> Mesh:
+        return Mesh(np.ascontiguousarray(turn(self.points, way)))
+
+    def scaled(self, factor: float | Array) -> Mesh:
+        """The same mesh in a resized copy of the picture."""
+        return Mesh((self.points + 0.5) * factor - 0.5)
+
+    def contains(self, point: Array) -> bool:
+        return cv2.pointPolygonTest(self.outline, (float(point[0]), float(point[1])), False) >= 0
+
+    def at(self, down: Array, across: Array) -> Array:
+        """The (x, y) of every pair of a row and a column position, in cells; extends past the frame."""
+        points = self.points.astype(np.float32)
+        for axis, places in ((1, across), (0, down)):
+            low = np.clip(np.floor(places).astype(int), 0, points.shape[axis] - 2)
+            share = (places - low).astype(np.float32).reshape((-1, 1, 1) if axis == 0 else (-1, 1))
+            start = points.take(low, axis)
+            points = start + (points.take(low + 1, axis) - start) * share
+        return points
+
+    def place(self, spots: Array) -> Array:
+        """The (x, y) in pixels of a list of (across, down) positions in cells."""
+        low = np.clip(np.floor(spots).astype(int), 0, [self.cols - 1, self.rows - 1])
+        (c, r), (u, v), p = low.T, (spots - low).T[..., None], self.points
+        upper, lower = p[r, c] * (1 - u) + p[r, c + 1] * u, p[r + 1, c] * (1 - u) + p[r + 1, c + 1] * u
+        return np.asarray(upper * (1 - v) + lower * v)
+
+    def flatten(self, picture: Array, cell: int, margin: float) -> Array:
+        """Resample the grid to square cells of `cell` pixels, with `margin` cells around the frame."""
+        pad = round(margin * cell)
+        down, across = ((np.arange(n * cell + 2 * pad) - pad + 0.5) / cell for n in (self.rows, self.cols))
+        places = self.at(down, across)
+        rim = np.concatenate([places[0], places[-1], places[:, 0], places[:, -1]])
+        size = np.array(picture.shape[1::-1])
+        low = np.clip(rim.min(0) - 4, 0, size - 1).astype(int)
+        high = np.clip(rim.max(0) + 5, low + 1, size).astype(int)
+        crop = picture[low[1] : high[1], low[0] : high[0]]
+        # Average before sampling, so that a hairline keeps its share of ink instead of aliasing.
+        step = max(1, int(self.cell_size / cell))
+        if step > 1 and min(crop.shape[:2]) >= step:
+            crop = cv2.resize(crop, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
+        else:
+            step = 1
+        if (rest := self.cell_size / cell / step) > 1.2:
+            crop = cv2.GaussianBlur(crop, (3, 3), 0.4 * rest)
+        places -= (low + (step - 1) / 2).astype(np.float32)
+        places /= step
+        return cv2.remap(crop, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload,no-any-return]
