@@ -1,0 +1,128 @@
+"""Constraints of the genres in which each cell takes a number."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from solver.board import ANY, Board, Constraint, Contradiction, indices, neighbours
+from solver.model import UNKNOWN_CLUE, Puzzle
+
+if TYPE_CHECKING:
+    from solver.engines.sat import Formula
+
+AROUND = [(dr, dc) for dr in (-1, 0, 1) for dc in (-1, 0, 1) if dr or dc]
+
+
+class Givens(Constraint):
+    """The printed numbers. A letter is no number, so it leaves its cell without an option."""
+
+    rule = "a printed number stays"
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.masks = {
+            r * puzzle.cols + c: 1 << clue if isinstance(clue, int) else 0
+            for (r, c), clue in puzzle.clue_cells.items()
+            if clue != UNKNOWN_CLUE
+        }
+
+    def start(self, board: Board) -> None:
+        for cell, mask in self.masks.items():
+            board.keep(cell, mask, (self, (), 0))
+
+
+class Apart(Constraint):
+    """A number rules itself out of the cells within its reach."""
+
+    def reach(self, cell: int, number: int) -> Sequence[int]:
+        """The cells that cannot hold `number` if `cell` does; `cell` itself may be among them."""
+        raise NotImplementedError
+
+    def decided(self, board: Board, cell: int) -> None:
+        options = board.options
+        bit = options[cell]
+        reason = (self, (cell,), ANY)
+        for other in self.reach(cell, bit.bit_length() - 1):
+            if options[other] & bit and other != cell:
+                board.keep(other, ~bit, reason)
+
+    def encode(self, formula: Formula) -> None:
+        literals = formula.literals
+        for cell in formula.board.open_cells():
+            for number, literal in literals[cell].items():
+                rivals = [other for other in self.reach(cell, number) if other > cell]
+                formula.add_all([[-literal, -literals[o][number]] for o in rivals if number in literals[o]])
+
+
+class EachOnce(Apart):
+    """The n cells of a room, row or column hold 1 to n."""
+
+    def __init__(self, kind: str, cells: Sequence[int]) -> None:
+        self.kind = kind
+        self.rule = f"a {kind} holds each of its numbers once"
+        self.cells = self.triggers = self.watches = cells
+        self.numbers = (2 << len(cells)) - 2
+
+    def reach(self, cell: int, number: int) -> Sequence[int]:
+        return self.cells
+
+    def start(self, board: Board) -> None:
+        if len(self.cells) == 1:  # decided from the outset, so no change announces it
+            board.trail.append((self.cells[0], self.numbers, self.numbers, (self, (), 0)))
+
+    def review(self, board: Board) -> None:
+        options = board.options
+        once = twice = placed = 0
+        for cell in self.cells:
+            mask = options[cell]
+            twice |= once & mask
+            once |= mask
+            if not mask & (mask - 1):
+                placed |= mask
+        if missing := self.numbers & ~once:
+            raise Contradiction((self, self.cells, missing & -missing))
+        if lonely := once & ~twice & ~placed:
+            for cell in self.cells:
+                if bits := options[cell] & lonely:
+                    board.keep(cell, bits & -bits, (self, self.cells, bits & -bits))
+
+    def encode(self, formula: Formula) -> None:
+        for number in range(1, len(self.cells) + 1):
+            formula.exactly(formula.having(self.cells, number), 1)
+
+
+class Spacing(Apart):
+    """Two equal numbers k in a row or column have at least k cells between them."""
+
+    rule = "equal numbers in a line have at least that many cells between them"
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.cols, self.size = puzzle.cols, puzzle.rows * puzzle.cols
+        self.triggers = [cell for room in puzzle.room_cells for cell in indices(puzzle, room)]
+
+    def reach(self, cell: int, number: int) -> Sequence[int]:
+        cols = self.cols
+        col = cell % cols
+        return (
+            *range(cell - min(number, col), cell + min(number + 1, cols - col)),
+            *range(max(col, cell - number * cols), min(self.size, cell + number * cols + 1), cols),
+        )
+
+
+class NoTouching(Apart):
+    """Equal numbers do not touch, even at a corner."""
+
+    rule = "equal numbers do not touch"
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.around = neighbours(puzzle, AROUND)
+        self.triggers = [cell for cell, others in enumerate(self.around) if others]
+
+    def reach(self, cell: int, number: int) -> Sequence[int]:
+        return self.around[cell]
+
+
+def rooms_hold_each_number(puzzle: Puzzle) -> Iterator[Constraint]:
+    yield Givens(puzzle)
+    for room in puzzle.room_cells:
+        yield EachOnce("room", indices(puzzle, room))

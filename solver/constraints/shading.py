@@ -1,0 +1,196 @@
+"""Constraints of the genres in which each cell is black or white."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from solver.board import (
+    ANY,
+    CAN_BLACK,
+    CAN_WHITE,
+    EITHER,
+    Board,
+    Constraint,
+    Contradiction,
+    indices,
+    neighbours,
+)
+from solver.constraints import Impossible
+from solver.model import BLACK, LETTERS, WHITE, Cell, Puzzle
+
+if TYPE_CHECKING:
+    from solver.engines.sat import Formula
+
+BESIDE = [(-1, 0), (0, -1), (0, 1), (1, 0)]
+
+
+class BlacksApart(Constraint):
+    rule = "black cells do not share a side"
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.beside = neighbours(puzzle, BESIDE)
+        self.triggers = [cell for cell, others in enumerate(self.beside) if others]
+
+    def decided(self, board: Board, cell: int) -> None:
+        if board.options[cell] == CAN_BLACK:
+            reason = (self, (cell,), ANY)
+            for other in self.beside[cell]:
+                board.keep(other, CAN_WHITE, reason)
+
+    def encode(self, formula: Formula) -> None:
+        white = formula.having(range(len(self.beside)), WHITE)
+        cells = formula.board.open_cells()
+        formula.add_all([[white[a], white[b]] for a in cells for b in self.beside[a] if a < b])
+
+
+class Count(Constraint):
+    """A room has `count` black cells, as the clue in the cell `clue` says."""
+
+    rule = "a room has as many black cells as its number"
+
+    def __init__(self, cells: Sequence[int], count: int, clue: int) -> None:
+        self.cells = self.watches = cells
+        self.count = count
+        self.clue = clue
+
+    def review(self, board: Board) -> None:
+        masks = [board.options[cell] for cell in self.cells]
+        needed, free = self.count - masks.count(CAN_BLACK), masks.count(EITHER)
+        if 0 < needed < free:
+            return
+        rest = CAN_WHITE if needed <= 0 else CAN_BLACK
+        reason = (self, self.cells, rest)
+        if needed not in (0, free):
+            raise Contradiction(reason)
+        if free:
+            for cell, mask in zip(self.cells, masks, strict=True):
+                if mask == EITHER:
+                    board.keep(cell, rest, reason)
+
+    start = review
+
+    def encode(self, formula: Formula) -> None:
+        formula.exactly(formula.having(self.cells, BLACK), self.count)
+
+
+class Spanner(Constraint):
+    """A straight run of cells from just before one border to just past the next has a black cell."""
+
+    rule = "a white run does not cross two borders"
+
+    def __init__(self, cells: Sequence[int]) -> None:
+        self.cells = self.triggers = cells
+
+    def decided(self, board: Board, cell: int) -> None:
+        options = board.options
+        last = None
+        for other in self.cells:
+            if options[other] != CAN_WHITE:
+                if last is not None:
+                    return
+                last = other
+        if last is None:
+            raise Contradiction((self, self.cells, CAN_BLACK))
+        board.keep(last, CAN_BLACK, (self, self.cells, CAN_BLACK))
+
+    def encode(self, formula: Formula) -> None:
+        formula.add(formula.having(self.cells, BLACK))
+
+
+class HalfTurn(Constraint):
+    """A rule about how a room looks after a half turn about the centre of its bounding box."""
+
+    def __init__(self, puzzle: Puzzle, room: Sequence[Cell]) -> None:
+        self.cells = self.watches = indices(puzzle, room)
+        images = dict(zip(self.cells, indices(puzzle, half_turn(room)), strict=True))
+        self.pairs = [(a, b) for a, b in images.items() if a < b and b in images]
+        self.strays = [a for a, b in images.items() if b not in images]  # turned out of the room
+
+    def start(self, board: Board) -> None:
+        self.review(board)
+
+
+class Symmetric(HalfTurn):
+    rule = "a symmetric room looks the same after a half turn"
+
+    def review(self, board: Board) -> None:
+        for cell in self.strays:
+            board.keep(cell, CAN_WHITE, (self, (), 0))
+        options = board.options
+        for a, b in self.pairs:
+            if options[a] != options[b]:
+                known, other = (b, a) if options[a] == EITHER else (a, b)
+                board.keep(other, options[known], (self, (known,), ANY))
+
+    def encode(self, formula: Formula) -> None:
+        for pair in self.pairs:
+            a, b = formula.having(pair, BLACK)
+            formula.add_all([[a, -b], [-a, b]])
+
+
+class Asymmetric(HalfTurn):
+    rule = "a room marked A looks different after a half turn"
+
+    def last_chance(self, options: Sequence[int]) -> tuple[int, int] | None:
+        """The cell and the option that it must take, if nothing else can break the symmetry."""
+        chances = [(options[a], options[b], a, b) for a, b in self.pairs]
+        chances += [(options[cell], CAN_WHITE, cell, cell) for cell in self.strays]
+        chances = [chance for chance in chances if chance[0] | chance[1] == EITHER]
+        match chances:
+            case []:
+                raise Contradiction((self, self.cells, ANY))
+            case [(first, second, a, b)] if (first == EITHER) != (second == EITHER):
+                return (a, EITHER ^ second) if first == EITHER else (b, EITHER ^ first)
+        return None
+
+    def review(self, board: Board) -> None:
+        if forced := self.last_chance(board.options):
+            board.keep(*forced, (self, self.cells, ANY))
+
+    def encode(self, formula: Formula) -> None:
+        differences = formula.having(self.strays, BLACK)
+        for pair in self.pairs:
+            a, b = formula.having(pair, BLACK)
+            differ = formula.variable()
+            formula.add_all([[-differ, a, b], [-differ, -a, -b]])
+            differences.append(differ)
+        formula.add(differences)
+
+
+def half_turn(room: Sequence[Cell]) -> list[Cell]:
+    """Where each cell lands when the room is turned about the centre of its bounding box."""
+    rows, cols = zip(*room, strict=True)
+    row_sum, col_sum = min(rows) + max(rows), min(cols) + max(cols)
+    return [(row_sum - r, col_sum - c) for r, c in room]
+
+
+def blacks_apart(puzzle: Puzzle) -> Iterator[Constraint]:
+    yield BlacksApart(puzzle)
+
+
+def room_counts(puzzle: Puzzle) -> Iterator[Constraint]:
+    for room in puzzle.room_cells:
+        counts = {clue: (r, c) for r, c in room if isinstance(clue := puzzle.clues[r][c], int)}
+        if len(counts) > 1:
+            yield Impossible(Count.rule)
+        elif counts:
+            count, (r, c) = counts.popitem()
+            yield Count(indices(puzzle, room), count, r * puzzle.cols + c)
+
+
+def no_letters(puzzle: Puzzle) -> Iterator[Constraint]:
+    if any(clue in LETTERS for clue in puzzle.clue_cells.values()):
+        yield Impossible("clues are numbers")
+
+
+def spanners(puzzle: Puzzle) -> Iterator[Constraint]:
+    rows, cols, borders = puzzle.rows, puzzle.cols, puzzle.borders
+    room_of = [room for row in puzzle.rooms for room in row]
+    lines = [([r * cols + c for c in range(cols) if (r, c, "right") in borders], 1) for r in range(rows)]
+    lines += [([r * cols + c for r in range(rows) if (r, c, "below") in borders], cols) for c in range(cols)]
+    for before_borders, step in lines:
+        for first, second in pairwise(before_borders):
+            if None not in (room_of[first], room_of[second], room_of[second + step]):
+                yield Spanner(tuple(range(first, second + step + 1, step)))

@@ -1,0 +1,75 @@
+"""Depth-first search on top of propagation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from solver.board import Board, Contradiction
+from solver.budget import Budget
+
+BRANCH_WORK = 5
+CHOICE_WORK_PER_CELL = 0.1
+BLAME_GROWTH = 1.02  # each dead end counts this much more than the one before
+BLAME_CEILING = 1e100
+
+
+class Search:
+    """Branches on the cell with the fewest options for its share in recent dead ends."""
+
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self.blame = [1.0] * len(board.options)
+        self.penalty = 1.0
+
+    def leaves(self, budget: Budget) -> Iterator[tuple[list[int], Contradiction | None]]:
+        """Yield, at each end of the tree, the cells branched on and what went wrong, if anything.
+
+        The board is in that state during the yield, and as it was when the generator is closed.
+        """
+        board = self.board
+        start = len(board.trail)
+        branched: list[int] = []
+        untried: list[tuple[int, int, int, int]] = []  # depth, length of the trail, cell, options
+        try:
+            while True:
+                try:
+                    board.propagate(budget)
+                except Contradiction as failure:
+                    self._learn(failure)
+                    yield branched, failure
+                else:
+                    if (cell := self._choose(budget)) is not None:
+                        first = 1 << (board.options[cell].bit_length() - 1)
+                        branched.append(cell)
+                        untried.append((len(branched), len(board.trail), cell, ~first))
+                        board.keep(cell, first)
+                        continue
+                    yield branched, None
+                if not untried:
+                    return
+                depth, mark, cell, rest = untried.pop()
+                del branched[depth:]
+                board.undo(mark)
+                board.keep(cell, rest)
+        finally:
+            board.undo(start)
+
+    def _choose(self, budget: Budget) -> int | None:
+        options, blame = self.board.options, self.blame
+        budget.spend(BRANCH_WORK + CHOICE_WORK_PER_CELL * len(options))
+        ranked = [(m.bit_count() / blame[cell], cell) for cell, m in enumerate(options) if m & (m - 1)]
+        return min(ranked)[1] if ranked else None
+
+    def _learn(self, failure: Contradiction) -> None:
+        for cell in failure.reason[1]:
+            self.blame[cell] += self.penalty
+        if failure.cell is not None:
+            self.blame[failure.cell] += self.penalty
+        self.penalty *= BLAME_GROWTH
+        if self.penalty > BLAME_CEILING:
+            self.blame = [1 + blame / self.penalty for blame in self.blame]
+            self.penalty = 1.0
+
+
+def solutions(board: Board, budget: Budget) -> Iterator[list[int]]:
+    return (board.values() for _, failure in Search(board).leaves(budget) if failure is None)

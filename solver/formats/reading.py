@@ -1,0 +1,144 @@
+"""Tell the text formats apart by content, and read every puzzle in a text."""
+
+from __future__ import annotations
+
+import codecs
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from solver.formats.entry import Entry
+from solver.formats.jsonform import check_format, from_dict
+from solver.formats.pzprv3 import from_pzprv3, looks_like_pzprv3
+from solver.formats.url import from_url, looks_like_url
+from solver.model import PuzzleError
+
+MAX_CHARACTERS = 5_000_000  # of one JSON document, line or pzprv3 file
+MAX_DEPTH = 20  # a report line nests 7 deep
+MAX_BAD_LINES = 100
+Item = Entry | PuzzleError
+
+
+def read_text(data: str | bytes, genre: str | None = None) -> list[Item]:
+    """Read URLs, a pzprv3 file, JSON or JSON lines. What cannot be read is listed as an error in its place.
+
+    `genre` overrides the genre of every puzzle, or supplies a missing one.
+    """
+    try:
+        text = _decoded(data).lstrip("\ufeff")
+        lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+        if not lines:
+            raise PuzzleError("the input is empty")
+        if looks_like_pzprv3(text):
+            return [from_pzprv3(_within_limit(text)).in_genre(genre)]
+        items = list(_each_line(lines, genre) if _one_a_line(text, lines) else _document(text, genre))
+    except PuzzleError as error:
+        return [error]
+    return items or [PuzzleError("the input holds no puzzle")]
+
+
+def _decoded(data: str | bytes) -> str:
+    if isinstance(data, str):
+        return data
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if wide else json.detect_encoding(data))
+    except UnicodeDecodeError:
+        raise PuzzleError("the input is not UTF-8 or UTF-16 text") from None
+
+
+def _one_a_line(text: str, lines: list[tuple[int, str]]) -> bool:
+    """Whether this is a list of URLs or JSON lines, and not one document spread over several lines."""
+    if len(lines) == 1 or not any(_is_record(line) for _, line in lines[:MAX_BAD_LINES]):
+        return False
+    try:
+        _parsed(text)
+    except PuzzleError:
+        return True
+    return False
+
+
+def _is_record(line: str) -> bool:
+    line = line.strip()
+    return (line.startswith("{") and line.endswith("}")) or looks_like_url(line)
+
+
+def _each_line(lines: list[tuple[int, str]], genre: str | None) -> Iterator[Item]:
+    bad = 0
+    for number, line in lines:
+        if bad >= MAX_BAD_LINES:
+            yield PuzzleError(f"line {number}: not read, nor the rest, after {bad} bad lines in a row")
+            return
+        items = list(_document(line, genre))
+        bad = 0 if any(isinstance(item, Entry) for item in items) or '"puzzles"' in line else bad + 1
+        yield from (_located(item, f"line {number}") for item in items)
+
+
+def _document(text: str, genre: str | None) -> Iterator[Item]:
+    try:
+        text = _within_limit(text).strip().lstrip("\ufeff")
+        if looks_like_url(text):
+            yield from_url(text).in_genre(genre)
+        elif text.startswith(("{", "[")):
+            yield from _value(_parsed(text), genre)
+        else:
+            raise PuzzleError("the text is not a puzz.link URL, a pzprv3 file or a JSON puzzle")
+    except PuzzleError as error:
+        yield error
+
+
+def _value(value: Any, genre: str | None) -> Iterator[Item]:
+    """Read a puzzle, a URL, a report with its puzzles, or a list of those."""
+    try:
+        if isinstance(value, list) and all(isinstance(element, dict | str) for element in value):
+            for number, element in enumerate(value, 1):
+                yield from (_located(item, f"puzzle {number}") for item in _value(element, genre))
+        elif isinstance(value, dict) and isinstance(value.get("puzzles"), list):
+            check_format(value)
+            yield from _value(value["puzzles"], genre)
+        elif isinstance(value, str):
+            yield from_url(value).in_genre(genre)
+        else:
+            yield from_dict(value, genre)
+    except PuzzleError as error:
+        yield error.with_traceback(None)
+
+
+def _parsed(text: str) -> Any:
+    too_deep = PuzzleError(f"the JSON is nested more than {MAX_DEPTH} deep, so it is no puzzle")
+    try:
+        value = json.loads(_within_limit(text))
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}" if "\n" in text else f"column {error.colno}"
+        raise PuzzleError(
+            f"the JSON is malformed or cut off at {place}: {error.msg.removesuffix(' at')}"
+        ) from None
+    except RecursionError:
+        raise too_deep from None
+    except PuzzleError:
+        raise
+    except ValueError:
+        raise PuzzleError("the JSON holds a number that is far too long") from None
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        nested = [
+            item.values() if isinstance(item, dict) else item
+            for item in level
+            if isinstance(item, dict | list)
+        ]
+        if not (level := [item for items in nested for item in items]):
+            return value
+    raise too_deep
+
+
+def _within_limit(text: str) -> str:
+    if len(text) > MAX_CHARACTERS:
+        limit = MAX_CHARACTERS // 1_000_000
+        raise PuzzleError(
+            f"a puzzle may take {limit} MB of text; for a collection, put one puzzle on each line"
+        )
+    return text
+
+
+def _located(item: Item, place: str) -> Item:
+    return PuzzleError(f"{place}: {item}") if isinstance(item, PuzzleError) else item

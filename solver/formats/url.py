@@ -1,0 +1,152 @@
+"""puzz.link URLs. A URL gives the width first, and is decoded, never fetched."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container, Mapping, Sequence
+from itertools import groupby
+from typing import TypeVar
+from urllib.parse import unquote
+
+from solver.formats import pzpr
+from solver.formats.entry import Entry
+from solver.formats.pzprv3 import from_pzprv3
+from solver.genres import GENRES, Genre
+from solver.model import UNKNOWN_CLUE, Cell, Clue, Puzzle, PuzzleError, quote
+
+Slot = TypeVar("Slot")
+
+PREFIX = "https://puzz.link/p?"
+DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+BITS = 5  # to a character
+GAP_BASE, LONGEST_GAP = 15, 20  # "g" to "z" stand for 1 to 20 empty slots
+LARGEST_NUMBER = 0xFFF
+TOKEN = re.compile(r"[0-9a-z.]|-[0-9a-f]{2}|\+[0-9a-f]{3}")
+PUNCTUATION = "<>\"'()[],;\ufeff"
+ADDRESS = re.compile(r"https?://|(www\.)?(puzz\.link|pzv\.jp)/p[\w.]*\?", re.IGNORECASE)
+BARE_QUERY = re.compile(
+    r"\??(\w+=\w*&)*(?P<genre>[a-z][\w-]*)/(v:[^/]*/)?([a-z]+/)?[0-9]+/[0-9]+(/[^\s]*)?\.?$"
+)
+
+
+def looks_like_url(text: str) -> bool:
+    """Whether text is a web address, or the part of a puzz.link URL after its "?"."""
+    text = _trimmed(text)
+    if ADDRESS.match(text) or text.startswith("?pzprv3"):
+        return True
+    query = BARE_QUERY.match(text)
+    if query is None:
+        return False
+    # `scans/2024/12/a.jpg` is a path: without a genre of ours, the body must have no file extension.
+    return _genre_part(query["genre"]) in GENRES or not re.search(r"\.[A-Za-z]\w{1,4}$", text)
+
+
+def from_url(text: str) -> Entry:
+    text = _trimmed(text)
+    query = re.sub(r"^(\w+=[^&/]*&)*", "", text.partition("?")[2] if "?" in text else text)
+    if query.startswith("pzprv3"):
+        return from_pzprv3(unquote(query))
+    if ADDRESS.match(query) or "/" not in query:
+        raise PuzzleError(f"{quote(text)} is not a puzz.link URL; roomscan decodes links and fetches nothing")
+    name, *parts = "".join(unquote(re.split("[&#]", query)[0]).split()).split("/")
+    genre = pzpr.linked_genre(_genre_part(name))
+    if parts and parts[0].startswith("v:"):
+        raise pzpr.variant_error(genre.name)
+    if parts and parts[0].isalpha():
+        del parts[0]  # flags, of which these genres have none
+    cols, rows, body = [*parts, "", "", ""][:3]
+    return Entry(_decode(genre, pzpr.read_size(rows.rstrip("."), cols), _Body(body)))
+
+
+def to_url(puzzle: Puzzle) -> str | None:
+    """The puzz.link URL, or None if puzz.link has no way to hold this puzzle."""
+    clues = pzpr.stored_clues(puzzle)
+    if clues is None or any(isinstance(clue, int) and clue > LARGEST_NUMBER for clue in clues.values()):
+        return None
+    genre, cells = GENRES[puzzle.genre], pzpr.all_cells(puzzle.rows, puzzle.cols)
+    walls = () if genre.link_boxes else pzpr.wall_slots(puzzle.rows, puzzle.cols)
+    body = "".join(_packed(slots, puzzle.borders) for slots in walls)
+    body += _numbers([pzpr.clue_cell(room) for room in puzzle.room_cells] if genre.shading else cells, clues)
+    if holes := {(r, c) for r, c in cells if puzzle.rooms[r][c] is None}:
+        body += _packed(cells, holes)
+    return f"{PREFIX}{genre.link_name}/{puzzle.cols}/{puzzle.rows}/{body}{'/' if body.endswith('.') else ''}"
+
+
+class _Body:
+    """The body of a URL, read from the left. Text that ends early leaves the remaining slots empty."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.position = 0
+
+    def bits(self, slots: Sequence[Slot]) -> list[Slot]:
+        """The slots whose bit is set."""
+        start, self.position = self.position, self.position + -(-len(slots) // BITS)
+        packed = self.text[start : self.position].rstrip(".")
+        if wrong := re.search("[^0-9a-v]", packed):
+            raise self._damaged(wrong[0])
+        bits = "".join(f"{DIGITS.index(char):0{BITS}b}" for char in packed)
+        return [slot for slot, bit in zip(slots, bits, strict=False) if bit == "1"]
+
+    def numbers(self, slots: Sequence[Cell]) -> dict[Cell, Clue]:
+        clues: dict[Cell, Clue] = {}
+        slot = 0
+        while slot < len(slots) and self.position < len(self.text):
+            if (match := TOKEN.match(self.text, self.position)) is None:
+                raise self._damaged(self.text[self.position])
+            token, self.position = match[0], match.end()
+            if token >= "g":
+                slot += DIGITS.index(token) - GAP_BASE
+            else:
+                clues[slots[slot]] = UNKNOWN_CLUE if token == "." else int(token.lstrip("+-"), 16)
+                slot += 1
+        return clues
+
+    @staticmethod
+    def _damaged(char: str) -> PuzzleError:
+        return PuzzleError(f"the URL is damaged at {quote(char)}; copy it again in full")
+
+
+def _decode(genre: Genre, size: tuple[int, int], body: _Body) -> Puzzle:
+    cells = pzpr.all_cells(*size)
+    if genre.link_boxes:
+        return pzpr.build(genre, size, body.numbers(cells), pzpr.box_borders(*size))
+    borders = [wall for slots in pzpr.wall_slots(*size) for wall in body.bits(slots)]
+    if genre.shading:
+        rooms = pzpr.build(genre, size, {}, borders).room_cells
+        return pzpr.build(genre, size, body.numbers([pzpr.clue_cell(room) for room in rooms]), borders)
+    clues = body.numbers(cells)
+    return pzpr.build(genre, size, clues, borders, set(body.bits(cells)))
+
+
+def _trimmed(text: str) -> str:
+    """Drop what prose puts round a link. A bare full stop stays: it may be a "?" clue."""
+    text = text.strip()
+    if text[-2:-1] in PUNCTUATION:
+        text = text.removesuffix(".")
+    return text.strip(PUNCTUATION).strip()
+
+
+def _genre_part(name: str) -> str:
+    return name.removesuffix("_edit").removesuffix("_play")
+
+
+def _packed(slots: Sequence[Slot], chosen: Container[Slot]) -> str:
+    bits = "".join("1" if slot in chosen else "0" for slot in slots)
+    return "".join(DIGITS[int(bits[i : i + BITS].ljust(BITS, "0"), 2)] for i in range(0, len(bits), BITS))
+
+
+def _numbers(slots: Sequence[Cell], clues: Mapping[Cell, Clue]) -> str:
+    text = ""
+    for clue, run in groupby(clues.get(slot) for slot in slots):
+        length = len(list(run))
+        if clue is None:
+            full, rest = divmod(length, LONGEST_GAP)
+            text += "z" * full + (DIGITS[GAP_BASE + rest] if rest else "")
+        elif isinstance(clue, int):
+            text += (
+                f"{clue:x}" if clue <= 0xF else f"-{clue:02x}" if clue <= 0xFF else f"+{clue:03x}"
+            ) * length
+        else:
+            text += "." * length
+    return text

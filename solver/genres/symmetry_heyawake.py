@@ -1,0 +1,32 @@
+"""Symmetry Heyawake: a room marked S looks the same after a half turn, and one marked A does not."""
+
+from collections.abc import Iterator
+
+from solver.board import Constraint
+from solver.checker.shading import letters_obeyed
+from solver.constraints.shading import Asymmetric, Symmetric
+from solver.genres.conventions import rooms_are_symmetric
+from solver.genres.genre import Genre
+from solver.genres.heyawake import CHECKS, CONVENTIONS, HEYAWAKE, RULES
+from solver.model import Puzzle
+
+
+def lettered_rooms(puzzle: Puzzle) -> Iterator[Constraint]:
+    for room in puzzle.room_cells:
+        clues = {puzzle.clues[r][c] for r, c in room}
+        if "S" in clues:
+            yield Symmetric(puzzle, room)
+        if "A" in clues:
+            yield Asymmetric(puzzle, room)
+
+
+SYMMETRY_HEYAWAKE = Genre(
+    name="symmetry-heyawake",
+    title="Symmetry Heyawake",
+    parent=HEYAWAKE.name,
+    aliases=("ekawayeh", "ayaheya"),
+    shading=True,
+    rules=(*RULES, lettered_rooms),
+    checks=(*CHECKS, letters_obeyed),
+    conventions=(*CONVENTIONS, rooms_are_symmetric),
+)
