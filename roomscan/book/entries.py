@@ -1,0 +1,56 @@
+"""A line of puzzles.jsonl, and the seal that tells whether a person has edited it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from dataclasses import replace
+from typing import Any
+
+from roomscan.jobs import solve_typed
+from roomscan.request import Request
+from roomscan.result import FORMAT, Result
+from solver import Puzzle
+from solver.formats import from_dict
+from solver.hints import difficulty
+
+Entry = dict[str, Any]
+PUZZLE_KEYS = ("genre", "rows", "cols", "rooms", "clues", "walls")
+
+
+def make_entry(result: Result, timeout: float) -> Entry:
+    grade = difficulty(result.puzzle, timeout) if result.status == "unique" else None
+    return {"format": FORMAT, **result.to_dict(), "difficulty": grade, "confirmed": False, "corrected": False}
+
+
+def corrected(entry: Entry, puzzle: Puzzle, label: str | None) -> Entry:
+    """The entry with a person's puzzle in it, solved afresh. Where it was found, and any keys of theirs, stay."""
+    request = Request("read")
+    fresh = make_entry(replace(solve_typed(puzzle, None, request), label=label), request.timeout)
+    kept = {
+        key: value
+        for key, value in entry.items()
+        if key not in PUZZLE_KEYS and (key not in fresh or key in ("page", "corners"))
+    }
+    return sealed(fresh | kept | {"corrected": True})
+
+
+def puzzle_of(entry: Entry) -> Puzzle:
+    return from_dict(entry).puzzle
+
+
+def needs_look(entry: Entry) -> bool:
+    return entry["status"] != "unique" or bool(entry["doubts"])
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def sealed(entry: Entry) -> Entry:
+    content = {key: value for key, value in entry.items() if key != "seal"}
+    return content | {"seal": digest(json.dumps(content, sort_keys=True).encode())}
+
+
+def is_edited(entry: Entry) -> bool:
+    return bool(entry.get("seal") != sealed(entry)["seal"])

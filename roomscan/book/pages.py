@@ -1,0 +1,120 @@
+"""Read one page of a book into its record: the unit of work that a broken run need not repeat."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from roomscan.book.entries import make_entry
+from roomscan.errors import InputError
+from roomscan.files import write_atomically
+from roomscan.pipeline import Kind, interpret, scan_page
+from roomscan.request import Request
+from roomscan.result import FORMAT, Result
+from vision.captions import read_captions
+from vision.glyphs import BLANK, SHADED, SYMBOLS, WRITTEN
+from vision.load import Page
+from vision.overlay import encode
+from vision.reading import Reading
+
+CROP_CELL, CROP_SIDE = 48, 1200  # pixels a cell in a crop, and at most along its longer side
+LEGIBLE = np.log(0.98)  # an answer's cell that is less sure than this is not held against a puzzle
+ANSWERED = {"shaded": 0.12, "written": 0.4}  # shares of cells from which a grid may be a printed answer
+LONGEST_LABEL = 60
+
+
+@dataclass(frozen=True)
+class PageTask:
+    page: Page
+    name: str  # unique in the collection; the stem of its puzzles' ids
+    record: Path
+    folder: Path
+    request: Request
+    captions: bool
+
+    @property
+    def settings(self) -> list[Any]:
+        """What a record depends on besides its page; a record made with other settings is made again."""
+        return [self.request.genre, self.request.ocr, self.request.timeout, self.captions]
+
+    def save(self, grids: list[dict[str, Any]], error: str | None = None) -> None:
+        record = {
+            "format": FORMAT,
+            "page": self.page.number,
+            "settings": self.settings,
+            "error": error,
+            "grids": grids,
+        }
+        write_atomically(self.record, json.dumps(record).encode())
+
+
+def read_page(task: PageTask) -> InputError | None:
+    """Write the page's crops, then its record; or return why it cannot be read."""
+    try:
+        scan = scan_page(task.page, task.request)
+        meshes = [reading.mesh for reading, _ in scan.grids]
+        captions = read_captions(scan.picture, meshes) if task.captions else [("", "")] * len(meshes)
+        grids = [
+            _describe(*grid, _label(*texts), task.request)
+            for grid, texts in zip(scan.grids, captions, strict=True)
+        ]
+    except InputError as error:
+        return error
+    except Exception as error:  # whatever one page does, the book goes on
+        return InputError(
+            "failed", f"reading it failed ({type(error).__name__}: {error}); try the page alone"
+        )
+    if task.request.debug:
+        scan.save_stages(task.request.debug, task.name)
+    for number, (grid, mesh) in enumerate(zip(grids, meshes, strict=True), 1):
+        grid |= {"id": f"{task.name}-{number}", "crop": f"crops/{task.name}-{number}.jpg"}
+        crop = mesh.flatten(scan.picture, min(CROP_CELL, CROP_SIDE // max(mesh.rows, mesh.cols)), 0.5)
+        write_atomically(task.folder / grid["crop"], encode(crop, ".jpg"))
+    task.save(grids)
+    return None
+
+
+def _describe(reading: Reading, found: Result | Kind, label: str | None, request: Request) -> dict[str, Any]:
+    """A grid as a puzzle, under each genre that comes close, and as an answer if it could be one."""
+    grid: dict[str, Any] = {"label": label, "answer": _answer(reading, found == "filled")}
+    if not isinstance(found, Result):
+        return grid | {"skipped": found}
+    others = {genre: interpret(reading, replace(request, genre=genre)) for genre in found._close_genres}
+    choices = {
+        genre: make_entry(replace(other, _place=found._place), request.timeout)
+        for genre, other in others.items()
+        if isinstance(other, Result)
+    }
+    return grid | {"puzzle": make_entry(found, request.timeout), "choices": choices}
+
+
+def _answer(reading: Reading, printed_full: bool) -> dict[str, Any] | None:
+    glyphs = reading.glyphs
+    shaded, kinds = glyphs.shade.argmax(2) == SHADED, glyphs.kind.argmax(2)
+    shading = shaded.mean() > ANSWERED["shaded"]
+    if not (printed_full or shading or np.mean(kinds == WRITTEN) > ANSWERED["written"]):
+        return None
+    legible = (
+        np.log1p(-np.exp(glyphs.kind[..., BLANK]).clip(0, 1 - 1e-6)) + glyphs.symbol.max(2) > LEGIBLE
+    ) & ~shaded
+    digits = np.where(legible, np.array(SYMBOLS, object)[glyphs.symbol.argmax(2)], None)  # type: ignore[call-overload]
+    blacks = np.where(glyphs.shade.max(2) > LEGIBLE, shaded.astype(int), None)  # type: ignore[call-overload]
+    return {
+        "digits": digits.tolist(),
+        "blacks": blacks.tolist() if shading else None,
+        "right": (reading.right > 0).tolist(),
+        "below": (reading.below > 0).tolist(),
+    }
+
+
+def _label(above: str, below: str) -> str | None:
+    """The caption up to its number, such as "No. 12" of "No.12 Hard"; failing a number, the title above."""
+    for text, longest in ((above, LONGEST_LABEL), (below, LONGEST_LABEL // 2)):
+        if len(text) <= longest and "©" not in text and (numbered := re.match(r"\D*\d+", text)):
+            return re.sub(r"^\W*N[oO0][.,:]*\s*(?=\d)", "No. ", numbered[0])
+    return above if re.search(r"[^\W\d_]{3}", above) and len(above) <= LONGEST_LABEL else None
