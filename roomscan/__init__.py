@@ -1,1 +1,26 @@
-"""Solve, check and digitise room puzzles from pictures."""
+"""Solve, check and digitise room puzzles from pictures. Only the names in `__all__` are public."""
+
+from roomscan.api import check, digitise, hint, read, solve
+from roomscan.book.summary import Summary
+from roomscan.errors import InputError, OutputError, RoomscanError, UsageError
+from roomscan.result import Note, Result
+from solver import Puzzle, PuzzleError
+
+__version__ = "0.1.0"
+__all__ = [
+    "InputError",
+    "Note",
+    "OutputError",
+    "Puzzle",
+    "PuzzleError",
+    "Result",
+    "RoomscanError",
+    "Summary",
+    "UsageError",
+    "__version__",
+    "check",
+    "digitise",
+    "hint",
+    "read",
+    "solve",
+]

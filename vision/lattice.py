@@ -41,7 +41,9 @@ def find_grids(picture: Array) -> list[Mesh]:
         seeds += _look(small, grey.shape)[0]
     grids = _grow_all(grey, seeds, [])
     for x, y, width, height in _unexplained(grid_map, [grid.scaled(scale / STRIDE) for grid in grids]):
-        left, top, right, bottom = (max(0, int(v * STRIDE / scale)) for v in (x - 3, y - 3, x + width + 3, y + height + 3))
+        left, top, right, bottom = (
+            max(0, int(v * STRIDE / scale)) for v in (x - 3, y - 3, x + width + 3, y + height + 3)
+        )
         region = grey[top:bottom, left:right]
         closer = _resized(region, min(2.0, 4 * scale, (2 * FIRST_LOOK / region.size) ** 0.5))
         seeds = [Mesh(seed.points + np.array([left, top])) for seed in _look(closer, region.shape)[0]]
@@ -93,7 +95,10 @@ def _unexplained(grid_map: Array, grids: list[Mesh]) -> Iterator[Array]:
 
 def _grow_all(grey: Array, seeds: list[Mesh], grids: list[Mesh]) -> list[Mesh]:
     def covered(mesh: Mesh, by: Mesh) -> bool:
-        probes = mesh.place(np.array([[0.5, 0.5], [0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.75, 0.75]]) * [mesh.cols, mesh.rows])
+        probes = mesh.place(
+            np.array([[0.5, 0.5], [0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.75, 0.75]])
+            * [mesh.cols, mesh.rows]
+        )
         return sum(by.contains(probe) for probe in probes) >= 3
 
     budget = MOST_SEEDS
@@ -166,11 +171,12 @@ def _split_at_gutters(grey: Array, mesh: Mesh) -> list[Mesh]:
             continue
         flat = view.flatten(grey, FINE_CELL, 0).astype(np.float32)
         # The ink along each line that is there nearly all the way, against the paper of its cells.
-        around = flat[:, FINE_CELL // 2 : -FINE_CELL // 2].reshape(view.rows, FINE_CELL, -1, FINE_CELL).mean(1)
-        ink = 1 - around / (np.sort(around, 2)[..., -FINE_CELL // 3, None] + 1)
-        ink = np.sort(ink * np.sign(ink.sum()), 0)[view.rows // 4]
+        around = flat[:, FINE_CELL // 2 : -FINE_CELL // 2].reshape(view.rows, FINE_CELL, -1, FINE_CELL)
+        ink = 1 - around / (np.sort(around.mean(1), 2)[:, None, :, FINE_CELL // 2, None] + 1)
+        ink = np.sort(ink * np.sign(ink[..., FINE_CELL // 2].sum()), 1)[:, FINE_CELL // 6]
+        ink = np.sort(ink, 0)[view.rows // 3].clip(0)
         before, after = np.maximum.accumulate(ink, 1), np.maximum.accumulate(ink[:, ::-1], 1)[:, ::-1]
-        dips = (np.minimum(before, after) - ink)[:, FINE_CELL // 3 : -FINE_CELL // 3].max(1)
+        dips = (np.minimum(before, after) - ink)[:, FINE_CELL // 4 : -FINE_CELL // 4].max(1)
         line = int(dips.argmax())
         if dips[line] > max(GUTTER * ink.max(), 0.05):
             halves = Mesh(view.points[:, : line + 2]), Mesh(view.points[:, line + 1 :])

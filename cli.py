@@ -1,0 +1,182 @@
+"""The command line: arguments in, one roomscan call, an exit code out."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+import roomscan
+from roomscan import console
+from roomscan.convert import FORMS
+from roomscan.request import ENGINES, READERS, Request
+
+INTERRUPTED, PIPE_CLOSED = 130, 141
+INPUT_HELP = "a picture, PDF, folder, puzz.link URL, pzprv3, .json or .jsonl file, or - for standard input"
+EPILOG = """example:
+  roomscan solve photo.jpg
+
+exit codes: 0 sure; 1 no or several solutions, a doubt or a mistake; 2 wrong usage or unwritable output;
+3 unreadable input; 4 time limit; 130 interrupted"""
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise roomscan.UsageError("usage", f"{message}; see {self.prog} --help")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are tiny, and its idle threads spin
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        return _run(_parser().parse_args(arguments))
+    except roomscan.RoomscanError as error:
+        console.say(error.message)
+        return error.exit_code
+    except KeyboardInterrupt:
+        console.say("interrupted")
+        return INTERRUPTED
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    finally:
+        _drop_unwritable_output()
+
+
+def _run(args: argparse.Namespace) -> int:
+    from roomscan.workers import count_cores
+
+    jobs = args.jobs or count_cores()
+    options = {name: getattr(args, name) for name in ("genre", "timeout", "engine", "ocr", "debug")}
+    if args.command == "digitise":
+        book = {"pages": args.pages, "append": args.append, "jobs": jobs, "progress": True}
+        return console.print_summary(
+            roomscan.digitise(args.inputs, args.output, **book, **options), args.json
+        )
+    if args.command == "serve":
+        from roomscan.web import serve
+
+        serve(args.folder, port=args.port, lan=args.lan, jobs=jobs, request=Request(**options))
+        return 0
+    command = "convert" if args.command == "read" and not args.json else args.command
+    request = Request(command, reveal=args.reveal, steps=args.steps, **options)  # type: ignore[arg-type]
+    return console.run(
+        args.inputs,
+        request,
+        puzzle=args.puzzle,
+        output=args.output,
+        form=args.to,
+        as_json=args.json,
+        jobs=jobs,
+    )
+
+
+def _drop_unwritable_output() -> None:
+    """Keep Python from reporting, as it exits, a failure of stdout that was already dealt with."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1")
+    return int(text)
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
+    return int(text)
+
+
+def _parser() -> Parser:
+    parser = Parser(
+        prog="roomscan",
+        description="Solve Ripple Effect, Heyawake, Suguru and sudoku puzzles on their photo.",
+        epilog=EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    version = f"roomscan {roomscan.__version__}"
+    parser.add_argument("--version", action="version", version=version)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, job: str, example: str, aliases: Sequence[str] = ()) -> argparse.ArgumentParser:
+        sub = commands.add_parser(
+            name,
+            aliases=aliases,
+            help=job,
+            description=f"{job[0].upper()}{job[1:]}.",
+            epilog=f"example:\n  roomscan {name} {example}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        sub.set_defaults(command=name, puzzle=None, reveal=False, steps=1, to=None)
+        _add_shared(sub.add_argument_group("shared options"), version)
+        return sub
+
+    solve = command(
+        "solve", "solve each puzzle and draw the solution on its picture", "photo.jpg -o solved.jpg"
+    )
+    read = command("read", "give each puzzle, unsolved, in another form", "photo.jpg --to url")
+    check = command("check", "judge an answer written on the puzzle", "filled.jpg --puzzle clean.jpg")
+    hint = command("hint", "show the next deduction and its reason", "photo.jpg --steps 3")
+    for sub in (solve, read, check, hint):
+        sub.add_argument("inputs", nargs=1 if sub is hint else "+", metavar="INPUT", help=INPUT_HELP)
+        sub.add_argument("-o", "--output", metavar="PATH", help="the file to write; a folder for several")
+    for sub in (solve, check, hint):
+        sub.add_argument(
+            "--puzzle", metavar="INPUT", help="take the rooms and clues from here, not the picture"
+        )
+    read.add_argument("--to", choices=list(FORMS), default="text", help="the form (default: text)")
+    check.add_argument("--reveal", action="store_true", help="show the right values too")
+    hint.add_argument(
+        "--steps", type=_positive, default=1, metavar="N", help="how many deductions (default: 1)"
+    )
+    book = command("digitise", "turn a book into a collection", "book.pdf -o book --pages 5-40", ["digitize"])
+    book.add_argument(
+        "inputs", nargs="+", metavar="INPUT", help="a PDF, a multi-page TIFF, or pictures or a folder of them"
+    )
+    book.add_argument("-o", "--output", required=True, metavar="DIR", help="the collection's folder")
+    book.add_argument("--pages", metavar="RANGES", help="only these pages, such as 5-40 or 2,7-")
+    book.add_argument(
+        "--append", action="store_true", help="add this book to a collection that holds another"
+    )
+    serve = command("serve", "do the same jobs in a browser, or review a collection", "--lan")
+    serve.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="a collection to review")
+    serve.add_argument("--port", type=_port, metavar="N", help="the port to listen on; 0 for any free one")
+    serve.add_argument("--lan", action="store_true", help="open the page to the home network, behind a token")
+    return parser
+
+
+def _add_shared(group: argparse._ArgumentGroup, version: str) -> None:
+    group.add_argument(
+        "--genre",
+        metavar="NAME",
+        help="ripple, heyawake, heyawacky, ayeheya, symmetry-heyawake, suguru or sudoku (default: detect)",
+    )
+    group.add_argument("--json", action="store_true", help="print one line of JSON for each input")
+    group.add_argument(
+        "--timeout",
+        type=float,
+        default=Request.timeout,
+        metavar="SECONDS",
+        help="for each puzzle (default: 30)",
+    )
+    group.add_argument("--jobs", type=_positive, metavar="N", help="worker processes (default: all cores)")
+    group.add_argument("--engine", choices=list(ENGINES), default="auto", help="the search (default: auto)")
+    group.add_argument(
+        "--ocr", choices=READERS, default="builtin", help="what reads the clues (default: builtin)"
+    )
+    group.add_argument("--debug", type=Path, metavar="DIR", help="write a picture of each stage here")
+    group.add_argument("--version", action="version", version=version)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,83 @@
+"""The commands as functions. Each takes a path, a folder, a puzz.link URL, bytes, an array or a `Puzzle`."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+from roomscan.batch import run_source, with_puzzle
+from roomscan.book.summary import Summary
+from roomscan.request import Command, Request
+from roomscan.result import Result
+
+
+class Options(TypedDict, total=False):
+    """The keywords that every function takes, as the command line's options of the same names."""
+
+    genre: str | None
+    timeout: float
+    engine: str
+    ocr: str
+    debug: str | os.PathLike[str] | None
+
+
+def solve(source: Any, *, puzzle: Any = None, **options: Unpack[Options]) -> list[Result]:
+    """Solve each puzzle in `source`. `puzzle` supplies the rooms and clues, and a picture only the place."""
+    return _run(source, _request("solve", options), puzzle)
+
+
+def read(source: Any, **options: Unpack[Options]) -> list[Result]:
+    """Read each puzzle in `source`. Its result is printed and saved without the solution."""
+    return _run(source, _request("read", options), None)
+
+
+def check(
+    source: Any, *, puzzle: Any = None, reveal: bool = False, **options: Unpack[Options]
+) -> list[Result]:
+    """Judge the answer written on each puzzle. With `reveal`, the right values are printed and drawn too."""
+    return _run(source, _request("check", options, reveal=reveal), puzzle)
+
+
+def hint(source: Any, *, puzzle: Any = None, steps: int = 1, **options: Unpack[Options]) -> list[Result]:
+    """Give the next `steps` deductions for each puzzle, or its first mistake."""
+    return _run(source, _request("hint", options, steps=steps), puzzle)
+
+
+def digitise(
+    source: Any,
+    folder: str | os.PathLike[str],
+    *,
+    pages: str | None = None,
+    append: bool = False,
+    jobs: int | None = None,
+    progress: bool = False,
+    **options: Unpack[Options],
+) -> Summary:
+    """Turn a book (a path, or a list of paths) into a collection in `folder`, or go on with an unfinished one.
+
+    With `jobs`, pages are read in that many worker processes, which import the calling script again:
+    its work must then stand under `if __name__ == "__main__":`.
+    """
+    from roomscan.book.run import run_book
+
+    sources = source if isinstance(source, list | tuple) else [source]
+    return run_book(sources, Path(folder), _request("read", options), pages, append, jobs, progress)
+
+
+def _request(command: Command, options: Options, **extra: Any) -> Request:
+    debug = options.get("debug")
+    return Request(command, **{**extra, **options, "debug": Path(debug) if debug else None})
+
+
+def _run(source: Any, request: Request, puzzle: Any) -> list[Result]:
+    """Raise if nothing could be read; warn of a bad page or line where others gave puzzles."""
+    reports = list(run_source(source, with_puzzle(request, puzzle)))
+    results = [result for _, report in reports for result in report.results]
+    for one, report in reports:
+        if report.error and not results:
+            raise report.error
+        if report.error:
+            warnings.warn(f"{one.name}: {report.error}", stacklevel=3)
+    return results

@@ -1,0 +1,119 @@
+"""Say what the rules changed in a reading, and what a person should look at before trusting it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from roomscan.evidence import Change
+from roomscan.repair import CLOSE, Finding
+from roomscan.result import Note
+from solver.model import Cell, name_cell
+from vision.reading import Reading
+
+MOST_NAMED = 8  # places given a doubt of their own
+SMALL_CELL = 22  # pixels
+STEEP = 1.5  # the largest cell's side over the smallest's
+DIM = 0.35  # the print's contrast
+
+
+def list_repairs(finding: Finding) -> tuple[Note, ...]:
+    return tuple(
+        Note(
+            change.cells,
+            f"{change.name_place()} looked {change.name(change.old)}, but the rules need {change.name(change.new)}",
+        )
+        for change in _in_order(finding.chosen.changes)
+    )
+
+
+def list_doubts(finding: Finding, reading: Reading) -> tuple[Note, ...]:
+    chosen = finding.chosen
+    doubts = [
+        Note(
+            (cell,), f"shading may hide a clue at {name_cell(cell)}, so its room's count is taken as unknown"
+        )
+        for cell in chosen.evidence.covered
+    ]
+    if clipped := tuple((r, c) for r, c in np.argwhere(reading.clipped).tolist()):
+        doubts.append(
+            Note(
+                clipped,
+                f"the picture cuts off part of the grid at {name_cell(clipped[0])}; include all of it",
+            )
+        )
+    if finding.outcome.status == "unique" or (
+        finding.outcome.status == "multiple" and chosen.evidence.covered
+    ):
+        return (*doubts, *_close_calls(finding))
+    return (*doubts, *_failure(finding, reading))
+
+
+def _in_order(changes: Iterable[Change]) -> list[Change]:
+    return sorted(changes, key=lambda change: (change.place, change.cost))
+
+
+def _unclear(changes: Iterable[Change]) -> Iterator[Note]:
+    """A note for each of the first few places, and one for all the rest."""
+    places = list({change.place: change for change in reversed(_in_order(changes))}.values())[::-1]
+    for change in places[:MOST_NAMED]:
+        yield Note(
+            change.cells,
+            f"{change.name_place()} is unclear: {change.name(change.old)} or {change.name(change.new)}",
+        )
+    if rest := places[MOST_NAMED:]:
+        yield Note(_cells(rest), f"{len(rest)} more places are unclear")
+
+
+def _cells(changes: Iterable[Change]) -> tuple[Cell, ...]:
+    return tuple(sorted({cell for change in changes for cell in change.cells}))
+
+
+def _close_calls(finding: Finding) -> Iterator[Note]:
+    chosen = finding.chosen
+    yield from _unclear({change for rival in finding.rivals for change in rival.changes ^ chosen.changes})
+    for title in dict.fromkeys(rival.genre.title for rival in finding.rivals if rival.genre != chosen.genre):
+        yield Note((), f"this may be {title} rather than {chosen.genre.title}; name the genre to be sure")
+    if finding.strain > CLOSE and chosen.changes:
+        cells = _cells(chosen.changes)
+        yield Note(cells, f"the repair at {name_cell(cells[0])} goes against what the picture seems to show")
+    if finding.stricter:
+        yield Note(
+            (),
+            f"only the extra rule of {chosen.genre.title} gives one solution; check for a missed clue, or name the genre",
+        )
+    if chosen.misfits:
+        cells = tuple(sorted(chosen.misfits))
+        yield Note(
+            cells,
+            f"the room at {name_cell(cells[0])} is unusual for {chosen.genre.title}; check its borders and clue",
+        )
+    for r, c, _ in sorted(chosen.puzzle.walls)[:MOST_NAMED]:
+        yield Note(
+            ((r, c),), f"a bold edge ends inside the room at {name_cell((r, c))}; check that it is printed so"
+        )
+
+
+def _failure(finding: Finding, reading: Reading) -> Iterator[Note]:
+    chosen = finding.chosen
+    unclear = [
+        change for change in chosen.evidence.changes if change.cost < CLOSE and change not in chosen.changes
+    ]
+    yield from _unclear(unclear)
+    if finding.outcome.status != "timeout":
+        cause = "a clue may be missing" if finding.outcome.status == "multiple" else "it may be misprinted"
+        advice = f"; {_advice(reading)}" if unclear or reading.mesh.cell_size < SMALL_CELL else ""
+        yield Note((), f"compare this reading with the page: {cause}, misread, or of another genre{advice}")
+
+
+def _advice(reading: Reading) -> str:
+    sides = np.linalg.norm(np.diff(reading.mesh.points, axis=1), axis=2)
+    tips = {
+        "from closer": reading.mesh.cell_size < SMALL_CELL,
+        "with the page flatter and from straight above": sides.max() > STEEP * sides.min(),
+        "in more light": reading.board.contrast < DIM,
+    }
+    return "take the picture again " + (
+        " and ".join(tip for tip, due in tips.items() if due) or "closer and in focus"
+    )

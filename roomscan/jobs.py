@@ -1,0 +1,81 @@
+"""The jobs on one puzzle, wherever it came from: solve, check and hint."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from roomscan.request import Request
+from roomscan.result import Result
+from roomscan.verdict import Marks, judge, without
+from solver import Outcome, Puzzle, clash, settled, solve
+from solver.model import Grid, name_cell
+
+if TYPE_CHECKING:
+    from solver.hints import Step
+
+CLASH_EFFORT = 20.0  # about two seconds
+SETTLE_SECONDS = 5.0  # explaining an outcome is a courtesy, and is kept short
+
+
+def solve_typed(puzzle: Puzzle, marks: Grid | None, request: Request) -> Result:
+    """Do the job on a puzzle that was given as data."""
+    if request.command == "convert":
+        return Result(puzzle, "timeout", marks=marks, _command="convert")
+    outcome = solve(puzzle, request.timeout, request.engine)
+    return do_job(puzzle, outcome, lambda: Marks(marks or ((None,) * puzzle.cols,) * puzzle.rows), request)
+
+
+def do_job(puzzle: Puzzle, outcome: Outcome, marks: Callable[[], Marks], request: Request) -> Result:
+    result = Result(
+        puzzle,
+        outcome.status,
+        outcome.solution,
+        request.puzzle_doubts,
+        _command=request.command,
+        _reveal=request.reveal,
+    )
+    if outcome.status == "none":
+        result = replace(result, clash=clash(puzzle, request.timeout, CLASH_EFFORT))
+    elif outcome.status == "multiple" and request.command == "solve":
+        result = replace(result, settled=settled(puzzle, min(request.timeout, SETTLE_SECONDS)))
+    if request.command in ("check", "hint"):
+        result = judge(result, marks(), request.timeout)
+    return _hint(result, request) if request.command == "hint" and result.verdict else result
+
+
+def _hint(result: Result, request: Request) -> Result:
+    """A mistake first; otherwise the next deductions from the marks that were clearly read."""
+    from solver import hints
+
+    assert result.marks is not None
+    walk, finished = _walk(result.puzzle, None, request.timeout, None)
+    result = replace(result, difficulty=hints.grade(walk) if finished and result.status == "unique" else None)
+    if result.mistakes:
+        cell = result.mistakes[0]
+        rule = next((note for note in result.broken if cell in note.cells), None)
+        message = f"Look again at {name_cell(cell)}: {rule.message if rule else 'no solution has that mark'}."
+        step = hints.Step((cell,), (), (), "mistake", rule.cells if rule else (), message, 0)
+        return replace(result, steps=(step,))
+    known = without(result.marks, [cell for doubt in result.doubts for cell in doubt.cells])
+    if any(mark is not None for row in known for mark in row):
+        walk, finished = _walk(result.puzzle, known, request.timeout, request.steps)
+    if result.verdict == "correct":
+        walk = []
+    late = not finished and len(walk) < request.steps
+    return replace(result, steps=tuple(walk[: request.steps]), status="timeout" if late else result.status)
+
+
+def _walk(puzzle: Puzzle, marks: Grid | None, timeout: float, most: int | None) -> tuple[list[Step], bool]:
+    """Up to `most` steps, and whether they were found within the time."""
+    from solver.hints import steps
+
+    found = []
+    try:
+        for step in islice(steps(puzzle, marks, timeout), most):
+            found.append(step)
+    except TimeoutError:
+        return found, False
+    return found, True

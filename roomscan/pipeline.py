@@ -1,0 +1,183 @@
+"""From one page to its results: find the grids, read them, keep the puzzles and do the job on each."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from roomscan.doubts import list_doubts, list_repairs
+from roomscan.drawing import render
+from roomscan.errors import InputError
+from roomscan.files import write_atomically
+from roomscan.jobs import do_job
+from roomscan.marks import read_marks
+from roomscan.repair import find_puzzle
+from roomscan.request import Request
+from roomscan.result import Note, Place, Result
+from solver import Outcome, Puzzle, solve
+from vision.arrays import Array
+from vision.debug import stage_pictures
+from vision.glyphs import PRINTED, SYMBOLS
+from vision.ink import has_blue_ink
+from vision.kinds import PictureError
+from vision.lattice import find_grids, snap_to_lines
+from vision.load import Page
+from vision.mesh import TURNS, Mesh, turn
+from vision.overlay import encode
+from vision.reading import Reading, read_grid, read_grids
+
+FULL = 0.9  # share of cells with print from which a grid is an answer or a table, not a puzzle
+LARGEST_ROOM = 0.6  # share of an unsolvable grid in one room from which it has no rooms at all
+SMALLEST_ROOMS = 0.75  # likewise, the share of cells that are a room of their own
+MOST_MISMATCH = 0.15  # share of a given puzzle's edges and clues that may look otherwise in the picture
+
+Kind = Literal["cut-off", "filled", "no-rooms", "other-puzzle"]
+REASONS: dict[Kind, str] = {
+    "cut-off": "the grid is cut off by the edge of the picture; take it again with the whole grid in view",
+    "other-puzzle": "no grid in the picture matches the given puzzle; check that it is the same one, whole and flat",
+    "no-rooms": "a grid was found, but no rooms with bold borders; if it has them, take it closer and in focus",
+    "filled": "the only grid is printed full, like an answer or a table; there is nothing to solve",
+}
+NO_GRID = "no puzzle grid was found; take the picture closer, flatter and in more light, with the whole grid in view"
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    """All that was found on one page, in reading order."""
+
+    picture: Array
+    grids: list[tuple[Reading, Result | Kind]]  # each with its result, or why it is no puzzle
+
+    @property
+    def results(self) -> list[Result]:
+        return [found for _, found in self.grids if isinstance(found, Result)]
+
+    @property
+    def skipped(self) -> list[Kind]:
+        return [found for _, found in self.grids if not isinstance(found, Result)]
+
+    @property
+    def error(self) -> InputError | None:
+        """Why the page gave no puzzle, if it gave none."""
+        if self.results:
+            return None
+        kind = next((kind for kind in REASONS if kind in self.skipped), None)
+        return InputError("cut-off" if kind == "cut-off" else "no-puzzle", REASONS[kind] if kind else NO_GRID)
+
+    def save_stages(self, folder: Path, name: str) -> None:
+        """Write a picture of each stage."""
+        for stage, picture in stage_pictures(self.picture, [reading for reading, _ in self.grids]):
+            write_atomically(folder / f"{name}.{stage}.png", encode(picture, ".png"))
+        write_atomically(folder / f"{name}.7-overlay.png", render(self.results, ".png", self.picture.copy()))
+
+
+def scan_page(page: Page, request: Request) -> Scan:
+    try:
+        picture = page.load()
+    except PictureError as error:
+        raise InputError(error.code, str(error)) from None
+    if outline := request.outline:
+        rough = Mesh.from_corners(np.array(outline.corners), outline.rows, outline.cols)
+        meshes = [snap_to_lines(picture, rough)]
+    else:
+        meshes = find_grids(picture)
+    readings = read_grids(picture, meshes, request.ocr)
+    if request.puzzle:
+        outcomes = _with_given_puzzle(picture, readings, request.puzzle, request)
+    else:
+        outcomes = [(reading, interpret(reading, request)) for reading in readings]
+    grids = [
+        (
+            at,
+            replace(found, _place=Place(page, at.mesh, has_blue_ink(at.board)))
+            if isinstance(found, Result)
+            else found,
+        )
+        for at, found in outcomes
+    ]
+    return Scan(picture, grids)
+
+
+def interpret(reading: Reading, request: Request) -> Result | Kind:
+    """The job done on one grid, or why the grid is not a puzzle."""
+    chosen_by_user = request.outline is not None
+    if not chosen_by_user:
+        if reading.runs_out:
+            return "cut-off"
+        if np.mean(reading.glyphs.kind.argmax(2) == PRINTED) >= FULL:
+            return "filled"
+    finding = find_puzzle(reading, request)
+    puzzle = finding.chosen.puzzle
+    if finding.outcome.status != "unique" and not chosen_by_user:
+        if reading.clipped.any():
+            return "cut-off"
+        if not _has_rooms(puzzle):
+            return "no-rooms"
+    result = _do_job(puzzle, finding.outcome, reading, request)
+    doubts = *list_doubts(finding, reading), *result.doubts
+    return replace(result, doubts=doubts, repairs=list_repairs(finding), _close_genres=finding.close_genres)
+
+
+def _do_job(puzzle: Puzzle, outcome: Outcome, reading: Reading, request: Request) -> Result:
+    return do_job(puzzle, outcome, lambda: read_marks(reading, puzzle), request)
+
+
+def _has_rooms(puzzle: Puzzle) -> bool:
+    sizes = [len(room) for room in puzzle.room_cells]
+    return max(sizes) < LARGEST_ROOM * sum(sizes) and sizes.count(1) < SMALLEST_ROOMS * sum(sizes)
+
+
+def _with_given_puzzle(
+    picture: Array, readings: list[Reading], puzzle: Puzzle, request: Request
+) -> list[tuple[Reading, Result | Kind]]:
+    """Do the job on the grid that looks most like `puzzle`, turned to match it."""
+    fits = [
+        (_mismatch(reading, way, puzzle), way, index)
+        for index, reading in enumerate(readings)
+        for way in range(TURNS)
+    ]
+    # Where a page shows the puzzle twice, a check wants the copy that was filled in.
+    best = min(
+        fits,
+        key=lambda fit: fit[0] - _filled_in(readings[fit[2]]) * (request.command == "check") * 0.05,
+        default=None,
+    )
+    if best is None or best[0] > (1 if request.outline else MOST_MISMATCH):
+        return [(reading, "other-puzzle") for reading in readings]
+    mismatch, way, index = best
+    reading = read_grid(picture, readings[index].mesh.turned(way), request.ocr) if way else readings[index]
+    result = _do_job(puzzle, solve(puzzle, request.timeout, request.engine), reading, request)
+    if mismatch > MOST_MISMATCH / 3 and not request.outline:
+        result = replace(
+            result,
+            doubts=(Note((), "the picture differs from the given puzzle in several places"), *result.doubts),
+        )
+    return [(reading, result)]
+
+
+def _filled_in(reading: Reading) -> float:
+    return float(np.mean((reading.glyphs.kind.argmax(2) > 0) | (reading.glyphs.shade.argmax(2) > 0)))
+
+
+def _mismatch(reading: Reading, way: int, puzzle: Puzzle) -> float:
+    """The share of edges and clues that differ when the reading is turned; infinite for another size."""
+    rows, cols = reading.board.shape
+    seen = np.zeros(
+        (2 * rows - 1, 2 * cols - 1), int
+    )  # cells at even places, the edges between them at odd ones
+    seen[::2, 1::2], seen[1::2, ::2] = reading.right > 0, reading.below > 0
+    seen[::2, ::2] = (reading.glyphs.kind.argmax(2) == PRINTED) * (reading.glyphs.symbol.argmax(2) + 1)
+    given = np.zeros((2 * puzzle.rows - 1, 2 * puzzle.cols - 1), int)
+    for r, c, side in puzzle.borders:
+        given[2 * r + (side == "below"), 2 * c + (side == "right")] = 1
+    for (r, c), clue in puzzle.clue_cells.items():
+        given[2 * r, 2 * c] = SYMBOLS.index(clue) + 1 if clue in SYMBOLS else -1
+    seen = turn(seen, way)
+    if seen.shape != given.shape:
+        return np.inf
+    differs = seen != given
+    differs[::2, ::2] &= given[::2, ::2] != 0  # print where the puzzle has none is the answer
+    return float(differs.sum() / (2 * rows * cols + len(puzzle.clue_cells))) + 1e-6 * way

@@ -1,0 +1,204 @@
+"""Let the rules correct the eye: search the likeliest readings and genres for one that has one solution."""
+
+from __future__ import annotations
+
+import heapq
+import time
+from dataclasses import dataclass, field
+
+from roomscan.evidence import CLEAR, Change, Evidence, weigh
+from roomscan.looks import look_cost
+from roomscan.request import Request
+from solver import Outcome, Puzzle, solve, violations
+from solver.genres import GENRES, Genre
+from solver.model import Cell
+from vision.reading import Reading
+
+CLOSE = 4.6  # another reading within this cost of the chosen one is a doubt, unless the rules exclude it
+MOST_COST = 24.0  # of a whole reading with its repairs
+WALL = CLEAR  # a bold edge that ends inside a room
+MISFIT = 6.0  # a room or a pair of clues that the genre would never print; such a reading is not solved
+WRONG_ANSWERS = 6.0  # digits written in a shading genre, or the other way round
+MOST_READINGS, MOST_SOLVES = 500, 60  # for a grid of 100 cells or fewer; larger ones get fewer
+SLOW_SOLVE = 12  # a search that gives up counts as this many
+
+
+@dataclass(frozen=True, order=True)
+class Candidate:
+    cost: float
+    serial: int
+    genre: Genre = field(compare=False)
+    evidence: Evidence = field(compare=False)
+    changes: frozenset[Change] = field(compare=False)
+    puzzle: Puzzle = field(compare=False)
+    misfits: frozenset[Cell] = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The reading to report, and the close ones that the rules did not exclude."""
+
+    chosen: Candidate
+    outcome: Outcome
+    rivals: tuple[Candidate, ...] = ()
+    strain: float = 0.0  # how much likelier the picture alone makes the first reading
+    stricter: bool = False  # only a variant's extra rule makes it unique
+
+    @property
+    def close_genres(self) -> tuple[str, ...]:
+        """The genres between which the picture leaves a close call; none if it is plain."""
+        names = dict.fromkeys(candidate.genre.name for candidate in (self.chosen, *self.rivals))
+        return tuple(names) if len(names) > 1 or self.stricter else ()
+
+
+def find_puzzle(reading: Reading, request: Request) -> Finding:
+    return _Search(reading, request).run()
+
+
+class _Search:
+    """Best first over (genre, set of changes), under a budget that counts work and not time."""
+
+    def __init__(self, reading: Reading, request: Request) -> None:
+        self.request, self.deadline = request, time.monotonic() + request.timeout
+        self.evidence = {shading: weigh(reading, shading) for shading in (False, True)}
+        cells = reading.board.shape[0] * reading.board.shape[1]
+        self.effort = 1 + cells / 60
+        self.readings, self.solves = (most * min(1, 150 / cells) for most in (MOST_READINGS, MOST_SOLVES))
+        self.queue: list[Candidate] = []
+        self.seen: set[tuple[str, frozenset[Change]]] = set()
+        self.tried: dict[Candidate, Outcome] = {}
+        self.first: list[Candidate] = []
+        for genre in [GENRES[request.genre]] if request.genre else GENRES.values():
+            evidence = self.evidence[genre.shading]
+            self.first += self._offer(genre, frozenset(), self._parent_fits(genre))
+            for boxing in evidence.boxings if genre.link_boxes else ():
+                self._offer(genre, boxing)
+
+    def run(self) -> Finding:
+        best: Candidate | None = None
+        while self.queue and self.solves > 0 and time.monotonic() < self.deadline:
+            candidate = heapq.heappop(self.queue)
+            limit = best.cost + CLOSE if best else MOST_COST
+            faults = candidate.misfits or _wall_cells(candidate.puzzle)
+            if not candidate.misfits and candidate.cost < limit:
+                outcome = self.tried[candidate] = self._solve(candidate, patient=best is None)
+                # Unknown clues explain several solutions, so then the print is not bent to get one.
+                if outcome.status == "unique" or (
+                    outcome.status == "multiple" and candidate.evidence.covered
+                ):
+                    best = min(best or candidate, candidate)
+                elif outcome.status == "none":
+                    faults = faults or _direct_clash(candidate.puzzle)
+                if outcome.status == "multiple":
+                    self._offer_variants(candidate)
+            self._offer_changes(candidate, faults, best.cost + CLOSE if best else MOST_COST)
+        return self._found(best) if best else self._failed()
+
+    def _parent_fits(self, genre: Genre) -> bool:
+        """A parent wins over its variant, which is then tried only if the parent has several solutions."""
+        return any(first.genre.name == genre.parent and not first.misfits for first in self.first)
+
+    def _offer(self, genre: Genre, changes: frozenset[Change], withheld: bool = False) -> list[Candidate]:
+        if withheld or (genre.name, changes) in self.seen:
+            return []
+        self.seen.add((genre.name, changes))
+        evidence = self.evidence[genre.shading]
+        puzzle = evidence.puzzle(genre, changes)
+        misfits = frozenset(genre.misfits(puzzle))
+        cost = sum(change.cost for change in changes) + WALL * len(puzzle.walls)
+        cost += MISFIT * len({puzzle.rooms[r][c] for r, c in misfits})
+        if not self.request.genre:
+            cost += look_cost(puzzle) + WRONG_ANSWERS * (
+                self.evidence[not genre.shading].answers > evidence.answers + 3
+            )
+        candidate = Candidate(cost, len(self.seen), genre, evidence, changes, puzzle, misfits)
+        heapq.heappush(self.queue, candidate)
+        return [candidate]
+
+    def _offer_variants(self, candidate: Candidate) -> None:
+        for genre in GENRES.values():
+            if (
+                not self.request.genre
+                and genre.parent == candidate.genre.name
+                and not candidate.evidence.covered
+            ):
+                if genre.rules != candidate.genre.rules:
+                    self._offer(genre, candidate.changes)
+
+    def _offer_changes(self, candidate: Candidate, faults: frozenset[Cell] | set[Cell], limit: float) -> None:
+        """One more change each; where something is visibly wrong, only the changes that touch it."""
+        if candidate.cost > limit + 6 * WALL:
+            return
+        spent = sum(change.cost for change in candidate.changes)
+        taken = {change.place for change in candidate.changes}
+        for change in candidate.evidence.changes:
+            if spent + change.cost >= limit or self.readings <= 0:
+                break
+            if change.place not in taken and (not faults or not faults.isdisjoint(change.cells)):
+                self.readings -= len(self._offer(candidate.genre, candidate.changes | {change}))
+
+    def _solve(self, candidate: Candidate, patient: bool) -> Outcome:
+        left = max(self.deadline - time.monotonic(), 0.01)
+        # The likeliest reading gets all the time there is; a hard puzzle is no reason to doubt the eye.
+        unbounded = patient and not self.tried and not candidate.changes
+        outcome = solve(candidate.puzzle, left, self.request.engine, None if unbounded else self.effort)
+        self.solves -= SLOW_SOLVE if outcome.status == "timeout" else 1
+        return outcome
+
+    def _found(self, best: Candidate) -> Finding:
+        def related(other: Candidate) -> bool:
+            return best.genre.name == other.genre.parent or best.genre.parent == other.genre.name
+
+        rivals = [
+            other
+            for other in sorted([*self.tried, *self.queue])
+            if other is not best
+            and other.cost < best.cost + CLOSE
+            and not other.misfits
+            and not (related(other) and other.changes == best.changes)
+            and not self._excluded(other, best)
+        ]
+        first = min(c.cost for c in self.first if c.genre.shading == best.genre.shading)
+        stricter = any(
+            related(c) and c.changes == best.changes and o.status == "multiple" for c, o in self.tried.items()
+        )
+        return Finding(best, self.tried[best], tuple(rivals), best.cost - first, stricter)
+
+    def _excluded(self, other: Candidate, best: Candidate) -> bool:
+        outcome = self.tried.get(other, Outcome("timeout"))
+        if outcome.status == "unique":
+            return other.changes == best.changes and outcome.solution == self.tried[best].solution
+        return outcome.status == "none" or (outcome.status == "multiple" and not other.evidence.covered)
+
+    def _failed(self) -> Finding:
+        """No reading has one solution: give the likeliest, with no clue changed and no variant assumed."""
+
+        def cost(candidate: Candidate) -> tuple[float, int]:
+            status = self.tried.get(candidate, Outcome("none")).status
+            return candidate.cost + 2 * (status == "none"), candidate.serial
+
+        genres = {first.genre.name for first in self.first}
+        mended = [
+            c
+            for c in self.tried
+            if c.genre.name in genres and all(len(change.place) == 3 for change in c.changes)
+        ]
+        chosen = min([*self.first, *mended], key=cost)
+        outcome = self.tried.get(chosen, Outcome("timeout"))
+        if outcome.status == "timeout" and (left := self.deadline - time.monotonic()) > 0:
+            outcome = solve(chosen.puzzle, left, self.request.engine)
+        return Finding(chosen, outcome)
+
+
+def _wall_cells(puzzle: Puzzle) -> set[Cell]:
+    """The cells around the first wall that ends inside a room."""
+    if not puzzle.walls:
+        return set()
+    r, c, side = min(puzzle.walls)
+    down, across = ((-1, 0, 1), (0, 1)) if side == "right" else ((0, 1), (-1, 0, 1))
+    return {(r + dr, c + dc) for dr in down for dc in across}
+
+
+def _direct_clash(puzzle: Puzzle) -> set[Cell]:
+    broken = violations(puzzle, ((None,) * puzzle.cols,) * puzzle.rows)
+    return set(broken[0].cells) if broken else set()

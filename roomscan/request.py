@@ -1,0 +1,79 @@
+"""What is asked of each input."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from roomscan.errors import UsageError
+from roomscan.result import Note
+from solver import Puzzle, PuzzleError
+from solver.engines import ENGINES
+from solver.genres import genre_named
+from solver.solving import DEFAULT_TIMEOUT
+
+READERS = ("builtin", "tesseract")
+# "convert" is "read" without the proof of uniqueness, for inputs that are already text.
+Command = Literal["solve", "read", "convert", "check", "hint"]
+
+
+@dataclass(frozen=True)
+class Request:
+    command: Command = "solve"
+    genre: str | None = None
+    timeout: float = DEFAULT_TIMEOUT
+    engine: str = "auto"
+    ocr: str = "builtin"
+    debug: Path | None = None
+    puzzle: Puzzle | None = None  # given, so that a picture supplies only the place and the marks
+    puzzle_doubts: tuple[Note, ...] = ()  # about that puzzle, where it was read from a picture
+    reveal: bool = False
+    steps: int = 1
+    outline: Outline | None = None  # given, instead of looking for grids
+
+    def __post_init__(self) -> None:
+        if self.genre is not None:
+            try:
+                object.__setattr__(self, "genre", genre_named(self.genre).name)
+            except PuzzleError as error:
+                raise UsageError("usage", str(error)) from None
+        for name, choices in (("engine", ENGINES), ("ocr", READERS)):
+            if getattr(self, name) not in choices:
+                raise UsageError(
+                    "usage", f"unknown {name} {getattr(self, name)!r}; use one of {', '.join(choices)}"
+                )
+        if not self.timeout > 0:
+            raise UsageError("usage", "the timeout must be a number of seconds above 0")
+        if self.steps < 1:
+            raise UsageError("usage", "the number of steps must be 1 or more")
+        if self.ocr == "tesseract":
+            import shutil
+
+            if not shutil.which("tesseract"):
+                raise UsageError(
+                    "missing-program",
+                    "the Tesseract program is not installed; install it (Debian: apt install tesseract-ocr,"
+                    " macOS: brew install tesseract) or leave out --ocr tesseract",
+                )
+
+
+@dataclass(frozen=True)
+class Outline:
+    """Where a person says a grid is: four (x, y) pixels clockwise from its top left, and its size."""
+
+    corners: tuple[tuple[float, float], ...]
+    rows: int
+    cols: int
+
+    def __post_init__(self) -> None:
+        if not (4 <= self.rows <= 50 and 4 <= self.cols <= 50):
+            raise UsageError("usage", "a grid in a picture has 4 to 50 rows and columns")
+        ring = self.corners * 2
+        turns = [
+            (bx - ax) * (cy - by) - (by - ay) * (cx - bx)
+            for (ax, ay), (bx, by), (cx, cy) in zip(self.corners, ring[1:], ring[2:], strict=False)
+        ]
+        if len(turns) != 4 or not all(math.isfinite(area) and area > self.rows * self.cols for area in turns):
+            raise UsageError("usage", "the four corners must go clockwise around the grid, well apart")

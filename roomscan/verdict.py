@@ -1,0 +1,87 @@
+"""Judge an answer. An unclear mark is a doubt, never a mistake."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from roomscan.result import Note, Result, Verdict
+from solver import nearest, violations
+from solver.genres import GENRES
+from solver.model import BLACK, WHITE, Cell, Grid, name_cell
+
+ACCUSE = 0.99  # how sure it must be that a cell holds something wrong before it is called a mistake
+LET_PASS = 0.75  # how sure that a cell holds what it seems to, when that is right: most marks are
+LEFT_BLANK = 0.9  # how sure that a cell which needs a mark has none
+
+
+@dataclass(frozen=True)
+class Marks:
+    """The likeliest mark per cell, and for marks read from a picture, the chance of each possible one."""
+
+    grid: Grid
+    chances: dict[Cell, dict[int | None, float]] = field(default_factory=dict)
+
+    def chance(self, cell: Cell, *values: int | None) -> float:
+        """How likely it is that the cell holds one of `values`."""
+        chances = self.chances.get(cell, {self.grid[cell[0]][cell[1]]: 1.0})
+        return sum(chances.get(value, 0.0) for value in set(values))
+
+
+def judge(result: Result, marks: Marks, timeout: float) -> Result:
+    """The result with its marks, mistakes and verdict. Without a solution there is no verdict."""
+    puzzle, shading = result.puzzle, GENRES[result.genre].shading
+    solution = result.solution
+    if result.status == "multiple":
+        solution = _nearest(result, marks.grid, timeout) or solution
+    result = replace(result, marks=marks.grid, solution=solution)
+    if solution is None or result.status == "timeout":
+        return result
+    mistakes, unclear, finished = [], [], True
+    for cell in sorted(cell for room in puzzle.room_cells for cell in room):
+        mark, due = marks.grid[cell[0]][cell[1]], solution[cell[0]][cell[1]]
+        optional = due == WHITE if shading else isinstance(puzzle.clue_cells.get(cell), int)
+        if mark == due or (mark is None and optional):
+            clear = marks.chance(cell, due, None if optional else due) >= LET_PASS
+        elif mark is None:
+            finished, clear = False, marks.chance(cell, None) >= LEFT_BLANK
+        else:
+            finished, clear = False, 1 - marks.chance(cell, due, None) >= ACCUSE
+            mistakes += [cell] * clear
+        unclear += [cell] * (not clear)
+    verdict: Verdict = "mistakes" if mistakes else "correct" if finished else "unfinished"
+    doubts = [
+        Note((cell,), f"the mark at {name_cell(cell)} is unclear, so it was not judged") for cell in unclear
+    ]
+    broken = [
+        Note(tuple(violation.cells), violation.message)
+        for violation in violations(puzzle, without(marks.grid, unclear))
+        if not set(violation.cells).isdisjoint(mistakes)
+    ]
+    return replace(
+        result,
+        mistakes=tuple(mistakes),
+        broken=tuple(broken),
+        verdict=verdict,
+        doubts=(*result.doubts, *doubts),
+    )
+
+
+def without(grid: Grid, cells: list[Cell]) -> Grid:
+    return tuple(
+        tuple(None if (r, c) in cells else mark for c, mark in enumerate(row)) for r, row in enumerate(grid)
+    )
+
+
+def _nearest(result: Result, marks: Grid, timeout: float) -> Grid | None:
+    """Of several solutions, the answer itself if it keeps the rules, else the one nearest to it."""
+    if GENRES[result.genre].shading:
+        finished = tuple(
+            tuple(
+                None if room is None else BLACK if mark == BLACK else WHITE
+                for mark, room in zip(*rows, strict=True)
+            )
+            for rows in zip(marks, result.puzzle.rooms, strict=True)
+        )
+        if not violations(result.puzzle, finished):
+            return finished
+    return nearest(result.puzzle, marks, timeout)
