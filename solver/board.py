@@ -131,6 +131,11 @@ class Board:
         del self.trail[mark:]
         self.followed = min(self.followed, mark)
 
+    def commit(self) -> None:
+        """Make the changes so far final, without following them up."""
+        self.trail.clear()
+        self.followed = 0
+
     def open_cells(self) -> list[int]:
         return [cell for cell, mask in enumerate(self.options) if mask & (mask - 1)]
 

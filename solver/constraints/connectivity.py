@@ -63,7 +63,7 @@ class NoLoops(Constraint):
 
     def __init__(self, puzzle: Puzzle) -> None:
         self.beside = neighbours(puzzle, BESIDE)
-        self.corners = _corners(puzzle)
+        self.corners = corner_table(puzzle)
         self.triggers = [cell for cell, corners in enumerate(self.corners) if len(corners) > 1]
         self.cells_at: dict[int, list[int]] = {}
         for cell in self.triggers:
@@ -187,7 +187,7 @@ def _join(first: list[int], second: list[int]) -> list[int]:
     return first[shared - 1 :] + second[shared:]
 
 
-def _corners(puzzle: Puzzle) -> list[list[int]]:
+def corner_table(puzzle: Puzzle) -> list[list[int]]:
     """For each cell, one corner for every gap between two of its open sides, going round.
 
     Corners that the frame or blocked cells tie together get the same number.

@@ -9,7 +9,8 @@ from solver.engines import backtrack, sat
 Engine = Callable[[Board, Budget], Iterator[list[int]]]
 
 # Backtracking may spend about what it costs to state the board in clauses.
-HANDOVER_WORK_PER_OPTION = 8
+HANDOVER_WORK = 1000
+HANDOVER_WORK_PER_OPTION = 2
 
 
 def auto(board: Board, budget: Budget) -> Iterator[list[int]]:
@@ -18,8 +19,9 @@ def auto(board: Board, budget: Budget) -> Iterator[list[int]]:
         yield from backtrack.solutions(board, budget)
         return
     found = []
+    share = budget.share(HANDOVER_WORK + HANDOVER_WORK_PER_OPTION * sat.size(board))
     try:
-        for values in backtrack.solutions(board, budget.share(HANDOVER_WORK_PER_OPTION * sat.size(board))):
+        for values in backtrack.solutions(board, share):
             found.append(values)
             yield values
     except OutOfBudget:

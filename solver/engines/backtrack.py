@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 from solver.board import Board, Contradiction
 from solver.budget import Budget
@@ -21,7 +21,7 @@ class Search:
         self.blame = [1.0] * len(board.options)
         self.penalty = 1.0
 
-    def leaves(self, budget: Budget) -> Iterator[tuple[list[int], Contradiction | None]]:
+    def leaves(self, budget: Budget) -> Generator[tuple[list[int], Contradiction | None], None, None]:
         """Yield, at each end of the tree, the cells branched on and what went wrong, if anything.
 
         The board is in that state during the yield, and as it was when the generator is closed.

@@ -6,6 +6,7 @@ and no straight white run crosses two borders.
 
 from solver.checker import shading as check
 from solver.constraints.connectivity import whites_connected
+from solver.constraints.packing import packing_bound
 from solver.constraints.shading import blacks_apart, no_letters, room_counts, spanners
 from solver.genres.conventions import (
     clues_are_numbers,
@@ -16,7 +17,7 @@ from solver.genres.conventions import (
 from solver.genres.genre import Genre
 
 # What every variant shares.
-RULES = (blacks_apart, room_counts, spanners, whites_connected)
+RULES = (blacks_apart, room_counts, spanners, whites_connected, packing_bound)
 CHECKS = (
     check.only_black_and_white,
     check.blacks_not_adjacent,
