@@ -68,7 +68,8 @@ def timed(name: str, records: list[Record], job: Callable[[Record], bool]) -> tu
             failed.append(record["id"])
         seconds.append(time.process_time() - start)
     if records:
-        times = f"total {sum(seconds):.2f} s, median {median(seconds) * 1000:.1f} ms, slowest {max(seconds):.2f} s"
+        times = f"total {sum(seconds):.2f} s, median {median(seconds) * 1000:.1f} ms"
+        times += f", slowest {max(seconds) * 1000:.0f} ms"
         print(f"{name}: {len(records) - len(failed)} of {len(records)}, {times}", *failed, flush=True)
     return not failed, sum(seconds)
 

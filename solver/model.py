@@ -165,7 +165,8 @@ def _numbered(rooms: tuple[tuple[Any, ...], ...]) -> tuple[tuple[int | None, ...
         for c, room in enumerate(row):
             if room is not None and type(room) is not int:
                 raise PuzzleError(
-                    f"the room at {name_cell((r, c))} is {quote(room)}; use a whole number, or null if blocked"
+                    f"the room at {name_cell((r, c))} is {quote(room)}; "
+                    "use a whole number, or null if blocked"
                 )
             ids.setdefault(room, len(ids) - 1)
     if len(ids) == 1:

@@ -20,7 +20,7 @@ GRADES = {EASY: "easy", MEDIUM: "medium", HARD: "hard", EXPERT: "expert"}
 
 @dataclass(frozen=True)
 class Step:
-    """One deduction: `values[i]` goes in `cells[i]`, and each `(row, col, number)` in `excluded` is ruled out."""
+    """One deduction: `values[i]` goes in `cells[i]`; each `(row, col, number)` in `excluded` is out."""
 
     cells: tuple[Cell, ...]
     values: tuple[int, ...]

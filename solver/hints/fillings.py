@@ -95,7 +95,8 @@ def checkered(position: Position) -> Iterator[Finding]:
             if len(whole) == 1:
                 message = (
                     f"The {name_room(position, room)} takes one of two checkered patterns. "
-                    f"The one without {position.name(min(whole[0]))} would short-circuit and split the white area."
+                    f"The one without {position.name(min(whole[0]))} would short-circuit "
+                    "and split the white area."
                 )
                 yield Finding("checkered", message, room.cells, lister.shared(room, whole))
 

@@ -86,7 +86,8 @@ def _only_option(position: Position, cell: int) -> Finding:
     number = position.options[cell].bit_length() - 1
     room = next(unit for unit in position.board.triggered[cell] if isinstance(unit, EachOnce))
     used: dict[str, list[int]] = {}
-    earlier, near, because = [], [], []
+    because: list[int] = []
+    earlier, near = [], []
     for other in members(room.numbers & ~position.options[cell]):
         constraint, sources, _ = position.ruled_out[cell, other]
         because += sources

@@ -1,0 +1,92 @@
+"""Boards drawn as text, small random boards, and brute force."""
+
+import json
+from itertools import product
+from random import Random
+
+from solver import Puzzle, violations
+from solver.formats import from_dict
+from solver.genres import GENRES
+
+LATIN_ROOMS = (
+    "a",
+    "aa bb",
+    "aaa bbb ccc",
+    "aab abb ccc",
+    "aabb aabb ccdd ccdd",
+    "aaab cabb ccdb cddd",
+    "aab aab",
+)
+
+
+def draw(genre, rooms, clues=None, walls=()):
+    """Rows are separated by spaces. A room is a letter, "#" is blocked, and "." is no clue."""
+    ids = [[None if char == "#" else ord(char) for char in row] for row in rooms.split()]
+    return Puzzle(genre, ids, grid(clues) if clues else [[None] * len(row) for row in ids], walls)
+
+
+def grid(text):
+    """Digits, "#" for black, "o" for white and "." for unknown; other characters stand for themselves."""
+    meaning = {".": None, "#": 1, "o": 0} | {str(digit): digit for digit in range(10)}
+    return tuple(tuple(meaning.get(char, char) for char in row) for row in text.split())
+
+
+def published(shared, name, stride=1):
+    lines = (shared / "puzzles" / f"{name}.jsonl").read_text().splitlines()[::stride]
+    records = map(json.loads, lines)
+    return [(from_dict(record).puzzle, tuple(map(tuple, record["solution"]))) for record in records]
+
+
+def random_puzzle(genre, seed):
+    """At most 12 cells (sudoku: 16), now and then with blocked cells, inner walls and impossible clues."""
+    rng = Random(f"{genre} {seed}")
+    if genre == "sudoku":
+        blank = draw(genre, rng.choice(LATIN_ROOMS))
+    else:
+        rows, cols = rng.choice([(1, 1), (1, 5), (2, 3), (3, 3), (3, 3), (2, 5), (3, 4), (4, 3)])
+        cells = list(product(range(rows), range(cols)))
+        edges = [(r, c, "right") for r, c in cells if c + 1 < cols]
+        edges += [(r, c, "below") for r, c in cells if r + 1 < rows]
+        bold = rng.choice([0.2, 0.4, 0.6] if GENRES[genre].shading else [0.4, 0.5])
+        blocked = rng.sample(cells, min(len(cells) - 1, rng.choice([0, 0, 0, 1, 2, 3])))
+        borders = [edge for edge in edges if rng.random() < bold]
+        blank = Puzzle.from_borders(genre, [[None] * cols] * rows, borders, blocked)
+    clues = [list(row) for row in blank.clues]
+    for room in blank.room_cells:
+        if GENRES[genre].shading:
+            choices = [0, 1, 1, len(room) // 3, len(room) // 2, "?"] + ["S", "A"] * 2 * ("symmetry" in genre)
+            count = rng.choice([0, 1, 1, 1, 1, 2])
+        else:
+            choices = [*range(1, len(room) + 1), "?"]
+            count = max(rng.choice([0, 1]), len(room) - 4)
+        for (r, c), clue in zip(
+            rng.sample(room, min(count, len(room))), rng.sample(choices, count), strict=False
+        ):
+            clues[r][c] = clue
+    return Puzzle(genre, blank.rooms, clues, blank.walls)
+
+
+def brute_force(puzzle):
+    """Every solution, found by trying each value in each cell and asking only the checker."""
+    shading = GENRES[puzzle.genre].shading
+    cells = [(cell, len(room)) for room in puzzle.room_cells for cell in room]
+    work = [[None] * puzzle.cols for _ in range(puzzle.rows)]
+
+    def extend(index):
+        if violations(puzzle, work):
+            return
+        if index == len(cells):
+            yield tuple(map(tuple, work))
+            return
+        (r, c), size = cells[index]
+        for work[r][c] in (0, 1) if shading else range(1, size + 1):
+            yield from extend(index + 1)
+        work[r][c] = None
+
+    return set(extend(0))
+
+
+def agreed(puzzle, solutions):
+    """The value of each cell on which all the solutions agree."""
+    seen = [[{s[r][c] for s in solutions} for c in range(puzzle.cols)] for r in range(puzzle.rows)]
+    return tuple(tuple(next(iter(values)) if len(values) == 1 else None for values in row) for row in seen)

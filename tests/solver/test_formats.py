@@ -1,0 +1,172 @@
+import json
+from urllib.parse import quote
+
+import pytest
+
+from solver import Puzzle, PuzzleError
+from solver.formats import Entry, from_dict, looks_like_url, read_text, to_dict, to_pzprv3, to_text, to_url
+from tests.solver.boards import draw, grid
+
+RIPPLE = draw("ripple", "aab acb", ".3. ...")
+RECORD = to_dict(RIPPLE)
+LINE = json.dumps(RECORD)
+URL = to_url(RIPPLE)
+QUERY = URL.partition("?")[2]
+
+
+def only(data, genre=None):
+    (item,) = read_text(data, genre)
+    if isinstance(item, PuzzleError):
+        raise item
+    return item
+
+
+def test_the_vectors_of_pzprjs(shared):
+    for line in (shared / "puzzlink-vectors.jsonl").read_text().splitlines():
+        vector = json.loads(line)
+        puzzle = from_dict(vector).puzzle
+        assert all(
+            only(vector[form]) == Entry(puzzle) for form in ("url", "pzprv3", "pzprv3_old") if form in vector
+        )
+        assert to_url(puzzle).partition("?")[2] == vector["url"].partition("?")[2]
+        assert to_pzprv3(puzzle) == vector.get("pzprv3_old", vector["pzprv3"])
+
+
+@pytest.mark.parametrize(
+    "puzzle",
+    [
+        draw("ripple", "aab acb", "?.. ..?"),
+        draw("suguru", "aa# #bb", "1.. ..?"),
+        draw("ripple", "aa aa", walls=[(0, 0, "right")]),
+        draw("heyawake", "aab aab", "1.? ...", walls=[(0, 0, "below")]),
+        draw("heyawacky", "abb aaa", "1.. ..."),
+        draw("ayeheya", "a a b", "0 . 1"),
+        draw("sudoku", "aabb aabb ccdd ccdd", "1... .... .... ...?"),
+        Puzzle("ripple", [[0] * 50], [[16, 300, *[None] * 47, 255]]),
+    ],
+)
+def test_round_trips(puzzle):
+    for text in (to_url(puzzle), to_pzprv3(puzzle), json.dumps(to_dict(puzzle))):
+        assert only(text) == Entry(puzzle)
+
+
+def test_the_newer_header_is_written_only_for_an_inner_wall():
+    assert to_pzprv3(draw("heyawake", "aa aa")).startswith("pzprv3\n")
+    assert to_pzprv3(draw("heyawake", "aa aa", walls=[(0, 0, "right")])).startswith("pzprv3.1\n")
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "marks"), [(RIPPLE, grid("1.2 2..")), (draw("heyawake", "ab ab"), grid("#o .."))]
+)
+def test_a_file_keeps_its_answer(puzzle, marks):
+    assert only(to_pzprv3(puzzle, marks)) == Entry(puzzle, marks)
+
+
+def test_pencil_marks_and_history_are_skipped():
+    text = "pzprv3/ripple/1/2/0 /. . /.[1,2,,] 2 /history:{/ anything/"
+    assert only(text) == Entry(draw("ripple", "aa"), grid(".2"))
+
+
+@pytest.mark.parametrize(
+    "puzzle",
+    [
+        draw("symmetry-heyawake", "aa", "S."),
+        draw("sudoku", "aaab cabb ccdb cddd"),
+        draw("heyawake", "a#"),
+        draw("heyawake", "aaa", "1.2"),
+    ],
+)
+def test_what_puzz_link_cannot_hold(puzzle):
+    assert to_url(puzzle) is to_pzprv3(puzzle) is None
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        f"  <{URL}>\r\n",
+        f"({URL}).",
+        f"{URL}.",
+        f"{URL}/",
+        f"{URL[:-2]} {URL[-2:]}",
+        QUERY,
+        f"http://pzv.jp/p.html?type=editor&{QUERY.replace('ripple', 'hakyukoka_edit')}",
+        "https://puzz.link/p?" + quote(to_pzprv3(RIPPLE).replace("\n", "/")),
+        to_pzprv3(RIPPLE).replace("\n", "\r\n\r\n"),
+        LINE.encode("utf-8-sig"),
+        LINE.encode("utf-16"),
+        json.dumps(RECORD, indent=1),
+        f"[\n{LINE}\n]",
+        LINE.replace("3", '"3"').replace("2", "2.0"),
+        json.dumps({"format": 1, "input": "a.jpg", "error": None, "puzzles": [RECORD]}),
+    ],
+)
+def test_untidy_text_reads_the_same(data):
+    assert only(data).puzzle == RIPPLE
+
+
+def test_a_bad_line_is_named_and_the_rest_are_read():
+    first, bad, last = read_text(f"{LINE}\n\n{LINE[:20]}\n{URL}\n")
+    assert first == last == Entry(RIPPLE)
+    assert str(bad).startswith("line 3: the JSON is malformed")
+
+
+def test_other_keys_and_the_genre_option():
+    entry = only(
+        json.dumps({"rooms": [[0]], "clues": [[None]], "label": "No. 1", "marks": [[1]]}), "tectonic"
+    )
+    assert entry == Entry(draw("suguru", "a"), ((1,),), {"label": "No. 1"})
+    assert only(URL, "suguru").puzzle.genre == "suguru"
+
+
+@pytest.mark.parametrize(
+    ("data", "complaint"),
+    [
+        (" \n", "empty"),
+        (b"\xff\xd8\xff\xe0 JFIF", "not UTF-8"),
+        ("hello\nworld", "not a puzz.link URL"),
+        ("https://example.org/", "not a puzz.link URL"),
+        ("https://puzz.link/p?nurikabe/5/5/", "'nurikabe'"),
+        ("https://puzz.link/p?heyawake/v:/5/5/", "variant rules"),
+        ("v:\npzprv3\nripple\n1\n1\n", "variant rules"),
+        ("https://puzz.link/p?ripple/99999/99999/", "1 to 100"),
+        ("https://puzz.link/p?ripple/4/4/9n!", "damaged"),
+        ("https://puzz.link/p?sudoku/7/7/", "no boxes"),
+        ("pzprv3\nripple\n2\n2\n0\n", "line 2 of the walls"),
+        ("[]", "no puzzle"),
+        ("[[1]]", "must be an object"),
+        ('{"rooms": [[0]], "clues": [[1]]}', '"genre"'),
+        (json.dumps(RECORD | {"rows": 5}), '"rows" is 5'),
+        (json.dumps(RECORD | {"marks": [[1]]}), '"marks"'),
+        (json.dumps(RECORD | {"format": 2}), "upgrade"),
+        ('{"format": 2, "puzzles": []}', "upgrade"),
+        pytest.param("[" * 100_000, "nested", id="very deep"),
+        pytest.param("[" * 50 + "]" * 50, "nested", id="deep"),
+        pytest.param("[" + "9" * 5000 + "]", "too long", id="long number"),
+        pytest.param(json.dumps(RECORD | {"note": "x" * 5_000_000}), "5 MB", id="large"),
+    ],
+)
+def test_bad_text_gets_one_line_with_the_cause(data, complaint):
+    with pytest.raises(PuzzleError, match=complaint) as caught:
+        only(data)
+    assert "\n" not in str(caught.value)
+
+
+def test_the_size_limit_is_for_each_line_of_a_collection():
+    line = json.dumps(RECORD | {"note": "x" * 2_000_000})
+    assert [entry.puzzle for entry in read_text("\n".join([line] * 3))] == [RIPPLE] * 3
+
+
+def test_paths_are_not_urls():
+    assert not any(map(looks_like_url, ["photo.jpg", "scans/2024/12/a.jpg", "-", "C:\\a\\b.png", "a/b"]))
+
+
+def test_the_terminal_drawing():
+    assert to_text(RIPPLE, grid("1.. ..2")).splitlines() == [
+        "┌───────┬───┐",
+        "│ 1   3 │   │",
+        "│   ┌───┤   │",
+        "│   │   │ 2 │",
+        "└───┴───┴───┘",
+    ]
+    shaded = to_text(draw("heyawake", "aaa#", "1..."), grid("#o.."), ascii_only=True)
+    assert shaded.splitlines() == ["+-----------+---+", "|#1#  .     |///|", "+-----------+---+"]
