@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
-from solver.board import Board
+from solver.board import Board, Contradiction
 from solver.budget import WORK_PER_EFFORT, Budget, OutOfBudget
 from solver.engines import auto
 from solver.engines.sat import Formula
-from solver.model import UNKNOWN_CLUE, Cell, Grid, Puzzle
+from solver.genres import GENRES
+from solver.model import Cell, Grid, Puzzle
 from solver.solving import DEFAULT_TIMEOUT, check_shape, checked, solutions, started_board
 
-# Effort for one trial of `clash`, in each pass: clues that clash plainly are found before those
-# that take a long search to refute.
-TRIAL_EFFORTS = (0.1, 5.0)
-TRIAL_WORK_PER_CELL = 30  # on top of that, to set the board up
+TRIAL_WORK = 5 * WORK_PER_EFFORT  # to show that a clash does not need a clue, which otherwise stays
 
 
 def settled(puzzle: Puzzle, timeout: float = DEFAULT_TIMEOUT) -> Grid:
@@ -24,14 +22,14 @@ def settled(puzzle: Puzzle, timeout: float = DEFAULT_TIMEOUT) -> Grid:
     known: dict[int, int] = {}
     with suppress(OutOfBudget):
         if board := started_board(puzzle, budget):
-            for cell, value in agreed_values(board, budget):
+            for cell, value in _agreed_values(board, budget):
                 known[cell] = value
     return tuple(
         tuple(known.get(r * puzzle.cols + c) for c in range(puzzle.cols)) for r in range(puzzle.rows)
     )
 
 
-def agreed_values(board: Board, budget: Budget) -> Iterator[tuple[int, int]]:
+def _agreed_values(board: Board, budget: Budget) -> Iterator[tuple[int, int]]:
     """Yield each cell index that is the same in all solutions, with its value; nothing if there are none."""
     if (first := next(auto(board, budget), None)) is None:
         return
@@ -58,35 +56,38 @@ def clash(puzzle: Puzzle, timeout: float = DEFAULT_TIMEOUT, effort: float | None
     When the budget runs out the set still clashes, but may be larger than it need be.
     """
     budget = Budget(timeout, effort)
-    kept = [cell for cell, clue in puzzle.clue_cells.items() if clue != UNKNOWN_CLUE]
-    if not _refuted(puzzle, kept, budget):
-        return ()
+    cells: list[int] = []
     with suppress(OutOfBudget):
-        for trial_effort in TRIAL_EFFORTS:
-            work = trial_effort * WORK_PER_EFFORT + TRIAL_WORK_PER_CELL * puzzle.rows * puzzle.cols
-            for size in _halvings(len(kept)):
-                for chunk in [kept[start : start + size] for start in range(0, len(kept), size)]:
-                    budget.spend(0)
-                    rest = sorted(set(kept).difference(chunk))
-                    if _refuted(puzzle, rest, budget.share(work)):
-                        kept = rest
-    return tuple(kept)
+        if not any(solutions(puzzle, budget)):
+            for smaller in _ever_smaller_clashes(GENRES[puzzle.genre].board(puzzle), budget):
+                cells = smaller
+    return tuple(divmod(cell, puzzle.cols) for cell in cells)
 
 
-def _halvings(size: int) -> Iterator[int]:
-    while size:
-        yield size
-        size //= 2
-
-
-def _refuted(puzzle: Puzzle, cells: Collection[Cell], budget: Budget) -> bool:
-    """Whether the puzzle is proved impossible with only the clues in `cells`."""
-    kept = {cell: puzzle.clue_cells[cell] for cell in cells}
-    clues = [[kept.get((r, c)) for c in range(puzzle.cols)] for r in range(puzzle.rows)]
+def _ever_smaller_clashes(full: Board, budget: Budget) -> Iterator[list[int]]:
+    """Put each clue under a switch, and turn off one switch after another while no solution appears."""
+    kept = sorted({cell for constraint in full.constraints for cell in constraint.clues})
+    yield kept
+    rooms_alone = Board(full.puzzle, full.options, (rule for rule in full.constraints if not rule.clues))
     try:
-        return not any(solutions(Puzzle(puzzle.genre, puzzle.rooms, clues, puzzle.walls), budget))
-    except OutOfBudget:
-        return False
+        rooms_alone.start(budget)
+    except Contradiction:
+        yield []
+        return
+    formula = Formula(rooms_alone, budget)
+    switch = {cell: formula.variable() for cell in kept}
+    for constraint in full.constraints:
+        if constraint.clues:
+            formula.impose_if([switch[cell] for cell in constraint.clues], constraint)
+    for left_out in (None, *kept):
+        if left_out is None or left_out in kept:
+            budget.spend(0)
+            formula.budget = budget if left_out is None else budget.share(TRIAL_WORK)
+            with suppress(OutOfBudget):
+                if formula.solve([switch[cell] for cell in kept if cell != left_out]) is None:
+                    core = formula.core()
+                    kept = [cell for cell in kept if switch[cell] in core]
+                    yield kept
 
 
 def nearest(puzzle: Puzzle, marks: Grid, timeout: float = DEFAULT_TIMEOUT) -> Grid | None:

@@ -32,6 +32,7 @@ class Constraint:
     rule = ""  # completes "the rule that ..."
     triggers: Sequence[int] = ()  # `decided` is called when one of these is down to one option
     watches: Sequence[int] = ()  # `review` is called after one of these has lost an option
+    clues: Sequence[int] = ()  # the cells whose printed clues, together, impose it
     lazy = False  # whether SAT has to ask for `cuts`
 
     def start(self, board: Board) -> None:
@@ -44,7 +45,7 @@ class Constraint:
         """Narrow the watched cells by what is left in all of them."""
 
     def encode(self, formula: Formula) -> None:
-        """State the rule in clauses. `formula.board` is propagated, so what `start` does is done."""
+        """State the rule in clauses. Unless it has `clues`, it has already narrowed `formula.board`."""
 
     def cuts(self, values: Sequence[int]) -> Iterable[Sequence[int]]:
         """For a rule too large to encode: sets of cells that cannot all keep their `values`."""

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from solver.board import ANY, Board, Constraint, Contradiction, indices, neighbours
-from solver.model import UNKNOWN_CLUE, Puzzle
+from solver.constraints import no_letters
+from solver.model import Puzzle
 
 if TYPE_CHECKING:
     from solver.engines.sat import Formula
@@ -14,21 +15,18 @@ if TYPE_CHECKING:
 AROUND = [(dr, dc) for dr in (-1, 0, 1) for dc in (-1, 0, 1) if dr or dc]
 
 
-class Givens(Constraint):
-    """The printed numbers. A letter is no number, so it leaves its cell without an option."""
-
+class Given(Constraint):
     rule = "a printed number stays"
 
-    def __init__(self, puzzle: Puzzle) -> None:
-        self.masks = {
-            r * puzzle.cols + c: 1 << clue if isinstance(clue, int) else 0
-            for (r, c), clue in puzzle.clue_cells.items()
-            if clue != UNKNOWN_CLUE
-        }
+    def __init__(self, cell: int, number: int) -> None:
+        self.clues = (cell,)
+        self.number = number
 
     def start(self, board: Board) -> None:
-        for cell, mask in self.masks.items():
-            board.keep(cell, mask, (self, (), 0))
+        board.keep(self.clues[0], 1 << self.number, (self, (), 0))
+
+    def encode(self, formula: Formula) -> None:
+        formula.add(formula.having(self.clues, self.number))
 
 
 class Apart(Constraint):
@@ -123,6 +121,9 @@ class NoTouching(Apart):
 
 
 def rooms_hold_each_number(puzzle: Puzzle) -> Iterator[Constraint]:
-    yield Givens(puzzle)
+    yield from no_letters(puzzle)
+    for (r, c), clue in puzzle.clue_cells.items():
+        if isinstance(clue, int):
+            yield Given(r * puzzle.cols + c, clue)
     for room in puzzle.room_cells:
         yield EachOnce("room", indices(puzzle, room))

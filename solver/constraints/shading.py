@@ -18,7 +18,7 @@ from solver.board import (
     neighbours,
 )
 from solver.constraints import Impossible
-from solver.model import BLACK, LETTERS, WHITE, Cell, Puzzle
+from solver.model import BLACK, WHITE, Cell, Puzzle
 
 if TYPE_CHECKING:
     from solver.engines.sat import Formula
@@ -53,7 +53,7 @@ class Count(Constraint):
     def __init__(self, cells: Sequence[int], count: int, clue: int) -> None:
         self.cells = self.watches = cells
         self.count = count
-        self.clue = clue
+        self.clues = (clue,)
 
     def review(self, board: Board) -> None:
         masks = [board.options[cell] for cell in self.cells]
@@ -102,7 +102,8 @@ class Spanner(Constraint):
 class HalfTurn(Constraint):
     """A rule about how a room looks after a half turn about the centre of its bounding box."""
 
-    def __init__(self, puzzle: Puzzle, room: Sequence[Cell]) -> None:
+    def __init__(self, puzzle: Puzzle, room: Sequence[Cell], clues: Sequence[Cell] = ()) -> None:
+        self.clues = indices(puzzle, clues)
         self.cells = self.watches = indices(puzzle, room)
         images = dict(zip(self.cells, indices(puzzle, half_turn(room)), strict=True))
         self.pairs = [(a, b) for a, b in images.items() if a < b and b in images]
@@ -125,6 +126,7 @@ class Symmetric(HalfTurn):
                 board.keep(other, options[known], (self, (known,), ANY))
 
     def encode(self, formula: Formula) -> None:
+        formula.add_all([[white] for white in formula.having(self.strays, WHITE)])
         for pair in self.pairs:
             a, b = formula.having(pair, BLACK)
             formula.add_all([[a, -b], [-a, b]])
@@ -172,17 +174,11 @@ def blacks_apart(puzzle: Puzzle) -> Iterator[Constraint]:
 
 def room_counts(puzzle: Puzzle) -> Iterator[Constraint]:
     for room in puzzle.room_cells:
-        counts = {clue: (r, c) for r, c in room if isinstance(clue := puzzle.clues[r][c], int)}
-        if len(counts) > 1:
-            yield Impossible(Count.rule)
-        elif counts:
-            count, (r, c) = counts.popitem()
-            yield Count(indices(puzzle, room), count, r * puzzle.cols + c)
-
-
-def no_letters(puzzle: Puzzle) -> Iterator[Constraint]:
-    if any(clue in LETTERS for clue in puzzle.clue_cells.values()):
-        yield Impossible("clues are numbers")
+        counts = {clue: r * puzzle.cols + c for r, c in room if isinstance(clue := puzzle.clues[r][c], int)}
+        for pair in pairwise(counts.values()):
+            yield Impossible(Count.rule, pair)
+        for count, cell in counts.items():
+            yield Count(indices(puzzle, room), count, cell)
 
 
 def spanners(puzzle: Puzzle) -> Iterator[Constraint]:

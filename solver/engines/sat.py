@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from solver.board import Board, members
+from solver.board import Board, Constraint, members
 from solver.budget import Budget, OutOfBudget
 
 BACKEND = "minicard"  # counts natively, so a room's number needs no extra variables
 TRUE, FALSE = 1, -1
 MAX_OPTIONS = 150_000  # beyond this the clauses of a board could fill the memory
-SLICE_PROPAGATIONS = 2_000_000  # between two looks at the clock and at Ctrl-C
+SLICE_PROPAGATIONS = 300_000  # between two looks at the clock and at Ctrl-C
 PROPAGATION_WORK = 0.1
 CONFLICT_WORK = 5
 CLAUSE_WORK = 1
@@ -38,6 +38,7 @@ class Formula:
         self.solver = Solver(name=BACKEND)
         self.variables = TRUE
         self.charged = 0.0
+        self.unless: list[int] = []  # literals that waive the rule being encoded
         self.solver.add_clause([TRUE])
         self.literals = [self._literals_for(mask) for mask in board.options]
         for constraint in board.constraints:
@@ -72,16 +73,19 @@ class Formula:
         add_clause = self.solver.add_clause
         for clause in clauses:
             if TRUE not in clause:
-                add_clause(clause)
+                add_clause(clause + self.unless)
 
     def at_most(self, literals: list[int], count: int) -> None:
         count -= literals.count(TRUE)
         free = [literal for literal in literals if literal not in (TRUE, FALSE)]
         if count < 0:
-            self.add([FALSE])
+            self.add([])
         elif count < len(free):
             self.budget.spend(CLAUSE_WORK * len(free))
-            self.solver.add_atmost(free, count)
+            # A rule that can be waived has room for all, but for padding that is true while it holds.
+            padding = [self.variable() for _ in range(len(free) - count if self.unless else 0)]
+            self.add_all([[variable] for variable in padding])
+            self.solver.add_atmost(free + padding, count + len(padding))
 
     def exactly(self, literals: list[int], count: int) -> None:
         self.at_most(literals, count)
@@ -89,7 +93,17 @@ class Formula:
 
     def forbid(self, cells: Iterable[int], values: Sequence[int]) -> None:
         """Rule out that all of `cells` keep their `values`."""
-        self.add([FALSE, *(-self.literals[cell][values[cell]] for cell in cells)])
+        self.add([-self.literals[cell][values[cell]] for cell in cells])
+
+    def impose_if(self, conditions: Iterable[int], constraint: Constraint) -> None:
+        """Encode a constraint so that it holds only while all of `conditions` do."""
+        self.unless = [-condition for condition in conditions]
+        constraint.encode(self)
+        self.unless = []
+
+    def core(self) -> set[int]:
+        """After `solve` has found nothing: those of its assumptions that were to blame."""
+        return set(self.solver.get_core() or ())
 
     def prefer(self, literals: list[int]) -> None:
         """Try these literals first."""

@@ -15,7 +15,7 @@ from solver.model import PuzzleError
 
 MAX_CHARACTERS = 5_000_000  # of one JSON document, line or pzprv3 file
 MAX_DEPTH = 20  # a report line nests 7 deep
-MAX_BAD_LINES = 100
+MAX_BAD_IN_A_ROW = 100
 Item = Entry | PuzzleError
 
 
@@ -31,7 +31,8 @@ def read_text(data: str | bytes, genre: str | None = None) -> list[Item]:
             raise PuzzleError("the input is empty")
         if looks_like_pzprv3(text):
             return [from_pzprv3(_within_limit(text)).in_genre(genre)]
-        items = list(_each_line(lines, genre) if _one_a_line(text, lines) else _document(text, genre))
+        found = _each_line(lines, genre) if _one_a_line(text, lines) else _document(text, genre)
+        items = list(_until_hopeless(found))
     except PuzzleError as error:
         return [error]
     return items or [PuzzleError("the input holds no puzzle")]
@@ -49,7 +50,7 @@ def _decoded(data: str | bytes) -> str:
 
 def _one_a_line(text: str, lines: list[tuple[int, str]]) -> bool:
     """Whether this is a list of URLs or JSON lines, and not one document spread over several lines."""
-    if len(lines) == 1 or not any(_is_record(line) for _, line in lines[:MAX_BAD_LINES]):
+    if len(lines) == 1 or not any(_is_record(line) for _, line in lines[:MAX_BAD_IN_A_ROW]):
         return False
     try:
         _parsed(text)
@@ -64,14 +65,18 @@ def _is_record(line: str) -> bool:
 
 
 def _each_line(lines: list[tuple[int, str]], genre: str | None) -> Iterator[Item]:
-    bad = 0
     for number, line in lines:
-        if bad >= MAX_BAD_LINES:
-            yield PuzzleError(f"line {number}: not read, nor the rest, after {bad} bad lines in a row")
+        yield from (_located(item, f"line {number}") for item in _document(line, genre))
+
+
+def _until_hopeless(items: Iterator[Item]) -> Iterator[Item]:
+    bad = 0
+    for item in items:
+        yield item
+        bad = bad + 1 if isinstance(item, PuzzleError) else 0
+        if bad == MAX_BAD_IN_A_ROW:
+            yield PuzzleError(f"the rest was not read, after {bad} bad entries in a row")
             return
-        items = list(_document(line, genre))
-        bad = 0 if any(isinstance(item, Entry) for item in items) or '"puzzles"' in line else bad + 1
-        yield from (_located(item, f"line {number}") for item in items)
 
 
 def _document(text: str, genre: str | None) -> Iterator[Item]:
@@ -101,7 +106,7 @@ def _value(value: Any, genre: str | None) -> Iterator[Item]:
         else:
             yield from_dict(value, genre)
     except PuzzleError as error:
-        yield error.with_traceback(None)
+        yield error
 
 
 def _parsed(text: str) -> Any:

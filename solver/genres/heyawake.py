@@ -5,9 +5,10 @@ and no straight white run crosses two borders.
 """
 
 from solver.checker import shading as check
+from solver.constraints import no_letters
 from solver.constraints.connectivity import whites_connected
 from solver.constraints.packing import packing_bound
-from solver.constraints.shading import blacks_apart, no_letters, room_counts, spanners
+from solver.constraints.shading import blacks_apart, room_counts, spanners
 from solver.genres.conventions import (
     clues_are_numbers,
     counts_fit_rooms,

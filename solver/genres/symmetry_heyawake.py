@@ -13,11 +13,10 @@ from solver.model import Puzzle
 
 def lettered_rooms(puzzle: Puzzle) -> Iterator[Constraint]:
     for room in puzzle.room_cells:
-        clues = {puzzle.clues[r][c] for r, c in room}
-        if "S" in clues:
-            yield Symmetric(puzzle, room)
-        if "A" in clues:
-            yield Asymmetric(puzzle, room)
+        cell_of = {puzzle.clues[r][c]: (r, c) for r, c in room}
+        for letter, constraint in (("S", Symmetric), ("A", Asymmetric)):
+            if letter in cell_of:
+                yield constraint(puzzle, room, [cell_of[letter]])
 
 
 SYMMETRY_HEYAWAKE = Genre(

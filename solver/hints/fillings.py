@@ -48,7 +48,7 @@ class Lister:
         for run in {rule for cell in blank for rule in board.triggered[cell] if isinstance(rule, Spanner)}:
             if not position.holding(run.cells, BLACK) and blank.issuperset(position.blank(run.cells)):
                 fillings = [filling for filling in fillings if not filling.isdisjoint(run.cells)]
-        for rule in board.watching[room.clue]:
+        for rule in board.watching[room.cells[0]]:
             if isinstance(rule, Symmetric):
                 pairs = [pair for pair in rule.pairs if blank.issuperset(pair)]
                 fillings = [

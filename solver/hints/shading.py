@@ -94,7 +94,7 @@ def cut_off(position: Position) -> Iterator[Finding]:
 
 
 def name_room(position: Position, room: Count) -> str:
-    return f"room with the {room.count} at {position.name(room.clue)}"
+    return f"room with the {room.count} at {position.name(room.clues[0])}"
 
 
 def tied_blacks(position: Position, loops: NoLoops) -> tuple[set[int], Ties]:

@@ -110,6 +110,12 @@ def test_a_bad_line_is_named_and_the_rest_are_read():
     assert str(bad).startswith("line 3: the JSON is malformed")
 
 
+def test_reading_stops_when_nothing_is_a_puzzle():
+    items = read_text("{}\n" * 1000)
+    assert len(items) == 101
+    assert "the rest was not read" in str(items[-1])
+
+
 def test_other_keys_and_the_genre_option():
     entry = only(
         json.dumps({"rooms": [[0]], "clues": [[None]], "label": "No. 1", "marks": [[1]]}), "tectonic"

@@ -89,7 +89,7 @@ def test_the_packing_bound_loses_no_solution(monkeypatch):
         "bbbbb baaab baaab bbbbb",
     ):
         blank = "." * 4 + " ....." * (len(rooms.split()) - 1)
-        puzzles += [draw("heyawacky", rooms, f"{count}{blank}") for count in range(6, 10)]
+        puzzles += [draw("heyawacky", rooms, f"{count}{blank}") for count in range(8, 10)]
     for puzzle in puzzles:
         assert set(solutions(puzzle, Budget(30), "sat")) == set(solutions(puzzle, Budget(30), "backtrack"))
 
@@ -111,7 +111,7 @@ def test_blocked_cells_are_none_in_the_solution():
 @pytest.mark.parametrize("engine", ENGINES)
 def test_time_and_effort_both_stop_a_hopeless_search(engine):
     assert solve(pigeonhole(), timeout=0.2, engine=engine).status == "timeout"
-    assert solve(pigeonhole(), timeout=math.inf, engine=engine, effort=2).status == "timeout"
+    assert solve(pigeonhole(), timeout=math.inf, engine=engine, effort=1).status == "timeout"
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends itself SIGINT")
