@@ -1,0 +1,119 @@
+"""The routes. Each takes a place in the queue and hands its work to a worker."""
+
+from __future__ import annotations
+
+import mimetypes
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import APIRouter, FastAPI, Query
+from fastapi import Request as Http
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse, Response
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from roomscan import __version__
+from roomscan.errors import RoomscanError, UsageError
+from roomscan.request import Request
+from roomscan.result import FORMAT
+from roomscan.web import review
+from roomscan.web.options import Job, Options
+from roomscan.web.refusals import refusal
+from roomscan.web.uploads import MOST_BYTES, read_body
+from roomscan.web.work import answer_upload
+from roomscan.web.workroom import Workroom
+from solver.genres import GENRES
+
+STATIC = Path(__file__).with_name("static")
+
+
+def make_app(workroom: Workroom, shared: Request, folder: Path | None) -> FastAPI:
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers will not run
+    app = FastAPI(openapi_url=None)
+    for kind in (RoomscanError, RequestValidationError, HTTPException, Exception):
+        app.add_exception_handler(kind, _explain)
+    app.include_router(_page_routes(folder))
+    if folder is not None:
+        app.include_router(_collection_routes(workroom, folder))
+    app.include_router(_job_routes(workroom, shared))
+    app.mount("/static", StaticFiles(directory=STATIC))
+    return app
+
+
+def _page_routes(folder: Path | None) -> APIRouter:
+    routes = APIRouter()
+
+    @routes.get("/")
+    async def page() -> Response:
+        return FileResponse(STATIC / "index.html")
+
+    @routes.get("/api/about")
+    async def about() -> dict[str, Any]:
+        return {
+            "version": __version__,
+            "genres": {
+                name: {"title": genre.title, "shading": genre.shading} for name, genre in GENRES.items()
+            },
+            "most_bytes": MOST_BYTES,
+            "collection": folder and folder.resolve().name,
+        }
+
+    return routes
+
+
+def _job_routes(workroom: Workroom, shared: Request) -> APIRouter:
+    routes = APIRouter()
+
+    @routes.post("/api/{job}")
+    async def do_job(job: Job, options: Annotated[Options, Query()], http: Http) -> Response:
+        request = options.request(job, shared)
+        with workroom.place():
+            work = partial(
+                answer_upload, await read_body(http), request, options.page, options.puzzle, options.blue
+            )
+            answer = await workroom.run(work, http.is_disconnected)
+        found: dict[str, Any] = {"pages": answer.pages, "picture": answer.picture, "puzzles": answer.puzzles}
+        if answer.error:
+            return refusal(answer.error, **found)
+        return JSONResponse({"format": FORMAT, "error": None, **found})
+
+    return routes
+
+
+def _collection_routes(workroom: Workroom, folder: Path) -> APIRouter:
+    routes = APIRouter(prefix="/api/collection")
+
+    async def look_up(work: Callable[[], dict[str, Any]]) -> Response:
+        with workroom.place():
+            return JSONResponse(await workroom.run(work))
+
+    @routes.get("")
+    async def list_puzzles() -> Response:
+        return await look_up(partial(review.list_puzzles, folder))
+
+    @routes.get("/{name}")
+    async def fetch_puzzle(name: str) -> Response:
+        return await look_up(partial(review.fetch_puzzle, folder, name))
+
+    @routes.put("/{name}")
+    async def save_puzzle(name: str, http: Http) -> Response:
+        with workroom.place():
+            return JSONResponse(
+                await workroom.run(partial(review.save_puzzle, folder, name, await read_body(http)))
+            )
+
+    return routes
+
+
+async def _explain(_: Http, error: Exception) -> Response:
+    if isinstance(error, RoomscanError):
+        return refusal(error)
+    if isinstance(error, RequestValidationError):
+        faults = (f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
+        return refusal(UsageError("usage", "; ".join(faults)))
+    if isinstance(error, HTTPException):
+        return refusal(UsageError("not-found", "there is no such route"), error.status_code)
+    return refusal(RoomscanError("crashed", "roomscan failed on this; the server's terminal has the details"))

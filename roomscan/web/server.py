@@ -1,0 +1,62 @@
+"""Start the workers and the web server, and say where the page is."""
+
+from __future__ import annotations
+
+import logging
+import secrets
+import socket
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import segno
+import uvicorn
+
+from roomscan.book.collection import Collection
+from roomscan.request import Request
+from roomscan.web.app import make_app
+from roomscan.web.guard import Guard
+from roomscan.web.network import LOOPBACK, home_addresses, listen
+from roomscan.web.workroom import open_workroom
+
+TOKEN_BYTES = 16
+PARTING_SECONDS = 1  # that open requests get after Ctrl-C
+
+
+def run_server(folder: Path | None, port: int | None, lan: bool, jobs: int, request: Request) -> None:
+    if folder is not None:
+        Collection(folder)  # refuses a folder that is none, before anything starts
+    addresses = list(dict.fromkeys([*(home_addresses() if lan else []), LOOPBACK]))
+    token = secrets.token_urlsafe(TOKEN_BYTES) if lan else None
+    with ExitStack() as stack:
+        sockets = [stack.enter_context(listener) for listener in listen(addresses, port)]
+        workroom = stack.enter_context(open_workroom(jobs, request.timeout))
+        app = Guard(make_app(workroom, request, folder), addresses, token)
+        config = uvicorn.Config(
+            app,
+            log_level="error",
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=PARTING_SECONDS,
+        )
+        server = uvicorn.Server(config)
+        # Requests that Ctrl-C cuts short are no errors.
+        logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
+        _announce(sockets, token)
+        server.run(sockets)
+
+
+def _announce(sockets: Sequence[socket.socket], token: str | None) -> None:
+    query = f"?token={token}" if token else ""
+    url, *others = ("http://{}:{}/{}".format(*listener.getsockname(), query) for listener in sockets)
+    print(url, flush=True)
+    if token:
+        with suppress(UnicodeEncodeError):  # a terminal without block characters still has the URL
+            segno.make_qr(url).terminal(sys.stderr, compact=True)
+        print("Scan the code with a phone on the same network.", file=sys.stderr)
+    for other in others:
+        print(f"Also at {other}", file=sys.stderr)
+    print("Press Ctrl-C to stop.", file=sys.stderr, flush=True)
