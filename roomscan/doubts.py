@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from solver.model import Cell, name_cell
 from vision.reading import Reading
 
 MOST_NAMED = 8  # places given a doubt of their own
+TOSS_UP = 1.0  # a cost within which a glyph may as well be a mark as a clue
 SMALL_CELL = 22  # pixels
 STEEP = 1.5  # the largest cell's side over the smallest's
 DIM = 0.35  # the print's contrast
@@ -28,20 +30,29 @@ def list_repairs(finding: Finding) -> tuple[Note, ...]:
     )
 
 
-def list_doubts(finding: Finding, reading: Reading) -> tuple[Note, ...]:
+def list_doubts(finding: Finding, reading: Reading, checking: bool) -> tuple[Note, ...]:
+    """When `checking` an answer, only the solution matters, and not every detail of the print."""
     chosen = finding.chosen
+    if checking and finding.outcome.status == "unique":
+        trivial = [rival for rival in finding.harmless if rival.cost > chosen.cost + TOSS_UP]
+        finding = replace(finding, rivals=tuple(rival for rival in finding.rivals if rival not in trivial))
     doubts = [
         Note(
             (cell,), f"shading may hide a clue at {name_cell(cell)}, so its room's count is taken as unknown"
         )
         for cell in chosen.evidence.covered
+        if not checking or finding.outcome.status != "unique"
     ]
-    if clipped := tuple((r, c) for r, c in np.argwhere(reading.clipped).tolist()):
+    if clipped := tuple((r, c) for r, c in np.argwhere(reading.framing.clipped).tolist()):
         doubts.append(
             Note(
                 clipped,
                 f"the picture cuts off part of the grid at {name_cell(clipped[0])}; include all of it",
             )
+        )
+    elif reading.framing.runs_out:
+        doubts.append(
+            Note((), "lines run on from the grid to the picture's edge; check that none of it is cut off")
         )
     if finding.outcome.status == "unique" or (
         finding.outcome.status == "multiple" and chosen.evidence.covered

@@ -6,15 +6,16 @@ A cost is a log-odds: a change of cost 4.6 is a hundred times less likely than t
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from roomscan.closure import close_borders
 from solver import Puzzle
 from solver.genres import Genre
 from solver.model import SIDES, UNKNOWN_CLUE, Cell, Clue, Wall, name_cell
 from vision.arrays import Array
-from vision.glyphs import PRINTED, SHADED, SYMBOLS, WRITTEN
+from vision.glyphs import BLANK, PRINTED, SHADED, SYMBOLS, WRITTEN, Glyphs
 from vision.ink import darkness
 from vision.reading import Reading
 
@@ -24,6 +25,8 @@ LEGIBLE = 3.5  # the lead that a clue under shading needs over every other readi
 MAYBE_COVERED = 0.04  # the chance of a clue under shading from which it counts as unknown, not absent
 SOLID = 0.6  # darkness from which a shaded cell in a number puzzle is a blocked one
 CLUES: tuple[Clue, ...] = (None, *SYMBOLS)
+# How much rarer each clue is in print than among the network's examples: none, 0 to 9, 10 to 99, "?", S and A.
+RARITY = np.repeat([0.0, 0.0, 1.0, 3.5, 2.0], [1, 10, 90, 1, 2])
 BOXES = {
     4: [(2, 2)],
     6: [(2, 3), (3, 2)],
@@ -39,7 +42,7 @@ BOX_ALLOWANCE = 4.0  # taken off each edge that regular boxes would change, sinc
 class Change:
     """Another reading of one cell's clue, or of one edge as bold (True) or thin (False)."""
 
-    cost: float
+    cost: float = field(compare=False)
     place: Cell | Wall
     old: Clue | bool
     new: Clue | bool
@@ -73,7 +76,7 @@ class Evidence:
     blocked: frozenset[Cell]
     covered: tuple[Cell, ...]  # where shading may hide a clue, which is then "?"
     changes: list[Change]  # cheapest first
-    boxings: list[frozenset[Change]]  # each turns the borders into regular boxes
+    layouts: list[frozenset[Change]]  # each mends the borders as a whole: into regular boxes, or closed rooms
     answers: int  # cells filled in as this family is
 
     def puzzle(self, genre: Genre, changes: Iterable[Change]) -> Puzzle:
@@ -86,34 +89,48 @@ class Evidence:
         return Puzzle.from_borders(genre.name, clues, borders, self.blocked)
 
 
-def weigh(reading: Reading, shading: bool) -> Evidence:
+def weigh(reading: Reading, shading: bool, rectangles: bool) -> Evidence:
+    """The evidence for shading or number genres, with rooms of any shape or with `rectangles`."""
     glyphs = reading.glyphs
-    printed = glyphs.kind[..., PRINTED, None]
-    odds = np.concatenate(
-        [np.logaddexp.reduce(np.delete(glyphs.kind, PRINTED, 2), 2)[..., None], printed + glyphs.symbol], 2
-    )
-    edges = {
-        (r, c, side): float(value)
-        for side, matrix in (("right", reading.right), ("below", reading.below))
-        for (r, c), value in np.ndenumerate(matrix)
-    }
-    borders = frozenset(edge for edge, value in edges.items() if value > 0)
+    edges = _by_edge(reading.right, reading.below)
+    closed = _by_edge(*close_borders(reading.right, reading.below, rectangles))
     shaded = glyphs.shade.argmax(2) == SHADED
     blocked = frozenset(() if shading or shaded.all() else _cells(shaded & (darkness(reading.board) > SOLID)))
-    covered = _settle_shaded(odds, shaded, borders) if shading else []
+    odds = _clue_odds(glyphs)
+    covered = _settle_shaded(odds, shaded, _bold(closed)) if shading else []
     for cell in (*blocked, *covered):
-        odds[cell] = np.where(
-            np.arange(len(CLUES)) == (0 if cell in blocked else CLUES.index(UNKNOWN_CLUE)), 0, -np.inf
-        )
+        odds[cell] = -np.inf
+        odds[cell][CLUES.index(None if cell in blocked else UNKNOWN_CLUE)] = 0
     clues = [[CLUES[index] for index in row] for row in odds.argmax(2).tolist()]
-    changes = [
-        Change(abs(value), edge, value > 0, value <= 0) for edge, value in edges.items() if abs(value) < CLEAR
+    flips = [
+        flip
+        for edge, value in edges.items()
+        if abs(value) < CLEAR and closed[edge] * np.sign(value) < CLEAR
+        if blocked.isdisjoint((flip := Change(abs(value), edge, value > 0, value <= 0)).cells)
     ]
-    changes = [change for change in changes if blocked.isdisjoint(change.cells)] + _other_clues(odds, clues)
-    changes.sort(key=lambda change: change.cost)
+    layouts = [] if shading else _boxings(edges, *reading.board.shape)
+    layouts.append(frozenset(flip for flip in flips if flip.new == (closed[flip.place] > 0)))  # type: ignore[index]
+    changes = sorted(flips + _other_clues(odds, clues), key=lambda change: change.cost)
     answers = int(shaded.sum() if shading else np.count_nonzero(glyphs.kind.argmax(2) == WRITTEN))
-    boxings = [] if shading else _boxings(edges, *reading.board.shape)
-    return Evidence(clues, borders, blocked, tuple(covered), changes, boxings, answers - len(blocked))
+    return Evidence(clues, _bold(edges), blocked, tuple(covered), changes, layouts, answers)
+
+
+def _by_edge(right: Array, below: Array) -> dict[Wall, float]:
+    sides = ("right", right.tolist()), ("below", below.tolist())
+    return {
+        (r, c, side): odds for side, rows in sides for r, row in enumerate(rows) for c, odds in enumerate(row)
+    }
+
+
+def _bold(edges: dict[Wall, float]) -> frozenset[Wall]:
+    return frozenset(edge for edge, odds in edges.items() if odds > 0)
+
+
+def _clue_odds(glyphs: Glyphs) -> Array:
+    """Log-probabilities of `CLUES` for each cell."""
+    unprinted = np.logaddexp(glyphs.kind[..., BLANK], glyphs.kind[..., WRITTEN])
+    odds = np.concatenate([unprinted[..., None], glyphs.kind[..., PRINTED, None] + glyphs.symbol], 2) - RARITY
+    return np.asarray(odds - np.logaddexp.reduce(odds, 2, keepdims=True))
 
 
 def _cells(mask: Array) -> list[Cell]:

@@ -46,7 +46,7 @@ def _suguru(puzzle: Puzzle) -> float:
 def _shading(puzzle: Puzzle) -> float:
     """Its clues stand in their rooms' top rows."""
     tops = [puzzle.room_cells[puzzle.rooms[r][c] or 0][0][0] == r for r, c in puzzle.clue_cells]
-    return 2.0 * (sum(tops) < 0.7 * len(tops))
+    return min(5.0, len(tops)) * (sum(tops) < 0.7 * len(tops))
 
 
 def _heyawacky(puzzle: Puzzle) -> float:

@@ -32,6 +32,7 @@ from vision.reading import Reading, read_grid, read_grids
 FULL = 0.9  # share of cells with print from which a grid is an answer or a table, not a puzzle
 LARGEST_ROOM = 0.6  # share of an unsolvable grid in one room from which it has no rooms at all
 SMALLEST_ROOMS = 0.75  # likewise, the share of cells that are a room of their own
+MOST_BLOCKED = 0.12  # likewise, the share of black cells, as in a crossword
 MOST_MISMATCH = 0.15  # share of a given puzzle's edges and clues that may look otherwise in the picture
 
 Kind = Literal["cut-off", "filled", "no-rooms", "other-puzzle"]
@@ -105,20 +106,29 @@ def interpret(reading: Reading, request: Request) -> Result | Kind:
     """The job done on one grid, or why the grid is not a puzzle."""
     chosen_by_user = request.outline is not None
     if not chosen_by_user:
-        if reading.runs_out:
+        if reading.framing.runs_out and reading.framing.open_side:
             return "cut-off"
         if np.mean(reading.glyphs.kind.argmax(2) == PRINTED) >= FULL:
             return "filled"
     finding = find_puzzle(reading, request)
     puzzle = finding.chosen.puzzle
     if finding.outcome.status != "unique" and not chosen_by_user:
-        if reading.clipped.any():
-            return "cut-off"
-        if not _has_rooms(puzzle):
+        if (
+            not _has_rooms(puzzle)
+            or len(finding.chosen.evidence.blocked) > MOST_BLOCKED * puzzle.rows * puzzle.cols
+        ):
             return "no-rooms"
+        if reading.framing.clipped.any() or reading.framing.open_side or reading.framing.runs_out:
+            return "cut-off"
     result = _do_job(puzzle, finding.outcome, reading, request)
-    doubts = *list_doubts(finding, reading), *result.doubts
-    return replace(result, doubts=doubts, repairs=list_repairs(finding), _close_genres=finding.close_genres)
+    doubts = *list_doubts(finding, reading, request.command == "check"), *result.doubts
+    return replace(
+        result,
+        doubts=doubts,
+        repairs=list_repairs(finding),
+        covered=finding.chosen.evidence.covered,
+        _close_genres=finding.close_genres,
+    )
 
 
 def _do_job(puzzle: Puzzle, outcome: Outcome, reading: Reading, request: Request) -> Result:

@@ -5,18 +5,21 @@ from __future__ import annotations
 import heapq
 import time
 from dataclasses import dataclass, field
+from functools import cache, partial
 
-from roomscan.evidence import CLEAR, Change, Evidence, weigh
+from roomscan.closure import LOOSE_END
+from roomscan.evidence import Change, Evidence, weigh
 from roomscan.looks import look_cost
 from roomscan.request import Request
 from solver import Outcome, Puzzle, solve, violations
 from solver.genres import GENRES, Genre
+from solver.genres.conventions import rooms_are_rectangles
 from solver.model import Cell
 from vision.reading import Reading
 
 CLOSE = 4.6  # another reading within this cost of the chosen one is a doubt, unless the rules exclude it
 MOST_COST = 24.0  # of a whole reading with its repairs
-WALL = CLEAR  # a bold edge that ends inside a room
+WALL = LOOSE_END  # a bold edge that ends inside a room
 MISFIT = 6.0  # a room or a pair of clues that the genre would never print; such a reading is not solved
 WRONG_ANSWERS = 6.0  # digits written in a shading genre, or the other way round
 MOST_READINGS, MOST_SOLVES = 500, 60  # for a grid of 100 cells or fewer; larger ones get fewer
@@ -41,6 +44,7 @@ class Finding:
     chosen: Candidate
     outcome: Outcome
     rivals: tuple[Candidate, ...] = ()
+    harmless: tuple[Candidate, ...] = ()  # those rivals that have the same solution
     strain: float = 0.0  # how much likelier the picture alone makes the first reading
     stricter: bool = False  # only a variant's extra rule makes it unique
 
@@ -60,7 +64,7 @@ class _Search:
 
     def __init__(self, reading: Reading, request: Request) -> None:
         self.request, self.deadline = request, time.monotonic() + request.timeout
-        self.evidence = {shading: weigh(reading, shading) for shading in (False, True)}
+        self.weigh = cache(partial(weigh, reading))
         cells = reading.board.shape[0] * reading.board.shape[1]
         self.effort = 1 + cells / 60
         self.readings, self.solves = (most * min(1, 150 / cells) for most in (MOST_READINGS, MOST_SOLVES))
@@ -69,10 +73,9 @@ class _Search:
         self.tried: dict[Candidate, Outcome] = {}
         self.first: list[Candidate] = []
         for genre in [GENRES[request.genre]] if request.genre else GENRES.values():
-            evidence = self.evidence[genre.shading]
-            self.first += self._offer(genre, frozenset(), self._parent_fits(genre))
-            for boxing in evidence.boxings if genre.link_boxes else ():
-                self._offer(genre, boxing)
+            if not self._parent_fits(genre):
+                layouts = dict.fromkeys([*self._evidence(genre).layouts, frozenset()])
+                self.first.append(min(self._offer(genre, layout)[0] for layout in layouts))
 
     def run(self) -> Finding:
         best: Candidate | None = None
@@ -96,20 +99,23 @@ class _Search:
 
     def _parent_fits(self, genre: Genre) -> bool:
         """A parent wins over its variant, which is then tried only if the parent has several solutions."""
-        return any(first.genre.name == genre.parent and not first.misfits for first in self.first)
+        return any(c.genre.name == genre.parent and not c.misfits and not c.changes for c in self.first)
 
-    def _offer(self, genre: Genre, changes: frozenset[Change], withheld: bool = False) -> list[Candidate]:
-        if withheld or (genre.name, changes) in self.seen:
+    def _evidence(self, genre: Genre) -> Evidence:
+        return self.weigh(genre.shading, rooms_are_rectangles in genre.conventions)
+
+    def _offer(self, genre: Genre, changes: frozenset[Change]) -> list[Candidate]:
+        if (genre.name, changes) in self.seen:
             return []
         self.seen.add((genre.name, changes))
-        evidence = self.evidence[genre.shading]
+        evidence = self._evidence(genre)
         puzzle = evidence.puzzle(genre, changes)
         misfits = frozenset(genre.misfits(puzzle))
         cost = sum(change.cost for change in changes) + WALL * len(puzzle.walls)
         cost += MISFIT * len({puzzle.rooms[r][c] for r, c in misfits})
         if not self.request.genre:
             cost += look_cost(puzzle) + WRONG_ANSWERS * (
-                self.evidence[not genre.shading].answers > evidence.answers + 3
+                self.weigh(not genre.shading, False).answers > evidence.answers + 3
             )
         candidate = Candidate(cost, len(self.seen), genre, evidence, changes, puzzle, misfits)
         heapq.heappush(self.queue, candidate)
@@ -132,15 +138,15 @@ class _Search:
         spent = sum(change.cost for change in candidate.changes)
         taken = {change.place for change in candidate.changes}
         for change in candidate.evidence.changes:
-            if spent + change.cost >= limit or self.readings <= 0:
-                break
-            if change.place not in taken and (not faults or not faults.isdisjoint(change.cells)):
-                self.readings -= len(self._offer(candidate.genre, candidate.changes | {change}))
+            undoes = change in candidate.changes
+            affordable = undoes or (change.place not in taken and spent + change.cost < limit)
+            if self.readings > 0 and affordable and (not faults or not faults.isdisjoint(change.cells)):
+                self.readings -= len(self._offer(candidate.genre, candidate.changes ^ {change}))
 
     def _solve(self, candidate: Candidate, patient: bool) -> Outcome:
         left = max(self.deadline - time.monotonic(), 0.01)
         # The likeliest reading gets all the time there is; a hard puzzle is no reason to doubt the eye.
-        unbounded = patient and not self.tried and not candidate.changes
+        unbounded = patient and not self.tried
         outcome = solve(candidate.puzzle, left, self.request.engine, None if unbounded else self.effort)
         self.solves -= SLOW_SOLVE if outcome.status == "timeout" else 1
         return outcome
@@ -158,11 +164,24 @@ class _Search:
             and not (related(other) and other.changes == best.changes)
             and not self._excluded(other, best)
         ]
-        first = min(c.cost for c in self.first if c.genre.shading == best.genre.shading)
+        strain = sum(change.cost for change in best.changes - self._mended(best))
         stricter = any(
             related(c) and c.changes == best.changes and o.status == "multiple" for c, o in self.tried.items()
         )
-        return Finding(best, self.tried[best], tuple(rivals), best.cost - first, stricter)
+        return Finding(
+            best,
+            self.tried[best],
+            tuple(rivals),
+            tuple(c for c in rivals if self.tried.get(c) == self.tried[best]),
+            strain,
+            stricter,
+        )
+
+    def _mended(self, candidate: Candidate) -> frozenset[Change]:
+        """The changes that the shape of the rooms asks for, before any rule is applied."""
+        return next(
+            (first.changes for first in self.first if first.genre == candidate.genre), candidate.changes
+        )
 
     def _excluded(self, other: Candidate, best: Candidate) -> bool:
         outcome = self.tried.get(other, Outcome("timeout"))

@@ -48,13 +48,16 @@ def _shown(result: Result) -> Grid | None:
 def _outcome(result: Result) -> Iterator[str]:
     if result.settled:
         undecided = sum(result.settled[r][c] is None for room in result.puzzle.room_cells for r, c in room)
-        yield f"The cells shown are the same in every solution; the {undecided} blank ones are open."
+        yield f"The cells shown are the same in every solution; blank cells are open ({undecided})."
     if result.clash:
         clues = (f"{result.puzzle.clue_cells[cell]} at {name_cell(cell)}" for cell in result.clash)
         yield f"These clues cannot all hold: {'; '.join(clues)}."
     elif result.status == "none":
         yield "No clue is to blame that could be found: check the rooms and the genre."
     if result._command == "check" and result.verdict:
+        if result.covered and result.status == "unique":
+            places = "; ".join(map(name_cell, result.covered))
+            yield f"Shading may hide a clue at {places}. The other clues settle the solution without it."
         yield from _verdict(result)
     elif result._command == "hint" and result.verdict:
         yield from (f"{number}. {step.message}" for number, step in enumerate(result.steps, 1))

@@ -50,6 +50,7 @@ class Result:
     label: str | None = None
     settled: Grid | None = None  # with several solutions: the values that all of them share
     clash: tuple[Cell, ...] = ()  # with none: clues that cannot all hold
+    covered: tuple[Cell, ...] = ()  # where shading may hide a clue, which is then "?"
     marks: Grid | None = None
     mistakes: tuple[Cell, ...] = ()
     broken: tuple[Note, ...] = ()  # the rules that the mistakes already break
@@ -104,6 +105,7 @@ class Result:
             "url",
             "settled",
             "clash",
+            "covered",
         ]
         if self._command in ("check", "hint"):
             keys += ["marks", "mistakes", "broken", "verdict"]

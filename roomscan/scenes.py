@@ -15,7 +15,7 @@ from vision.shapes import Colour, Label, Shape, Stroke
 INK: Colour = (20, 20, 24)
 THIN_LINE: Colour = (150, 150, 156)
 ANSWER: Colour = (12, 88, 214)
-SECOND_ANSWER: Colour = (0, 122, 61)
+SECOND_ANSWER: Colour = (186, 16, 112)
 PENCIL: Colour = (96, 96, 104)
 MISTAKE: Colour = (214, 24, 40)
 DOUBT: Colour = (240, 130, 0)

@@ -46,7 +46,7 @@ def tiles(layer: Array, size: int = TILE) -> Array:
 def cut_board(picture: Array, mesh: Mesh) -> Board:
     """Flatten a grid of a BGR picture and take out the light, the paper's tint and a dark theme."""
     flat = mesh.flatten(picture, CELL, PAD / CELL)
-    if _is_light_on_dark(flat):
+    if is_light_on_dark(cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY)):
         flat = 255 - flat
     colour = cv2.divide(flat, _paper(flat), scale=255)
     blue, green, red = cv2.split(colour)
@@ -64,9 +64,8 @@ def _paper(flat: Array) -> Array:
     return cv2.max(cv2.resize(cv2.blur(closed, (3, 3)), flat.shape[1::-1]), np.ones_like(flat))
 
 
-def _is_light_on_dark(flat: Array) -> bool:
-    """Whether the inner lines are lighter than what lies on either side of them."""
-    grey = cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY)
+def is_light_on_dark(grey: Array) -> bool:
+    """Whether the inner lines of a flat grey board are lighter than what lies on either side of them."""
     ridge = 0.0
     for view in (grey, grey.T):
         profile = view[PAD:-PAD].mean(0)[CELL:-CELL].reshape(-1, CELL).mean(0)

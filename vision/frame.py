@@ -1,46 +1,154 @@
-"""Whether the whole of a grid is in the picture."""
+"""Where a grid ends, judged by its ink: its frame, a gutter to the next grid, and the picture's edge."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
+import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.board import CELL, PAD, Board
-from vision.mesh import Mesh, turn
+from vision.board import CELL, is_light_on_dark
+from vision.mesh import Mesh, turn, undo
 
-PAST_EDGE = 0.3  # cells; a frame this little outside the picture hides nothing that matters
-NEAR_EDGE = 0.9  # cells; with less room than this beyond a side, a further line of cells could not be seen
-STUB = slice(PAD - 9, PAD - 5)  # pixels outside the frame, clear of its own width
+HALF = CELL // 2
+RIM = 1  # lines looked at beyond each side
+PAST_EDGE = 0.3  # cells; a line this near the picture's edge, on either side of it, may be out of sight
+# A line's ink as a share of the frame's. Blur and glare make a true side weak, but seldom next to nothing.
+FRAME, WEAK, NO_LINE = 0.7, 0.4, 0.17
+DEEPEST = 4  # lines; how far inside a weak side the frame is sought
+JOINED = 0.5  # the share of the usual line's ink with which lines must run on to join a further row
+GUTTER = 0.35  # how far the ink falls between two frames, as a share of the boldest line's
 
 
-def clipped_cells(mesh: Mesh, shape: tuple[int, ...]) -> Array:
-    """A boolean per cell: part of it lies outside a picture of `shape`."""
-    room = _room(mesh, shape)
-    return np.asarray(np.minimum.reduce([room[:-1, :-1], room[1:, :-1], room[:-1, 1:], room[1:, 1:]]) < -PAST_EDGE)
+@dataclass(frozen=True, eq=False)
+class _View:
+    """A mesh and its rim, flattened, with the top side as the one in question."""
+
+    mesh: Mesh
+    ink: Array  # darkness against the paper, with half a cell beyond the outermost lines
+    room: Array  # how far inside the picture each vertex lies, in cells
+
+    def turned(self, way: int) -> _View:
+        return _View(self.mesh.turned(way), turn(self.ink, way), turn(self.room, way))
+
+    def level_lines(self) -> Array:
+        """The ink of each level line where it is weakest, apart from a few edges."""
+        edges = _ridges(self.ink.T[HALF + RIM * CELL : -HALF - RIM * CELL], CELL)
+        return np.asarray(np.sort(edges, 0)[len(edges) // 5])
+
+    def joins(self, top: int, bottom: int) -> float:
+        """How strongly the inner upright lines run all the way between two heights, against the usual."""
+        inner = slice(RIM + 1, -RIM - 1)
+        usual = np.median(_ridges(self.ink[HALF + RIM * CELL : -HALF - RIM * CELL], CELL)[:, inner], axis=0)
+        third = max(1, (bottom - top) // 3)
+        bands = _ridges(self.ink[bottom - min(3 * third, bottom - top) : bottom], third)[:, inner]
+        return float(np.median(bands.min(0) / np.maximum(usual, 0.03)))
 
 
-def runs_out(board: Board, mesh: Mesh, shape: tuple[int, ...]) -> bool:
-    """Whether the grid's lines carry on past its last whole cells, out of a picture of `shape`."""
-    room = _room(mesh, shape)
+def fit_to_frame(grey: Array, mesh: Mesh) -> Mesh:
+    """Move each side that lies on no frame to the one next to it: a row was missed, or show-through taken for one."""
+    view = _view(grey, mesh)
+    strength = _frame_strength(view)
+    spans = []
     for way in range(4):
-        spare = turn(room, way)[0, 1:-1]
-        visible = spare > (PAD - STUB.stop) / CELL
-        if spare.min() < NEAR_EDGE and visible.sum() > 1 and _runs_on(turn(board.ink[..., 0], way), visible):
-            return True
-    return False
+        side = view.turned(way)
+        lines = side.level_lines() / max(strength, 1e-3)
+        unseen = np.mean(side.room[:, RIM:-RIM] < PAST_EDGE, axis=1) > 0.2
+        room = np.median(side.room[0, RIM:-RIM])
+        inward = [k for k in range(1, min(DEEPEST + 1, side.mesh.rows - 2)) if lines[RIM + k] > FRAME]
+        further = abs(room) < PAST_EDGE or (room > 0 and lines[0] > FRAME)
+        if further and lines[RIM] < FRAME and side.joins(HALF + CELL // 8, HALF + CELL - CELL // 8) > JOINED:
+            spans.append(-1)
+        else:  # a bare side near the picture's edge is left as it is: there the grid may be cut off
+            spans.append(inward[0] if inward and lines[RIM] < NO_LINE and not unseen[0] else 0)
+    top, right, bottom, left = spans
+    if not any(spans) or top + bottom >= mesh.rows or left + right >= mesh.cols:
+        return mesh
+    return Mesh(
+        mesh.at(np.arange(top, mesh.rows - bottom + 1), np.arange(left, mesh.cols - right + 1)).astype(float)
+    )
 
 
-def _room(mesh: Mesh, shape: tuple[int, ...]) -> Array:
-    """How far inside the picture each vertex lies, in cells."""
-    return np.asarray(np.minimum(mesh.points, np.array(shape[1::-1]) - 1 - mesh.points).min(2) / mesh.cell_size)
+def split_at_gutter(grey: Array, mesh: Mesh) -> tuple[Mesh, Mesh] | None:
+    """Two grids set close together look like one with a double line: two frames, and no line between them."""
+    whole = _view(grey, mesh)
+    for way in (0, 1):
+        view = whole.turned(way)
+        rows, cols = view.mesh.rows, view.mesh.cols
+        inner = view.ink[HALF + RIM * CELL : -HALF - RIM * CELL, (RIM + 1) * CELL : -(RIM + 1) * CELL]
+        around = inner.reshape(rows, CELL, cols - 1, CELL)
+        steady = np.sort(np.sort(around, 1)[:, CELL // 6], 0)[
+            rows // 3
+        ]  # there nearly all the way along a line
+        before, after = np.maximum.accumulate(steady, 1), np.maximum.accumulate(steady[:, ::-1], 1)[:, ::-1]
+        dips = (np.minimum(before, after) - steady) * (np.abs(np.arange(CELL) - HALF) < CELL // 4)
+        line, gap = map(int, np.unravel_index(dips.argmax(), dips.shape))
+        crossing = np.median(around[1:, :2, line].max(1), axis=0) - steady[line]
+        if (
+            dips[line, gap] > max(GUTTER * steady.max(), 0.05)
+            and crossing[gap] < 0.6 * crossing[[1, -2]].mean()
+        ):
+            ridges = np.array([steady[line, :gap].argmax(), gap + steady[line, gap:].argmax()])
+            frames = line + 1 + (ridges + 0.5 - HALF) / CELL
+            parts = np.r_[: line + 1, frames[0]], np.r_[frames[1], line + 2 : cols + 1]
+            first, second = (Mesh(view.mesh.at(np.arange(rows + 1), part).astype(float)) for part in parts)
+            return first.turned(undo(way)), second.turned(undo(way))
+    return None
 
 
-def _runs_on(ink: Array, visible: Array) -> bool:
-    """Whether the upright lines carry on above the top line, as strongly as below it."""
+@dataclass(frozen=True, eq=False)
+class Framing:
+    """Whether the picture shows the whole of a grid."""
 
-    def ridges(band: Array) -> Array:
-        across = band.mean(0)[CELL:-CELL].reshape(-1, CELL)[visible]
-        return np.asarray(across[:, PAD - 3 : PAD + 3].max(1) - across[:, [PAD - 7, PAD + 6]].max(1))
+    clipped: Array  # a boolean per cell: part of it lies outside the picture
+    runs_out: bool  # its lines carry on past its last whole cells, out of the picture
+    open_side: bool  # one side shows no frame
 
-    outside, inside = ridges(ink[STUB]), ridges(ink[PAD + 5 : PAD + 12])
-    return bool(np.mean(outside > np.maximum(inside / 2, 0.04)) > 0.6)
+
+def judge_framing(picture: Array, mesh: Mesh) -> Framing:
+    view = _view(picture, mesh)
+    strength = _frame_strength(view)
+    runs_out = open_side = False
+    for way in range(4):
+        side = view.turned(way)
+        room = np.median(side.room[RIM, RIM:-RIM])
+        open_side |= room > PAST_EDGE / 3 and side.level_lines()[RIM] < WEAK * strength
+        stubs = HALF + RIM * CELL - round(min(room, 0.6) * CELL), HALF + RIM * CELL - CELL // 6
+        runs_out |= (
+            np.median(side.room[0, RIM:-RIM]) < PAST_EDGE
+            and stubs[1] - stubs[0] >= 2
+            and side.joins(*stubs) > 0.5
+        )
+    room = view.room[RIM:-RIM, RIM:-RIM]
+    clipped = np.minimum.reduce([room[:-1, :-1], room[1:, :-1], room[:-1, 1:], room[1:, 1:]]) < -PAST_EDGE
+    return Framing(clipped, bool(runs_out), bool(open_side))
+
+
+def _view(picture: Array, mesh: Mesh) -> _View:
+    flat = mesh.flatten(picture, CELL, RIM + 0.5)
+    flat = flat if flat.ndim == 2 else cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY)
+    if is_light_on_dark(flat[RIM * CELL : -RIM * CELL, RIM * CELL : -RIM * CELL]):
+        flat = 255 - flat
+    span = np.ones((CELL * 3 // 2 | 1,) * 2, np.uint8)
+    ink = 1 - flat / (cv2.morphologyEx(flat, cv2.MORPH_CLOSE, span) + np.float32(1))
+    points = mesh.at(*(np.arange(-RIM, n + RIM + 1) for n in (mesh.rows, mesh.cols)))
+    return _View(
+        mesh, ink, np.minimum(points, np.array(picture.shape[1::-1]) - 1 - points).min(2) / mesh.cell_size
+    )
+
+
+def _ridges(ink: Array, length: int) -> Array:
+    """The total ink of each upright line over the paper beside it, for each band of `length` pixels."""
+    across = ink.reshape(-1, length, ink.shape[1] // CELL, CELL).mean(1)
+    paper = (across[..., HALF - 9 : HALF - 4].min(2) + across[..., HALF + 4 : HALF + 9].min(2)) / 2
+    return np.asarray((across[..., HALF - 5 : HALF + 5] - paper[..., None]).sum(2))
+
+
+def _frame_strength(view: _View) -> float:
+    """The ink of the second boldest side, or where the frame is out of sight, of a room border."""
+    sides = np.sort([view.turned(way).level_lines()[RIM] for way in range(4)])
+    edges = np.sort(
+        _ridges(view.ink[HALF + RIM * CELL : -HALF - RIM * CELL], CELL)[:, RIM + 1 : -RIM - 1], axis=None
+    )
+    return float(max(sides[-2], FRAME * edges[len(edges) * 9 // 10]))

@@ -13,6 +13,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.crossings import STRIDE, find_crossings
+from vision.frame import fit_to_frame, split_at_gutter
 from vision.mesh import Mesh
 from vision.patches import fit_mesh, link_patches
 
@@ -21,10 +22,9 @@ FIRST_LOOK = 800_000  # pixels; the largest copy of the whole picture that is se
 LAST_LOOK = 110  # pixels along the longer side of the smallest copy
 CLOSER_LOOKS = 6  # regions that are searched again, enlarged
 FLAT_CELL = 24  # pixels a cell in the flattened view
-FINE_CELL = 40  # and in the view in which a gutter is sought
-GUTTER = 0.35  # how far the ink falls between two frames, as a share of the boldest line's
 RIM = 2  # cells looked at beyond the present frame
 SNAP = 0.27  # cells; how far from its expected place a vertex may be found
+TOO_TALL = 1.19  # a row's height over its neighbours'
 FEWEST_SEEN = 0.5  # of a grid's vertices
 MOST_ROUNDS = 14
 MOST_SEEDS = 60  # bounds the work on graph paper, tiles and noise
@@ -48,8 +48,12 @@ def find_grids(picture: Array) -> list[Mesh]:
         closer = _resized(region, min(2.0, 4 * scale, (2 * FIRST_LOOK / region.size) ** 0.5))
         seeds = [Mesh(seed.points + np.array([left, top])) for seed in _look(closer, region.shape)[0]]
         grids = _grow_all(grey, seeds, grids)
-    parts = [part for grid in grids for part in _split_at_gutters(grey, grid)]
-    return [_upright(grid) for grid in parts if min(grid.rows, grid.cols) >= FEWEST_LINES]
+    parts = [part for grid in grids for part in _framed(grey, grid)]
+    return [
+        _upright(grid)
+        for grid in parts
+        if FEWEST_LINES <= min(grid.rows, grid.cols) <= max(grid.rows, grid.cols) <= MOST_LINES
+    ]
 
 
 def snap_to_lines(picture: Array, rough: Mesh) -> Mesh:
@@ -137,6 +141,7 @@ def _survey(grey: Array, mesh: Mesh) -> tuple[Array, Array, Array]:
     margin = RIM + 0.5
     crossings = find_crossings(mesh.flatten(grey, FLAT_CELL, margin))
     spots = (crossings.vertices + 0.5) / FLAT_CELL - margin
+    spots = spots[((spots > -margin) & (spots < np.array([mesh.cols, mesh.rows]) + margin)).all(1)]
     errors = np.linalg.norm(spots - np.round(spots), axis=1)
     order = np.argsort(errors, kind="stable")[: np.count_nonzero(errors < SNAP)]
     places, first = np.unique(np.round(spots[order]).astype(int) + RIM, axis=0, return_index=True)
@@ -144,8 +149,26 @@ def _survey(grey: Array, mesh: Mesh) -> tuple[Array, Array, Array]:
     middles = cv2.dilate(crossings.centre_map, np.ones((2, 2), np.uint8))[step::step, step::step]
     present = middles[: mesh.rows + 2 * RIM, : mesh.cols + 2 * RIM].copy()
     centres = mesh.at(*(np.arange(n) - RIM + 0.5 for n in present.shape))
+    points = mesh.place(spots[order][first])
+    seen = np.full((present.shape[0] + 1, present.shape[1] + 1, 2), np.nan)
+    seen[places[:, 1], places[:, 0]] = points
+    present[_too_tall(seen)] = 0
+    present[:, _too_tall(seen.transpose(1, 0, 2))] = 0
     present[((centres < 0) | (centres >= grey.shape[::-1])).any(2)] = np.nan
-    return places, mesh.place(spots[order][first]), present
+    return places, points, present
+
+
+def _too_tall(seen: Array) -> Array:
+    """Which rows stand out as taller than those beside them: they span the gap to another grid.
+
+    `seen` holds the (x, y) of each vertex that was found, and NaN for the rest.
+    """
+    growth = np.sort(np.diff(np.log(np.linalg.norm(np.diff(seen, axis=0), axis=2)), axis=0), axis=1)
+    counts = np.isfinite(growth).sum(1)
+    growth = np.where(counts >= 3, growth[np.arange(len(growth)), counts // 2], np.nan)
+    if np.isfinite(growth).any():
+        growth -= np.nanmedian(growth)  # perspective makes every row grow alike
+    return np.asarray(np.fmin(np.r_[np.nan, growth], np.r_[-growth, np.nan]) > np.log(TOO_TALL))
 
 
 def _extent(present: Array) -> tuple[int, int, int, int]:
@@ -163,25 +186,14 @@ def _extent(present: Array) -> tuple[int, int, int, int]:
     return *spans[0], *spans[1]
 
 
-def _split_at_gutters(grey: Array, mesh: Mesh) -> list[Mesh]:
-    """Two grids set close together look like one with a double line: two frames with paper between."""
-    for way in (0, 1):
-        view = mesh.turned(way)
-        if view.cols <= FEWEST_LINES:
-            continue
-        flat = view.flatten(grey, FINE_CELL, 0).astype(np.float32)
-        # The ink along each line that is there nearly all the way, against the paper of its cells.
-        around = flat[:, FINE_CELL // 2 : -FINE_CELL // 2].reshape(view.rows, FINE_CELL, -1, FINE_CELL)
-        ink = 1 - around / (np.sort(around.mean(1), 2)[:, None, :, FINE_CELL // 2, None] + 1)
-        ink = np.sort(ink * np.sign(ink[..., FINE_CELL // 2].sum()), 1)[:, FINE_CELL // 6]
-        ink = np.sort(ink, 0)[view.rows // 3].clip(0)
-        before, after = np.maximum.accumulate(ink, 1), np.maximum.accumulate(ink[:, ::-1], 1)[:, ::-1]
-        dips = (np.minimum(before, after) - ink)[:, FINE_CELL // 4 : -FINE_CELL // 4].max(1)
-        line = int(dips.argmax())
-        if dips[line] > max(GUTTER * ink.max(), 0.05):
-            halves = Mesh(view.points[:, : line + 2]), Mesh(view.points[:, line + 1 :])
-            return [part for half in halves for part in _split_at_gutters(grey, _snap(grey, half))]
-    return [mesh]
+def _framed(grey: Array, mesh: Mesh) -> list[Mesh]:
+    """The grid or grids in a lattice, each ending at its own frame."""
+    if min(mesh.rows, mesh.cols) < FEWEST_LINES - 1 or max(mesh.rows, mesh.cols) > MOST_LINES + 4:
+        return []
+    if halves := split_at_gutter(grey, mesh):
+        return [part for half in halves for part in _framed(grey, _snap(grey, half))]
+    fitted = fit_to_frame(grey, mesh)
+    return [mesh if fitted is mesh else _snap(grey, fitted)]
 
 
 def _upright(mesh: Mesh) -> Mesh:

@@ -16,7 +16,9 @@ FEWEST_CELLS = 4
 MOST_SKEW = 0.25  # of a side; how far a cell may be from a parallelogram about its middle
 MOST_ASPECT = 2.4  # a non-square cell seen at a steep tilt
 OUTLIER = 0.08  # cells; a vertex this far from the fitted page counts half
-STIFFNESS = 0.02  # how strongly the page resists bending where no vertex holds it
+# How strongly the page resists bending, round by round: stiff at first, so that stray vertices are
+# dropped before it can bend to meet them.
+STIFFNESS = 1.0, 1.0, 0.3, 0.1, 0.03
 
 
 def link_patches(crossings: Crossings) -> Iterator[tuple[Array, Array]]:
@@ -72,12 +74,14 @@ def fit_mesh(places: Array, points: Array, rows: int, cols: int) -> Mesh | None:
     if not cv2.isContourConvex(flat.corners.astype(np.float32)) or flat.cell_size < 2:
         return None
     degrees = [min(n // 3 + 1, 7) for n in (cols, rows)]
-    terms = np.polynomial.legendre.legvander2d(lattice[..., 0] * 2 / cols - 1, lattice[..., 1] * 2 / rows - 1, degrees)
+    terms = np.polynomial.legendre.legvander2d(
+        lattice[..., 0] * 2 / cols - 1, lattice[..., 1] * 2 / rows - 1, degrees
+    )
     order = np.add.outer(np.arange(degrees[0] + 1), np.arange(degrees[1] + 1)).ravel()
     at = places[:, 1], places[:, 0]
     known, offsets, trust = terms[at], points - flat.points[at], np.ones((len(places), 1))
-    for _ in range(4):
-        normal = known.T @ (known * trust) + np.diag(STIFFNESS * (order**2 / 4 + 0.01))
+    for stiffness in STIFFNESS:
+        normal = known.T @ (known * trust) + np.diag(stiffness * ((order / 3) ** 4 + 0.01))
         bend = np.linalg.solve(normal, known.T @ (offsets * trust))
         misses = offsets - known @ bend
         trust = 1 / (1 + (np.linalg.norm(misses, axis=1, keepdims=True) / (OUTLIER * flat.cell_size)) ** 4)

@@ -9,10 +9,9 @@ import numpy as np
 from vision.arrays import Array
 from vision.board import Board, cut_board
 from vision.borders import read_borders
-from vision.frame import clipped_cells, runs_out
+from vision.frame import Framing, judge_framing
 from vision.glyphs import Glyphs, read_glyphs
 from vision.ink import sort_ink
-from vision.lattice import MOST_LINES
 from vision.mesh import Mesh, undo
 from vision.upright import ways_up
 
@@ -26,18 +25,20 @@ class Reading:
     right: Array  # log-odds of a bold edge right of each cell: (rows, cols - 1)
     below: Array  # and below it: (rows - 1, cols)
     glyphs: Glyphs
-    clipped: Array  # the cells that lie partly outside the picture
-    runs_out: bool  # the grid has more cells than the picture shows
+    framing: Framing
 
 
 def read_grids(picture: Array, meshes: list[Mesh], ocr: str = "builtin") -> list[Reading]:
-    """Read the grids at `meshes` of a BGR picture, in reading order. Oversized lattices are left out."""
-    meshes = [mesh for mesh in meshes if max(mesh.rows, mesh.cols) <= MOST_LINES]
+    """Read the grids at `meshes` of a BGR picture, in reading order."""
     boards = [cut_board(picture, mesh) for mesh in meshes]
     first = [read_glyphs(board) for board in boards]
     readings = []
     for mesh, board, glyphs, way in zip(meshes, boards, first, ways_up(picture, meshes, first), strict=True):
-        upright = read_grid(picture, mesh.turned(undo(way)), ocr) if way else _reading(picture, mesh, board, glyphs, ocr)
+        upright = (
+            read_grid(picture, mesh.turned(undo(way)), ocr)
+            if way
+            else _reading(picture, mesh, board, glyphs, ocr)
+        )
         readings.append(upright)
     return _in_reading_order(readings)
 
@@ -54,8 +55,7 @@ def _reading(picture: Array, mesh: Mesh, board: Board, glyphs: Glyphs, ocr: str)
         from vision.tesseract import reread_clues
 
         glyphs = reread_clues(board, glyphs)
-    edge = clipped_cells(mesh, picture.shape), runs_out(board, mesh, picture.shape)
-    return Reading(mesh, board, *read_borders(board), glyphs, *edge)
+    return Reading(mesh, board, *read_borders(board), glyphs, judge_framing(picture, mesh))
 
 
 def _in_reading_order(readings: list[Reading]) -> list[Reading]:
@@ -63,7 +63,9 @@ def _in_reading_order(readings: list[Reading]) -> list[Reading]:
     if len(readings) < 2:
         return readings
     meshes = [reading.mesh for reading in readings]
-    axes = np.column_stack([sum(np.diff(m.points, axis=axis).mean((0, 1)) * m.points.size for m in meshes) for axis in (1, 0)])
+    axes = np.column_stack(
+        [sum(np.diff(m.points, axis=axis).mean((0, 1)) * m.points.size for m in meshes) for axis in (1, 0)]
+    )
     spots = [mesh.corners @ np.linalg.pinv(axes).T for mesh in meshes]
     left = sorted(range(len(meshes)), key=lambda index: spots[index][:, 1].min())
     ordered: list[int] = []
