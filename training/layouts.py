@@ -23,7 +23,7 @@ class Layout:
 
 
 def random_layout(rng: Rng, rows: int, cols: int, filled: bool) -> Layout:
-    shading = chance(rng, 0.3 if filled else 0.4)
+    shading = chance(rng, 0.27 if filled else 0.4)
     rooms = _random_rooms(rng, rows, cols)
     cells = [(r, c) for r in range(rows) for c in range(cols)]
     density = rng.uniform(0.1, 0.45) if filled else rng.uniform(0.1, 0.8)
@@ -32,7 +32,9 @@ def random_layout(rng: Rng, rows: int, cols: int, filled: bool) -> Layout:
     if filled and shading:
         dotted = rng.choice([0, 0.9])
         for r, c in cells:
-            if chance(rng, 0.45) and (chance(rng, 0.06) or 1 not in (marks.get((r - 1, c)), marks.get((r, c - 1)))):
+            if chance(rng, 0.45) and (
+                chance(rng, 0.06) or 1 not in (marks.get((r - 1, c)), marks.get((r, c - 1)))
+            ):
                 marks[r, c] = 1
             elif chance(rng, dotted) and ((r, c) not in clues or chance(rng, 0.15)):
                 marks[r, c] = 0

@@ -31,9 +31,31 @@ class Style:
     clue_colour: Array
     clue_height: float
     clue_stretch: float
-    clue_place: tuple[float, float] | None  # offset from the middle; None for the top left corner
+    clue_slant: float
+    clue_place: tuple[float, float] | None  # offset from the middle; None for a corner
+    clue_corner: tuple[int, int]  # (0, 0) is the top left and (1, 0) the top right
+    fading: float  # the share of clues that are printed much fainter than the rest
     ground: str
     wear: float
+
+
+def plain_style(font: str, shading: bool) -> Style:
+    black = np.full(3, 0.08)
+    lines = {"thin": 0.025, "bold": 0.085, "frame": 0.11, "thin_strength": 0.5}
+    place = {"clue_height": 0.38 if shading else 0.52, "clue_stretch": 1.0, "clue_slant": 0.0, "fading": 0.0}
+    return Style(
+        font,
+        aspect=1.0,
+        dashes=None,
+        line_colour=black,
+        clue_colour=black,
+        clue_place=None if shading else (0.0, 0.0),
+        clue_corner=(0, 0),
+        ground="none",
+        wear=0.0,
+        **lines,
+        **place,
+    )
 
 
 def random_style(rng: Rng, font: str, shading: bool, cell: float, harsh: bool) -> Style:
@@ -65,6 +87,13 @@ def random_style(rng: Rng, font: str, shading: bool, cell: float, harsh: bool) -
         clue_height=max(height, min(0.5, (6.5 if harsh else 8) / cell)),
         clue_stretch=log_uniform(rng, 0.8, 1.2) if chance(rng, 0.5) else 1.0,
         clue_place=None if corner else (rng.normal(0, slack * 0.7), rng.normal(0, slack)),
+        clue_slant=rng.uniform(0.12, 0.22) * chance(rng, 0.03),
+        clue_corner=(0, 0)
+        if chance(rng, 0.88)
+        else (1, 0)
+        if chance(rng, 0.7)
+        else (int(rng.integers(2)), 1),
+        fading=0.15 * (harsh and chance(rng, 0.1)),
         ground=ground if ink[0] < 0.3 else "none",
         wear=rng.uniform(0, 0.22) if chance(rng, 0.5) else 0.0,
     )
@@ -86,27 +115,45 @@ def print_grid(rng: Rng, layout: Layout, style: Style, cell: int) -> Print:
     grid = Print(canvas, pad + np.arange(cols + 1) * width + 0.5, pad + np.arange(rows + 1) * cell + 0.5)
     ground = _ground(rng, layout, style).astype(np.float32)
     canvas[pad:-pad, pad:-pad] = ground.repeat(cell, 0).repeat(width, 1)
+    if style.ground != "none" and cell >= 40 and chance(rng, 0.15):  # tints printed as a screen of dots
+        screen = np.outer(*(np.sin(np.arange(n) * 2 * np.pi / (cell / 11)) for n in canvas.shape[:2]))
+        canvas -= (1 - canvas) * canvas * screen[..., None].astype(np.float32) * 1.6
     lines = _lines(rng, layout.rooms, style, grid)
     if style.wear:
-        lines *= np.clip(1 - style.wear * np.abs(clouds(rng, lines.shape, cell * rng.uniform(0.1, 1))), 0.3, 1)
+        lines *= np.clip(
+            1 - style.wear * np.abs(clouds(rng, lines.shape, cell * rng.uniform(0.1, 1))), 0.3, 1
+        )
     stamp(canvas, lines, 0, 0, style.line_colour, opaque=True)
     for (r, c), clue in layout.clues.items():
-        print_text(grid, r, c, str(clue), style, style.clue_colour)
+        print_text(
+            grid,
+            r,
+            c,
+            str(clue),
+            style,
+            style.clue_colour,
+            rng.uniform(0.22, 0.6) if chance(rng, style.fading) else 1,
+        )
     return grid
 
 
-def print_text(grid: Print, r: int, c: int, text: str, style: Style, colour: Array) -> None:
+def print_text(
+    grid: Print, r: int, c: int, text: str, style: Style, colour: Array, strength: float = 1.0
+) -> None:
     width, cell = grid.xs[1] - grid.xs[0], grid.ys[1] - grid.ys[0]
     glyph = fonts.glyph(style.font, text)
+    if lean := round(style.clue_slant * len(glyph)):
+        shear = np.array([[1, -style.clue_slant, lean], [0, 1, 0]])
+        glyph = cv2.warpAffine(glyph, shear, (glyph.shape[1] + lean, len(glyph)))
     scale = style.clue_height * cell / fonts.HEIGHT
     mask = resized(glyph, scale, min(style.clue_stretch, 0.76 * width / (glyph.shape[1] * scale)))
     if style.clue_place is None:
         inset = (max(style.bold, style.frame) / 2 + 0.04 + style.clue_stretch % 0.06) * cell
-        x, y = inset, inset
+        x, y = inset + style.clue_corner * (np.array([width, cell]) - mask.shape[::-1] - 2 * inset)
     else:
         x = (width - mask.shape[1]) / 2 + style.clue_place[0] * cell / len(text)
         y = (cell - mask.shape[0]) / 2 + style.clue_place[1] * cell
-    stamp(grid.canvas, mask, grid.xs[c] + x, grid.ys[r] + y, colour, opaque=True)
+    stamp(grid.canvas, mask * strength, grid.xs[c] + x, grid.ys[r] + y, colour, opaque=True)
 
 
 def _ground(rng: Rng, layout: Layout, style: Style) -> Array:
@@ -137,7 +184,7 @@ def _lines(rng: Rng, rooms: Array, style: Style, grid: Print) -> Array:
     ):
         mask = np.zeros(shape, np.float32)
         for x in xs[1:-1]:
-            half = style.thin * cell / 2 * (1 + rng.normal(0, style.wear / 2))
+            half = style.thin * cell / 2 * (1 + rng.normal(0, style.wear * 0.7))
             bar(mask, x - half, ys[0], x + half, ys[-1])
         mask *= style.thin_strength
         if style.dashes:

@@ -8,9 +8,9 @@ import numpy as np
 
 from training import camera, fonts, marking
 from training.canvas import Rng, chance
-from training.hands import pick_hand
+from training.hands import Hand, pick_hand
 from training.layouts import Layout
-from training.printing import print_grid, random_style
+from training.printing import plain_style, print_grid, random_style
 from training.sheet import set_page, show_through
 from vision.arrays import Array
 from vision.mesh import Mesh
@@ -19,10 +19,13 @@ from vision.mesh import Mesh
 @dataclass(frozen=True)
 class Conditions:
     cell: float  # pixels a cell, before foreshortening
-    medium: str = "photo"  # or "scan", "screen"
+    medium: str = "photo"  # or "scan", "screen", or "desk" for a photo in good light
     margin: float = 2.0  # cells of page around the grids
     clutter: bool = True
     training: bool = False  # training fonts and writers, and pictures a little past legible
+    plain: bool = False  # black on white, as in a puzzle magazine
+    hand: Hand | None = None  # who writes the digits; by default, anyone
+    printed_answers: bool = False  # black cells are solid, as a publisher prints them
 
 
 def random_medium(rng: Rng) -> str:
@@ -38,16 +41,17 @@ def simulate(rng: Rng, layouts: list[Layout], conditions: Conditions) -> tuple[A
     grids, detail = [], 1.0
     for layout in layouts:
         style = random_style(rng, font, layout.shading, conditions.cell, training)
+        style = plain_style(font, layout.shading) if conditions.plain else style
         detail = min(detail, style.clue_height)
         grid = print_grid(rng, layout, style, cell)
         if layout.marks and layout.shading:
-            marking.shade_cells(rng, grid, layout, style)
+            marking.shade_cells(rng, grid, layout, style, conditions.printed_answers)
         elif layout.marks and screen and not training and np.ptp(style.clue_colour) == 0:
             marking.type_digits(rng, grid, layout, style)
         elif layout.marks:
-            marking.write_digits(rng, grid, layout, pick_hand(rng, held_out=not training))
-        if not screen:
-            marking.add_specks(rng, grid)
+            marking.write_digits(rng, grid, layout, conditions.hand or pick_hand(rng, held_out=not training))
+        if not screen and not conditions.plain:
+            marking.add_flaws(rng, grid)
         grids.append(grid)
     captions = [layout.caption for layout in layouts]
     sheet = set_page(rng, grids, captions, style, conditions.margin, conditions.clutter)
@@ -55,7 +59,7 @@ def simulate(rng: Rng, layouts: list[Layout], conditions: Conditions) -> tuple[A
         return camera.screenshot(rng, sheet, 1 if native else conditions.cell / cell)
     if chance(rng, 0.45):
         show_through(rng, sheet, font)
-    return camera.photograph(rng, sheet, conditions.cell / cell, conditions.medium == "scan", detail, training)
+    return camera.photograph(rng, sheet, conditions.cell / cell, conditions.medium, detail, training)
 
 
 def crop_to_frame(rng: Rng, picture: Array, meshes: list[Mesh]) -> tuple[Array, list[Mesh]]:

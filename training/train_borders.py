@@ -13,7 +13,7 @@ BATCH = 1024
 
 
 def main() -> None:
-    args = fitting.options(__doc__, pages=9000, steps=6000)
+    args = fitting.options(__doc__, pages=11000, steps=12000)
     boards = corpus.build(corpus.board_sample, args.pages, args.cache, args.jobs)
     edges = torch.from_numpy(np.concatenate([board.edges for board in boards]))
     steps = [np.diff(ids).ravel() for board in boards for ids in (board.layout.rooms, board.layout.rooms.T)]

@@ -24,7 +24,9 @@ EASY, HARD = 0.05, 0.6  # a tile is drawn in proportion to its last loss, held b
 
 def glyph_net() -> nn.Module:
     body = layer(2, 32, 2, 6), layer(32, 64, 2), layer(64, 64), layer(64, 96, 2), layer(96, 96, 2)
-    return nn.Sequential(*body, nn.Flatten(), nn.Linear(96 * 9, 160), nn.ReLU(), nn.Linear(160, sum(HEADS.values())))
+    return nn.Sequential(
+        *body, nn.Flatten(), nn.Linear(96 * 9, 160), nn.ReLU(), nn.Linear(160, sum(HEADS.values()))
+    )
 
 
 def label(layout: Layout, cell: tuple[int, int]) -> list[int]:
@@ -58,7 +60,7 @@ def vary(rng: Rng, loose: Array, targets: Array) -> tuple[Tensor, Tensor]:
 
 
 def main() -> None:
-    args = fitting.options(__doc__, pages=9000, steps=16000)
+    args = fitting.options(__doc__, pages=11000, steps=20000)
     boards = corpus.build(corpus.board_sample, args.pages, args.cache, args.jobs)
     loose = np.concatenate([tiles(board.ink, LOOSE).reshape(-1, 2, LOOSE, LOOSE) for board in boards])
     labels = np.array([label(b.layout, (r, c)) for b in boards for r, c in np.ndindex(b.layout.rooms.shape)])
@@ -71,7 +73,9 @@ def main() -> None:
         drawn = rng.choice(offered, BATCH, p=need[offered] / need[offered].sum())
         ink, targets = vary(rng, loose[drawn], labels[drawn])
         heads = fitting.forward(model, ink).split(list(HEADS.values()), 1)
-        losses = torch.stack([functional.cross_entropy(h, targets[:, i], reduction="none") for i, h in enumerate(heads)])
+        losses = torch.stack(
+            [functional.cross_entropy(h, targets[:, i], reduction="none") for i, h in enumerate(heads)]
+        )
         need[drawn] = np.clip((need[drawn] + 2 * losses[:4].sum(0).detach().numpy()) / 3, EASY, HARD)
         return (losses[:4].sum(0) + 0.4 * losses[4]).mean()
 

@@ -42,7 +42,9 @@ class LatticeNet(nn.Module):
 def example(rng: Rng, grey: Array, meshes: list[Mesh]) -> tuple[Array, Array, Array]:
     """A crop at a random scale, its seven target maps, and how much each target pixel counts."""
     own = meshes[0].cell_size
-    wanted = log_uniform(rng, 3.5, 9) if chance(rng, 0.1) else log_uniform(rng, SMALLEST_CELL, LARGEST_CELL * 0.8)
+    wanted = (
+        log_uniform(rng, 3.5, 9) if chance(rng, 0.1) else log_uniform(rng, SMALLEST_CELL, LARGEST_CELL * 0.8)
+    )
     scale = 1.0 if chance(rng, 0.2) else min(wanted / own, 1.4)
     size = np.maximum(np.round(np.array(grey.shape[::-1]) * scale).astype(int), 8)
     factor = size / grey.shape[::-1]
@@ -61,7 +63,9 @@ def example(rng: Rng, grey: Array, meshes: list[Mesh]) -> tuple[Array, Array, Ar
 
 
 def _paint(mesh: Mesh, targets: Array, weights: Array) -> None:
-    inside = cv2.fillPoly(np.zeros((SIDE, SIDE), np.uint8), [(mesh.outline * 8).astype(np.int32)], (1,), shift=3)
+    inside = cv2.fillPoly(
+        np.zeros((SIDE, SIDE), np.uint8), [(mesh.outline * 8).astype(np.int32)], (1,), shift=3
+    )
     targets[2] = np.maximum(targets[2], inside)
     cell = mesh.cell_size * STRIDE
     if not SMALLEST_CELL * 0.9 <= cell <= LARGEST_CELL:
@@ -84,7 +88,7 @@ def _paint(mesh: Mesh, targets: Array, weights: Array) -> None:
 
 
 def main() -> None:
-    args = fitting.options(__doc__, pages=2500, steps=12000)
+    args = fitting.options(__doc__, pages=2500, steps=7000)
     pages = corpus.build(corpus.page_sample, args.pages, args.cache, args.jobs)
     rng, model = np.random.default_rng(0), LatticeNet()
 
@@ -92,7 +96,9 @@ def main() -> None:
         drawn = [example(rng, *pages[index]) for index in rng.integers(len(pages), size=BATCH)]
         crops, targets, weights = (torch.from_numpy(np.stack(part)) for part in zip(*drawn, strict=True))
         maps = fitting.forward(model, crops)
-        heat = functional.binary_cross_entropy_with_logits(maps[:, :3], targets[:, :3], weights[:, :3], reduction="none")
+        heat = functional.binary_cross_entropy_with_logits(
+            maps[:, :3], targets[:, :3], weights[:, :3], reduction="none"
+        )
         shift = (maps[:, 3:] - targets[:, 3:]).abs() * weights[:, 3:]
         return heat[:, :2].mean() * 10 + heat[:, 2].mean() + shift.mean() * 15
 

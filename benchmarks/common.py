@@ -1,0 +1,49 @@
+"""What the benchmarks share: where the data is, and how a command is timed."""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+ROOT = Path(__file__).resolve().parent.parent
+DATA = ROOT.parent / "shared" / "data"
+ROOMSCAN = [sys.executable, str(ROOT / "cli.py")]
+
+
+def need_data() -> None:
+    if not DATA.is_dir():
+        print("skipped: the labelled data set is not beside this checkout (../shared/data)")
+        sys.exit(0)
+
+
+def seconds(command: Sequence[str | Path]) -> float:
+    """The wall time of a command that must not fail."""
+    began = time.perf_counter()
+    _check(command, subprocess.run(command, capture_output=True, check=False).returncode)
+    return time.perf_counter() - began
+
+
+def seconds_and_peak(command: Sequence[str | Path], interval: float = 0.005) -> tuple[float, float]:
+    """The wall time, and the most megabytes that the command and its workers held together, sampled."""
+    began, peak = time.perf_counter(), 0
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    family, listed = [process], 0.0
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            if time.perf_counter() - listed > 0.5:
+                family, listed = [process, *process.children(recursive=True)], time.perf_counter()
+            peak = max(peak, sum(member.memory_info().rss for member in family))
+        time.sleep(interval)
+    _check(command, process.returncode)
+    return time.perf_counter() - began, peak / 1e6
+
+
+def _check(command: Sequence[str | Path], code: int) -> None:
+    if code > 1:
+        sys.exit(f"{' '.join(map(str, command))} ended with {code}")

@@ -1,0 +1,93 @@
+"""Write samples/: simulated pictures of generated puzzles, each with its puzzle as JSON.
+
+python -m training.samples
+"""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from solver import Puzzle, solve
+from training.books import PER_PAGE, book_page, write_pdf
+from training.generate import generate
+from training.hands import FORMS, Hand
+from training.simulate import Conditions, simulate
+from training.staging import answer_marks, label_of, layout_of
+
+FOLDER = Path(__file__).resolve().parent.parent / "samples"
+# A genre's size, and the seed of its picture.
+SINGLES = {
+    "ripple": (8, 22),
+    "heyawake": (10, 23),
+    "heyawacky": (8, 26),
+    "ayeheya": (8, 21),
+    "symmetry-heyawake": (8, 29),
+    "suguru": (7, 31),
+    "sudoku": (9, 27),
+}
+FILLED = {"ripple": (1, 45), "heyawake": (0, 50)}  # slips, and the seed
+# Drawn from pen paths, so that no sample holds anyone's handwriting.
+HAND = Hand(None, None, {digit: forms[0] for digit, forms in FORMS.items()}, 0.09, 0.05, 1.0)
+
+
+def _label(puzzle: Puzzle, marks: Any = None, **more: Any) -> str:
+    return (
+        json.dumps({"kind": "simulated", **label_of(puzzle, solve(puzzle).solution or (), marks), **more})
+        + "\n"
+    )
+
+
+def _photograph(name: str, puzzles: list[Puzzle], seed: int, slips: int | None = None) -> None:
+    rng = np.random.default_rng([5, seed])
+    marks = (
+        None
+        if slips is None
+        else answer_marks(rng, puzzles[0], solve(puzzles[0]).solution or (), slips=slips)
+    )
+    layouts = [layout_of(puzzle, "Simulated sample", marks) for puzzle in puzzles]
+    picture, meshes = simulate(
+        rng, layouts, Conditions(80 if len(puzzles) == 1 else 55, "desk", 0.8, False, plain=True, hand=HAND)
+    )
+    cv2.imwrite(str(FOLDER / f"{name}.jpg"), picture, [cv2.IMWRITE_JPEG_QUALITY, 80])
+    lines = [
+        _label(puzzle, marks, corners=mesh.corners.round(1).tolist())
+        for puzzle, mesh in zip(puzzles, meshes, strict=True)
+    ]
+    (FOLDER / f"{name}.json{'l' * (len(lines) > 1)}").write_text("".join(lines))
+
+
+def _book() -> None:
+    chapters = [
+        [generate(genre, size, size, seed) for seed in range(1, PER_PAGE + 1)]
+        for genre, size in (("ripple", 7), ("heyawake", 8))
+    ]
+    pages = [
+        book_page(puzzles, 1 + PER_PAGE * index, 0, answers)
+        for answers in (False, True)
+        for index, puzzles in enumerate(chapters)
+    ]
+    write_pdf(FOLDER / "book.pdf", pages, "A simulated puzzle book")
+    lines = [
+        _label(puzzle, page=2 + index // PER_PAGE, label=f"No. {index + 1}")
+        for index, puzzle in enumerate(chapters[0] + chapters[1])
+    ]
+    (FOLDER / "book.jsonl").write_text("".join(lines))
+
+
+def main() -> None:
+    puzzles = {genre: generate(genre, size, size, 0) for genre, (size, _) in SINGLES.items()}
+    for genre, (_, seed) in SINGLES.items():
+        _photograph(genre, [puzzles[genre]], seed)
+    for genre, (slips, seed) in FILLED.items():
+        _photograph(f"{genre}-filled", [puzzles[genre]], seed, slips)
+    _photograph("page", [puzzles[genre] for genre in ("ripple", "heyawacky", "suguru")], 22)
+    _book()
+
+
+if __name__ == "__main__":
+    main()
