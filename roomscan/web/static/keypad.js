@@ -13,8 +13,8 @@ const ERASE = { key: "Delete", name: "Erase", sign: "erase" };
 const BLOCK = { key: "#", name: "Blocked cell", sign: "block" };
 const keys = (text) => [...text].map((key) => ({ key, name: key }));
 const PADS = {
-  clues: [...keys("12345?"), ERASE, ...keys("67890"), { key: "L", name: "S/A" }, BLOCK],
-  digits: [...keys("12345"), { ...ERASE, look: "tall" }, ...keys("67890")],
+  clues: [...keys("12345?"), ERASE, ...keys("67890"), { key: "L", name: "S/A", look: "small" }, BLOCK],
+  digits: [...keys("12345"), { ...ERASE, look: "large" }, ...keys("67890")],
   shades: [
     { key: "1", name: "■ Shaded", look: "wide" },
     { key: "0", name: "• Dot", look: "wide" },

@@ -10,9 +10,15 @@ import { attempt, state } from "./store.js";
 import { resultScene } from "./viewer.js";
 import { listNotes, sentence, sumUp } from "./words.js";
 
+const GUIDE = {
+  photo: "Our reading lies over the photo: lines for borders, round tags for clues and marks.",
+  board: "A clue is what is printed, and a mark is your own answer.",
+};
+
 export function renderResults() {
   const { item, items, picture, pages, source, screen, busy } = state;
   const notes = item && (item.job || busy) ? listNotes(item.result, item.job ?? state.job) : [];
+  if (screen === "edit" && !notes.length) notes.push({ kind: "edit", message: GUIDE[item.crop ? "photo" : "board"], cells: [] });
   refill(byId("notes"), notes.map(noteRow));
   refill(byId("puzzles"), items.length > 1 ? items.map(puzzleChip) : []);
   byId("edit").disabled = !item;

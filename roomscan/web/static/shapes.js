@@ -22,8 +22,8 @@ export function label(text, middle, height, place = flat) {
 }
 
 function inked({ text, middle, height, colour }, place) {
-  const halo = { stroke: "#fff", "stroke-opacity": 0.55, "stroke-width": FONT / 9, "stroke-linejoin": "round" };
-  return svg("g", { fill: colour, "paint-order": "stroke", ...halo }, label(text, middle, height, place));
+  const halo = { stroke: "#fff", "stroke-opacity": 0.4, "stroke-width": FONT / 9, "stroke-linejoin": "round" };
+  return svg("g", { fill: colour, "font-weight": 700, "paint-order": "stroke", ...halo }, label(text, middle, height, place));
 }
 
 function stroke({ points, colour, width, opacity }, place) {

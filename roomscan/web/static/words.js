@@ -22,9 +22,11 @@ export function sumUp(result, job) {
 export function listNotes({ steps = [], mistakes = [], broken = [], clash, doubts, repairs }, job) {
   const mistake = (cell) => {
     const rule = broken.find(({ cells }) => cells.some((other) => String(other) === String(cell)));
-    return { cells: [cell], message: `${nameCell(cell)}: ${rule?.message ?? "no solution has that mark"}` };
+    const reason = rule?.message.replace(/^./, (first) => first.toLowerCase()) ?? "no solution has that mark";
+    return { cells: [cell], message: `${nameCell(cell)}: ${reason}` };
   };
-  const clashing = { cells: clash, message: `these clues cannot all hold: ${clash.map(nameCell).join("; ")}` };
+  const blame = clash.length > 1 ? "these clues cannot all hold" : "this clue cannot hold";
+  const clashing = { cells: clash, message: `${blame}: ${clash.map(nameCell).join("; ")}` };
   const notes = {
     hint: steps.slice(-1).map(({ message }) => ({ message, cells: [] })),
     mistake: [...(job === "check" ? mistakes.map(mistake) : []), ...(clash.length ? [clashing] : [])],

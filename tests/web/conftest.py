@@ -1,0 +1,95 @@
+"""One pool of workers, one server and one browser for all the tests."""
+
+import json
+import os
+import shutil
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import roomscan
+from roomscan.web.workroom import open_workroom
+from tests.web.support import SAMPLES, cells, serving
+from tests.web.visitor import Visitor
+
+OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
+SCREENS = {
+    "phone": {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True},
+    "desktop": {"viewport": {"width": 1100, "height": 720}, "color_scheme": "dark"},
+}
+PATIENCE = 20_000  # milliseconds
+
+
+@pytest.fixture(scope="session")
+def workroom():
+    with open_workroom(jobs=2, timeout=30) as workroom:
+        yield workroom
+
+
+@pytest.fixture(scope="session")
+def url(workroom):
+    with serving(workroom) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def client(url):
+    with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def digitised(tmp_path_factory):
+    """Two puzzles. The second, a Ripple Effect, has a 99 for its first clue and markup for a caption."""
+    folder = tmp_path_factory.mktemp("collection") / "book"
+    roomscan.digitise([SAMPLES / "heyawake.jpg", SAMPLES / "ripple.jpg"], folder)
+    good, bad = map(json.loads, (folder / "puzzles.jsonl").read_text().splitlines())
+    r, c = cells(bad["clues"], bool)[0]
+    bad["clues"][r][c], bad["label"] = 99, "<b>No. 2</b>"
+    (folder / "puzzles.jsonl").write_text(f"{json.dumps(good)}\n{json.dumps(bad)}\n")
+    return folder
+
+
+@pytest.fixture
+def collection(digitised, workroom, tmp_path):
+    """A fresh copy's folder, and the URL at which it is served."""
+    folder = shutil.copytree(digitised, tmp_path / "book")
+    with serving(workroom, folder) as url:
+        yield folder, url
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = shutil.which("chromium")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=[*OFFLINE, "--disable-gpu"])
+
+
+@pytest.fixture(scope="session")
+def tabs(browser):
+    """A tab of each size, reloaded for each test: a new one costs more than most tests do."""
+    return {
+        name: Visitor(browser.new_page(reduced_motion="reduce", **screen), touch=name == "phone")
+        for name, screen in SCREENS.items()
+    }
+
+
+@pytest.fixture(params=SCREENS)
+def user(request, tabs, url):
+    visitor = tabs[request.param]
+    visitor.visit(url)
+    yield visitor
+    visitor.page.unroute_all()
+    assert visitor.faults == []
+    assert (
+        visitor.page.evaluate("document.documentElement.scrollWidth") <= visitor.page.viewport_size["width"]
+    )

@@ -1,0 +1,132 @@
+"""The JSON API, as a script would use it."""
+
+import base64
+import io
+import json
+
+import httpx
+import numpy as np
+import pillow_heif
+import pytest
+from PIL import Image
+
+from roomscan.jobs import do_job
+from roomscan.request import Request
+from roomscan.verdict import Marks
+from solver import solve
+from solver.formats import from_dict
+from tests.web.support import SAMPLES, cells, truth, typed
+
+
+def shown(data_url):
+    return Image.open(io.BytesIO(base64.b64decode(data_url.removeprefix("data:image/jpeg;base64,"))))
+
+
+def as_file(picture, kind, **options):
+    picture.save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()
+
+
+def test_a_photo_gives_its_solution_and_its_place(client):
+    answer = client.post("/api/solve", content=(SAMPLES / "heyawake.jpg").read_bytes()).json()
+    [puzzle], expected = answer["puzzles"], truth("heyawake")
+    assert (answer["error"], puzzle["solution"]) == (None, expected["solution"])
+    assert np.shape(puzzle["place"]["mesh"]) == (expected["rows"] + 1, expected["cols"] + 1, 2)
+    width, height = shown(puzzle["place"]["crop"]).size
+    assert width * (expected["rows"] + 1) == height * (expected["cols"] + 1)
+    assert len(puzzle["overlay"]) == len(cells(expected["solution"], bool))
+
+
+def test_a_heic_without_a_grid_still_comes_back_as_a_picture(client):
+    pillow_heif.from_pillow(Image.new("RGB", (96, 64), "white")).save(file := io.BytesIO())
+    response = client.post("/api/solve", content=file.getvalue())
+    assert (response.status_code, response.json()["error"]["code"]) == (422, "no-puzzle")
+    assert shown(response.json()["picture"]["src"]).size == (96, 64)
+
+
+def test_a_pdf_is_read_a_page_at_a_time(client):
+    first, second = (Image.new("RGB", size, "white") for size in ((60, 60), (400, 20)))
+    pdf = as_file(first, "PDF", save_all=True, append_images=[second])
+    answer = client.post("/api/solve?page=2", content=pdf).json()
+    assert (answer["pages"], answer["picture"]["width"] // answer["picture"]["height"]) == (2, 20)
+    assert client.post("/api/solve?page=3", content=pdf).status_code == 404
+
+
+@pytest.mark.parametrize("job", ["hint", "check"])
+def test_hint_and_check_hold_no_solution(client, job):
+    [puzzle] = client.post(f"/api/{job}", json=typed("ripple")).json()["puzzles"]
+    digits = [shape for shape in puzzle["board"] if "text" in shape]
+    placed = sum(len(step["cells"]) for step in puzzle.get("steps", []))
+    assert (puzzle["solution"], puzzle["settled"]) == (None, None)
+    assert len(digits) == len(cells(puzzle["clues"], bool)) + placed
+
+
+def test_a_mark_that_was_unclear_stays_unjudged_after_a_correction(client):
+    puzzle = from_dict(truth("ripple")).puzzle
+    r, c = cell = cells(puzzle.clues, lambda clue: clue is None)[0]
+    wrong = truth("ripple")["solution"][r][c] + 1
+    grid = tuple(
+        tuple(wrong if (y, x) == cell else None for x in range(puzzle.cols)) for y in range(puzzle.rows)
+    )
+    unclear = Marks(grid, {cell: {wrong: 0.5, None: 0.5}})
+    read = do_job(puzzle, solve(puzzle), lambda: unclear, Request("check")).to_dict()
+
+    def again(job, **changes):
+        return client.post(f"/api/{job}", json=read | changes).json()["puzzles"][0]
+
+    assert (again("check")["mistakes"], again("check")["doubts"]) == ([], read["doubts"])
+    assert again("check", doubts=[])["mistakes"] == [[r, c]]
+    assert again("solve")["doubts"] == []
+
+
+def test_notes_of_another_shape_are_ignored(client):
+    body = typed("ripple", doubts=[{"cells": [[99, 0]], "message": "far off"}, 5], repairs="none")
+    [puzzle] = client.post("/api/solve", json=body).json()["puzzles"]
+    assert (puzzle["status"], puzzle["doubts"], puzzle["repairs"]) == ("unique", [], [])
+
+
+def test_a_body_is_never_taken_for_a_path(client):
+    path = str(SAMPLES / "ripple.json")
+    assert client.post("/api/solve", content=path).json()["error"]["code"] == "malformed"
+    blank = as_file(Image.new("RGB", (8, 8)), "PNG")
+    assert (
+        client.post("/api/solve", params={"puzzle": path}, content=blank).json()["error"]["code"]
+        == "malformed"
+    )
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status", "code"),
+    [
+        ("/api/solve", b"", 422, "empty"),
+        ("/api/solve", b"\xff\xd8\xff\xe0 cut off", 422, "unreadable"),
+        ("/api/solve", b'{"genre": "ripple"}', 422, "malformed"),
+        ("/api/solve?genre=chess", b"{}", 400, "usage"),
+        ("/api/solve?page=0", b"{}", 400, "usage"),
+        ("/api/hint?steps=0", b"{}", 400, "usage"),
+        ("/api/solve?corners=1,2,3&rows=5&cols=5", b"{}", 400, "usage"),
+        ("/api/solve?corners=0,0,0,99,99,99,99,0&rows=5&cols=5", b"{}", 400, "usage"),
+        ("/api/digitise", b"{}", 400, "usage"),
+        ("/api/collection/1", b"{}", 404, "not-found"),
+    ],
+)
+def test_bad_requests_are_explained(client, path, body, status, code):
+    response = client.post(path, content=body)
+    assert (response.status_code, response.json()["error"]["code"]) == (status, code)
+
+
+def test_a_correction_reaches_the_exports(collection):
+    folder, url = collection
+    with httpx.Client(base_url=f"{url}/api", timeout=60, trust_env=False) as client:
+        bad, good = client.get("/collection").json()["puzzles"]
+        assert (bad["needs_look"], good["needs_look"]) == (True, False)
+        heyawake = typed("heyawake")
+        saved = client.put(f"/collection/{bad['id']}", json=heyawake).json()
+        assert (saved["status"], saved["corrected"], saved["label"]) == ("unique", True, bad["label"])
+        assert [file.read_text().split()[1] for file in folder.glob("pzprv3/*")] == ["heyawake"] * 2
+
+        before = (folder / "puzzles.jsonl").read_text()
+        assert client.put("/collection/nothing", json=heyawake).status_code == 404
+        assert client.put(f"/collection/{bad['id']}", json={"genre": "ripple"}).status_code == 422
+        assert (folder / "puzzles.jsonl").read_text() == before
+        assert json.loads(before.splitlines()[1]) == saved
