@@ -24,7 +24,8 @@ def solve_typed(puzzle: Puzzle, marks: Grid | None, request: Request) -> Result:
     """Do the job on a puzzle that was given as data."""
     if request.command == "convert":
         return Result(puzzle, "timeout", marks=marks, _command="convert")
-    outcome = solve(puzzle, request.timeout, request.engine)
+    request = request.started()
+    outcome = solve(puzzle, request.seconds_left, request.engine)
     return do_job(puzzle, outcome, lambda: Marks(marks or ((None,) * puzzle.cols,) * puzzle.rows), request)
 
 
@@ -38,11 +39,11 @@ def do_job(puzzle: Puzzle, outcome: Outcome, marks: Callable[[], Marks], request
         _reveal=request.reveal,
     )
     if outcome.status == "none":
-        result = replace(result, clash=clash(puzzle, request.timeout, CLASH_EFFORT))
+        result = replace(result, clash=clash(puzzle, request.seconds_left, CLASH_EFFORT))
     elif outcome.status == "multiple" and request.command == "solve":
-        result = replace(result, settled=settled(puzzle, min(request.timeout, SETTLE_SECONDS)))
+        result = replace(result, settled=settled(puzzle, min(request.seconds_left, SETTLE_SECONDS)))
     if request.command in ("check", "hint"):
-        result = judge(result, marks(), request.timeout)
+        result = judge(result, marks(), min(request.seconds_left, SETTLE_SECONDS))
     return _hint(result, request) if request.command == "hint" and result.verdict else result
 
 
@@ -51,7 +52,7 @@ def _hint(result: Result, request: Request) -> Result:
     from solver import hints
 
     assert result.marks is not None
-    walk, finished = _walk(result.puzzle, None, request.timeout, None)
+    walk, finished = _walk(result.puzzle, None, request.seconds_left, None)
     result = replace(result, difficulty=hints.grade(walk) if finished and result.status == "unique" else None)
     if result.mistakes:
         cell = result.mistakes[0]
@@ -61,7 +62,7 @@ def _hint(result: Result, request: Request) -> Result:
         return replace(result, steps=(step,))
     known = without(result.marks, [cell for doubt in result.doubts for cell in doubt.cells])
     if any(mark is not None for row in known for mark in row):
-        walk, finished = _walk(result.puzzle, known, request.timeout, request.steps)
+        walk, finished = _walk(result.puzzle, known, request.seconds_left, request.steps)
     if result.verdict == "correct":
         walk = []
     late = not finished and len(walk) < request.steps

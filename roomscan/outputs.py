@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from roomscan.errors import UsageError
@@ -19,6 +19,7 @@ class Outputs:
     file: Path | None
     folder: Path
     inputs: list[Path]
+    taken: set[str] = field(default_factory=set)
 
     @classmethod
     def plan(cls, output: str | None, several: bool, inputs: list[Path]) -> Outputs:
@@ -38,8 +39,9 @@ class Outputs:
             return self.file
         name += f"-{number}" if number else ""
         path, copy = self.folder / f"{name}{ending}", 1
-        while is_among(path, self.inputs):
+        while path.name.casefold() in self.taken or is_among(path, self.inputs):
             path = self.folder / f"{name}-{(copy := copy + 1)}{ending}"
+        self.taken.add(path.name.casefold())
         return path
 
 

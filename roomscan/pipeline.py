@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from roomscan.align import best_match
 from roomscan.doubts import list_doubts, list_repairs
 from roomscan.drawing import render
 from roomscan.errors import InputError
@@ -20,12 +21,12 @@ from roomscan.result import Note, Place, Result
 from solver import Outcome, Puzzle, solve
 from vision.arrays import Array
 from vision.debug import stage_pictures
-from vision.glyphs import PRINTED, SYMBOLS
+from vision.glyphs import PRINTED
 from vision.ink import has_blue_ink
 from vision.kinds import PictureError
 from vision.lattice import find_grids, snap_to_lines
 from vision.load import Page
-from vision.mesh import TURNS, Mesh, turn
+from vision.mesh import Mesh
 from vision.overlay import encode
 from vision.reading import Reading, read_grid, read_grids
 
@@ -110,6 +111,7 @@ def interpret(reading: Reading, request: Request) -> Result | Kind:
             return "cut-off"
         if np.mean(reading.glyphs.kind.argmax(2) == PRINTED) >= FULL:
             return "filled"
+    request = request.started()
     finding = find_puzzle(reading, request)
     puzzle = finding.chosen.puzzle
     if finding.outcome.status != "unique" and not chosen_by_user:
@@ -144,50 +146,17 @@ def _with_given_puzzle(
     picture: Array, readings: list[Reading], puzzle: Puzzle, request: Request
 ) -> list[tuple[Reading, Result | Kind]]:
     """Do the job on the grid that looks most like `puzzle`, turned to match it."""
-    fits = [
-        (_mismatch(reading, way, puzzle), way, index)
-        for index, reading in enumerate(readings)
-        for way in range(TURNS)
-    ]
-    # Where a page shows the puzzle twice, a check wants the copy that was filled in.
-    best = min(
-        fits,
-        key=lambda fit: fit[0] - _filled_in(readings[fit[2]]) * (request.command == "check") * 0.05,
-        default=None,
-    )
-    if best is None or best[0] > (1 if request.outline else MOST_MISMATCH):
+    match = best_match(readings, puzzle, prefer_filled=request.command != "solve")
+    if match is None or (match.mismatch > MOST_MISMATCH and not request.outline):
         return [(reading, "other-puzzle") for reading in readings]
-    mismatch, way, index = best
-    reading = read_grid(picture, readings[index].mesh.turned(way), request.ocr) if way else readings[index]
-    result = _do_job(puzzle, solve(puzzle, request.timeout, request.engine), reading, request)
-    if mismatch > MOST_MISMATCH / 3 and not request.outline:
-        result = replace(
-            result,
-            doubts=(Note((), "the picture differs from the given puzzle in several places"), *result.doubts),
+    reading = (
+        read_grid(picture, match.reading.mesh.turned(match.way), request.ocr) if match.way else match.reading
+    )
+    request = request.started()
+    result = _do_job(puzzle, solve(puzzle, request.seconds_left, request.engine), reading, request)
+    if match.mismatch > MOST_MISMATCH / 2 and not request.outline:
+        doubt = Note(
+            (), "the picture differs from the given puzzle in several places; check that it is the same"
         )
+        result = replace(result, doubts=(doubt, *result.doubts))
     return [(reading, result)]
-
-
-def _filled_in(reading: Reading) -> float:
-    return float(np.mean((reading.glyphs.kind.argmax(2) > 0) | (reading.glyphs.shade.argmax(2) > 0)))
-
-
-def _mismatch(reading: Reading, way: int, puzzle: Puzzle) -> float:
-    """The share of edges and clues that differ when the reading is turned; infinite for another size."""
-    rows, cols = reading.board.shape
-    seen = np.zeros(
-        (2 * rows - 1, 2 * cols - 1), int
-    )  # cells at even places, the edges between them at odd ones
-    seen[::2, 1::2], seen[1::2, ::2] = reading.right > 0, reading.below > 0
-    seen[::2, ::2] = (reading.glyphs.kind.argmax(2) == PRINTED) * (reading.glyphs.symbol.argmax(2) + 1)
-    given = np.zeros((2 * puzzle.rows - 1, 2 * puzzle.cols - 1), int)
-    for r, c, side in puzzle.borders:
-        given[2 * r + (side == "below"), 2 * c + (side == "right")] = 1
-    for (r, c), clue in puzzle.clue_cells.items():
-        given[2 * r, 2 * c] = SYMBOLS.index(clue) + 1 if clue in SYMBOLS else -1
-    seen = turn(seen, way)
-    if seen.shape != given.shape:
-        return np.inf
-    differs = seen != given
-    differs[::2, ::2] &= given[::2, ::2] != 0  # print where the puzzle has none is the answer
-    return float(differs.sum() / (2 * rows * cols + len(puzzle.clue_cells))) + 1e-6 * way

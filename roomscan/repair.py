@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import heapq
-import time
 from dataclasses import dataclass, field
 from functools import cache, partial
 
@@ -63,7 +62,7 @@ class _Search:
     """Best first over (genre, set of changes), under a budget that counts work and not time."""
 
     def __init__(self, reading: Reading, request: Request) -> None:
-        self.request, self.deadline = request, time.monotonic() + request.timeout
+        self.request = request
         self.weigh = cache(partial(weigh, reading))
         cells = reading.board.shape[0] * reading.board.shape[1]
         self.effort = 1 + cells / 60
@@ -79,7 +78,7 @@ class _Search:
 
     def run(self) -> Finding:
         best: Candidate | None = None
-        while self.queue and self.solves > 0 and time.monotonic() < self.deadline:
+        while self.queue and self.solves > 0 and self.request.seconds_left:
             candidate = heapq.heappop(self.queue)
             limit = best.cost + CLOSE if best else MOST_COST
             faults = candidate.misfits or _wall_cells(candidate.puzzle)
@@ -144,10 +143,14 @@ class _Search:
                 self.readings -= len(self._offer(candidate.genre, candidate.changes ^ {change}))
 
     def _solve(self, candidate: Candidate, patient: bool) -> Outcome:
-        left = max(self.deadline - time.monotonic(), 0.01)
         # The likeliest reading gets all the time there is; a hard puzzle is no reason to doubt the eye.
         unbounded = patient and not self.tried
-        outcome = solve(candidate.puzzle, left, self.request.engine, None if unbounded else self.effort)
+        outcome = solve(
+            candidate.puzzle,
+            self.request.seconds_left,
+            self.request.engine,
+            None if unbounded else self.effort,
+        )
         self.solves -= SLOW_SOLVE if outcome.status == "timeout" else 1
         return outcome
 
@@ -204,7 +207,7 @@ class _Search:
         ]
         chosen = min([*self.first, *mended], key=cost)
         outcome = self.tried.get(chosen, Outcome("timeout"))
-        if outcome.status == "timeout" and (left := self.deadline - time.monotonic()) > 0:
+        if outcome.status == "timeout" and (left := self.request.seconds_left):
             outcome = solve(chosen.puzzle, left, self.request.engine)
         return Finding(chosen, outcome)
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -32,6 +33,15 @@ class Request:
     reveal: bool = False
     steps: int = 1
     outline: Outline | None = None  # given, instead of looking for grids
+    deadline: float = math.inf  # of the puzzle in hand, on the monotonic clock
+
+    def started(self) -> Request:
+        """The request with the clock running for one puzzle: reading, solving and explaining share its time."""
+        return replace(self, deadline=time.monotonic() + self.timeout)
+
+    @property
+    def seconds_left(self) -> float:
+        return max(self.deadline - time.monotonic(), 0.0)
 
     def __post_init__(self) -> None:
         if self.genre is not None:

@@ -23,13 +23,14 @@ FOLDER = Path(__file__).resolve().parent.parent / "samples"
 # A genre's size, and the seed of its picture.
 SINGLES = {
     "ripple": (8, 22),
-    "heyawake": (10, 23),
+    "heyawake": (10, 29),
     "heyawacky": (8, 26),
     "ayeheya": (8, 21),
-    "symmetry-heyawake": (8, 29),
+    "symmetry-heyawake": (8, 23),
     "suguru": (7, 31),
     "sudoku": (9, 27),
 }
+PUZZLE_SEED = {"heyawake": 7}  # where the first seed gives a puzzle too hard to start with
 FILLED = {"ripple": (1, 45), "heyawake": (0, 50)}  # slips, and the seed
 # Drawn from pen paths, so that no sample holds anyone's handwriting.
 HAND = Hand(None, None, {digit: forms[0] for digit, forms in FORMS.items()}, 0.09, 0.05, 1.0)
@@ -80,7 +81,9 @@ def _book() -> None:
 
 
 def main() -> None:
-    puzzles = {genre: generate(genre, size, size, 0) for genre, (size, _) in SINGLES.items()}
+    puzzles = {
+        genre: generate(genre, size, size, PUZZLE_SEED.get(genre, 0)) for genre, (size, _) in SINGLES.items()
+    }
     for genre, (_, seed) in SINGLES.items():
         _photograph(genre, [puzzles[genre]], seed)
     for genre, (slips, seed) in FILLED.items():

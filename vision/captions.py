@@ -5,30 +5,21 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from vision import tesseract
 from vision.arrays import Array
 from vision.mesh import Mesh
+from vision.tesseract import TEXT_HEIGHT, read_lines
 
 GRID_WIDTH = 800  # pixels; captions are sized to the grid rather than to its cells
 REACH = 0.25  # of the grid's width; how far from the frame a caption may stand
 SMALLEST_TEXT = 9  # pixels
-TEXT_HEIGHT, LINE = 36, 90  # pixels: a caption as shown to Tesseract, and its share of the sheet
 
 
 def read_captions(picture: Array, meshes: list[Mesh]) -> list[tuple[str, str]]:
     """The text just above and just below each grid, read in one call."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     lines = [line for mesh in meshes for line in _nearest_lines(grey, mesh, meshes)]
-    texts = [""] * len(lines)
-    if any(line.size for line in lines):
-        sheet = np.full((LINE * len(lines), max(line.shape[1] for line in lines) + LINE), 255, np.uint8)
-        for index, line in enumerate(lines):
-            top = index * LINE + (LINE - len(line)) // 2
-            sheet[top : top + len(line), LINE // 2 : LINE // 2 + line.shape[1]] = line
-        words = tesseract.run(sheet, "--psm 6")
-        for top, height, text in zip(words["top"], words["height"], words["text"], strict=True):
-            texts[(int(top) + int(height) // 2) // LINE] += f" {text}"
-    return [(above.strip(), below.strip()) for above, below in zip(texts[::2], texts[1::2], strict=True)]
+    texts = read_lines(lines) if any(line.size for line in lines) else [""] * len(lines)
+    return list(zip(texts[::2], texts[1::2], strict=True))
 
 
 def _nearest_lines(grey: Array, mesh: Mesh, meshes: list[Mesh]) -> tuple[Array, Array]:

@@ -45,6 +45,17 @@ class _View:
         bands = _ridges(self.ink[bottom - min(3 * third, bottom - top) : bottom], third)[:, inner]
         return float(np.median(bands.min(0) / np.maximum(usual, 0.03)))
 
+    @property
+    def at_edge(self) -> bool:
+        """Whether the picture has no room for a further row."""
+        return bool(np.median(self.room[0, RIM:-RIM]) < PAST_EDGE)
+
+    def runs_out(self) -> bool:
+        """Whether the upright lines go on past the side, towards the picture's edge."""
+        line, room = HALF + RIM * CELL, np.median(self.room[RIM, RIM:-RIM])
+        top, bottom = line - round(min(room, 0.6) * CELL), line - CELL // 6
+        return self.at_edge and bottom - top >= 2 and self.joins(top, bottom) > JOINED
+
 
 def fit_to_frame(grey: Array, mesh: Mesh) -> Mesh:
     """Move each side that lies on no frame to the one next to it: a row was missed, or show-through taken for one."""
@@ -54,14 +65,16 @@ def fit_to_frame(grey: Array, mesh: Mesh) -> Mesh:
     for way in range(4):
         side = view.turned(way)
         lines = side.level_lines() / max(strength, 1e-3)
-        unseen = np.mean(side.room[:, RIM:-RIM] < PAST_EDGE, axis=1) > 0.2
+        unseen = np.mean(side.room[RIM, RIM:-RIM] < PAST_EDGE) > 0.2
         room = np.median(side.room[0, RIM:-RIM])
         inward = [k for k in range(1, min(DEEPEST + 1, side.mesh.rows - 2)) if lines[RIM + k] > FRAME]
         further = abs(room) < PAST_EDGE or (room > 0 and lines[0] > FRAME)
         if further and lines[RIM] < FRAME and side.joins(HALF + CELL // 8, HALF + CELL - CELL // 8) > JOINED:
             spans.append(-1)
-        else:  # a bare side near the picture's edge is left as it is: there the grid may be cut off
-            spans.append(inward[0] if inward and lines[RIM] < NO_LINE and not unseen[0] else 0)
+        else:  # a side that is bare because the grid is cut off there stays, to be reported as such
+            spans.append(
+                inward[0] if inward and lines[RIM] < NO_LINE and not (unseen or side.runs_out()) else 0
+            )
     top, right, bottom, left = spans
     if not any(spans) or top + bottom >= mesh.rows or left + right >= mesh.cols:
         return mesh
@@ -108,21 +121,14 @@ class Framing:
 
 def judge_framing(picture: Array, mesh: Mesh) -> Framing:
     view = _view(picture, mesh)
-    strength = _frame_strength(view)
-    runs_out = open_side = False
-    for way in range(4):
-        side = view.turned(way)
-        room = np.median(side.room[RIM, RIM:-RIM])
-        open_side |= room > PAST_EDGE / 3 and side.level_lines()[RIM] < WEAK * strength
-        stubs = HALF + RIM * CELL - round(min(room, 0.6) * CELL), HALF + RIM * CELL - CELL // 6
-        runs_out |= (
-            np.median(side.room[0, RIM:-RIM]) < PAST_EDGE
-            and stubs[1] - stubs[0] >= 2
-            and side.joins(*stubs) > 0.5
-        )
+    strength, sides = _frame_strength(view), [view.turned(way) for way in range(4)]
+    runs_out = any(side.runs_out() for side in sides)
+    open_side = any(
+        side.level_lines()[RIM] < (WEAK if side.at_edge else NO_LINE) * strength for side in sides
+    )
     room = view.room[RIM:-RIM, RIM:-RIM]
     clipped = np.minimum.reduce([room[:-1, :-1], room[1:, :-1], room[:-1, 1:], room[1:, 1:]]) < -PAST_EDGE
-    return Framing(clipped, bool(runs_out), bool(open_side))
+    return Framing(clipped, runs_out, open_side)
 
 
 def _view(picture: Array, mesh: Mesh) -> _View:

@@ -18,7 +18,7 @@ from vision.mesh import Mesh
 from vision.patches import fit_mesh, link_patches
 
 FEWEST_LINES, MOST_LINES = 4, 50  # rows or columns in a grid
-FIRST_LOOK = 800_000  # pixels; the largest copy of the whole picture that is searched
+FIRST_LOOK = 500_000  # pixels; the largest copy of the whole picture that is searched
 LAST_LOOK = 110  # pixels along the longer side of the smallest copy
 CLOSER_LOOKS = 6  # regions that are searched again, enlarged
 FLAT_CELL = 24  # pixels a cell in the flattened view
@@ -45,7 +45,7 @@ def find_grids(picture: Array) -> list[Mesh]:
             max(0, int(v * STRIDE / scale)) for v in (x - 3, y - 3, x + width + 3, y + height + 3)
         )
         region = grey[top:bottom, left:right]
-        closer = _resized(region, min(2.0, 4 * scale, (2 * FIRST_LOOK / region.size) ** 0.5))
+        closer = _resized(region, min(2.0, 4 * scale, (3 * FIRST_LOOK / region.size) ** 0.5))
         seeds = [Mesh(seed.points + np.array([left, top])) for seed in _look(closer, region.shape)[0]]
         grids = _grow_all(grey, seeds, grids)
     parts = [part for grid in grids for part in _framed(grey, grid)]

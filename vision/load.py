@@ -89,7 +89,9 @@ def _open_picture(source: Path | bytes, kind: str) -> Iterator[Image.Image]:
         warnings.simplefilter("ignore")  # about damaged metadata, which is not used
         limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, MOST_PIXELS
         try:
-            with Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=[kind]) as picture:
+            with Image.open(
+                io.BytesIO(source) if isinstance(source, bytes) else source, formats=[kind]
+            ) as picture:
                 yield picture
         except (Image.DecompressionBombError, MemoryError):
             message = f"the picture is past the memory or the limit of {MOST_PIXELS // 10**6} megapixels"
@@ -105,21 +107,38 @@ def _open_picture(source: Path | bytes, kind: str) -> Iterator[Image.Image]:
 
 
 def _decode(picture: Image.Image) -> Array:
-    picture.load()  # a TIFF or HEIC is turned here, and loses its tag
-    if picture.mode.startswith(("I", "F")):
-        pixels = _from_array(np.asarray(picture))
-    else:
-        pixels = np.empty((picture.height, picture.width, 3), np.uint8)
-        for top in range(0, picture.height, STRIP):
-            strip = picture.crop((0, top, picture.width, min(top + STRIP, picture.height)))
-            if picture.has_transparency_data:
-                strip = Image.alpha_composite(Image.new("RGBA", strip.size, _backing(picture)), strip.convert("RGBA"))
-            strip = strip if strip.mode == "RGB" else strip.convert("RGB")
-            pixels[top : top + STRIP] = np.frombuffer(strip.tobytes("raw", "BGR"), np.uint8).reshape(-1, picture.width, 3)
+    pixels = _plain_jpeg(picture)
+    if pixels is None:
+        picture.load()  # a TIFF or HEIC is turned here, and loses its tag
+        pixels = _from_array(np.asarray(picture)) if picture.mode.startswith(("I", "F")) else _as_bgr(picture)
     transpose, flip = _EXIF_TURNS.get(_orientation(picture), (False, None))
     picture.close()
     pixels = cv2.transpose(pixels) if transpose else pixels
     return pixels if flip is None else cv2.flip(pixels, flip, pixels)
+
+
+def _plain_jpeg(picture: Image.Image) -> Array | None:
+    """A whole, ordinary JPEG straight from OpenCV, which saves a photo two copies. It would pad a cut-off one."""
+    file = getattr(picture, "fp", None)
+    if picture.format != "JPEG" or picture.mode not in ("RGB", "L") or file is None:
+        return None
+    scan = file.tell()  # opening has read up to the picture's own data, past any thumbnail
+    file.seek(0)
+    data = file.read()
+    if data.rfind(b"\xff\xd9") < scan:
+        return None
+    return cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+
+
+def _as_bgr(picture: Image.Image) -> Array:
+    backing = _backing(picture) if picture.has_transparency_data else None
+    pixels = np.empty((picture.height, picture.width, 3), np.uint8)
+    for top in range(0, picture.height, STRIP):
+        strip = picture.crop((0, top, picture.width, min(top + STRIP, picture.height)))
+        if backing:
+            strip = Image.alpha_composite(Image.new("RGBA", strip.size, backing), strip.convert("RGBA"))
+        pixels[top : top + STRIP] = cv2.cvtColor(np.asarray(strip.convert("RGB")), cv2.COLOR_RGB2BGR)
+    return pixels
 
 
 def _orientation(picture: Image.Image) -> int:
@@ -131,26 +150,30 @@ def _orientation(picture: Image.Image) -> int:
 
 def _backing(picture: Image.Image) -> str:
     """What to put behind transparent paper: white, unless all the ink is light."""
-    if "backing" not in picture.info:
-        shrink = max(1, max(picture.size) // 500)
-        sample = picture.resize((-(-picture.width // shrink), -(-picture.height // shrink)), Image.Resampling.NEAREST)
-        grey, alpha = np.asarray(sample.convert("RGBA").convert("LA")).reshape(-1, 2).T
-        ink = grey[alpha > 128]
-        picture.info["backing"] = "black" if 0 < ink.size < grey.size / 2 and np.mean(ink > 180) > 0.9 else "white"
-    return str(picture.info["backing"])
+    shrink = max(1, max(picture.size) // 500)
+    sample = picture.resize(
+        (-(-picture.width // shrink), -(-picture.height // shrink)), Image.Resampling.NEAREST
+    )
+    grey, alpha = np.asarray(sample.convert("RGBA").convert("LA")).reshape(-1, 2).T
+    ink = grey[alpha > 128]
+    return "black" if 0 < ink.size < grey.size / 2 and np.mean(ink > 180) > 0.9 else "white"
 
 
 def _from_array(array: Array) -> Array:
     channels = 1 if array.ndim == 2 else array.shape[-1] if array.ndim == 3 else 0
     if channels not in (1, 3, 4) or not array.size or array.dtype.kind not in "buif":
-        raise PictureError("unreadable", "an array must hold numbers, in shape (height, width) or (height, width, 3 or 4)")
+        raise PictureError(
+            "unreadable", "an array must hold numbers, in shape (height, width) or (height, width, 3 or 4)"
+        )
     _check_size(array.shape[1], array.shape[0])
     if array.dtype != np.uint8:
         level = np.nan_to_num(array.astype(np.float32), copy=False, posinf=0, neginf=0)
         level *= 255 / max(float(level.max()), 1e-9)
         array = level.clip(0, 255, out=level).round(out=level).astype(np.uint8)
     if channels == 4:
-        return np.asarray(255 - cv2.multiply(255 - array[..., :3], cv2.merge([array[..., 3]] * 3), scale=1 / 255))
+        return np.asarray(
+            255 - cv2.multiply(255 - array[..., :3], cv2.merge([array[..., 3]] * 3), scale=1 / 255)
+        )
     return cv2.cvtColor(array, cv2.COLOR_GRAY2BGR) if channels == 1 else np.array(array, order="C")
 
 
@@ -168,7 +191,9 @@ def _open_pdf(source: Path | bytes) -> Iterator[Any]:
         except (pypdfium2.PdfiumError, OSError) as error:
             if "password" in str(error).lower():
                 raise PictureError("password", "the PDF needs a password; save a copy without one") from None
-            raise PictureError("unreadable", "the PDF is damaged, cut off or empty; copy or save it again") from None
+            raise PictureError(
+                "unreadable", "the PDF is damaged, cut off or empty; copy or save it again"
+            ) from None
 
 
 def _render(page: Any) -> Array:

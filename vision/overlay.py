@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 import cv2
@@ -13,6 +13,7 @@ from vision.arrays import Array
 from vision.mesh import Mesh
 from vision.shapes import Colour, Label, Shape, Stroke
 
+Combine = Callable[[Array, Array], Array]
 SUBPIXEL_BITS = 4
 DIGIT_HEIGHT = 0.72  # of the font's size
 TYPE_WEIGHT = 0.02  # of the font's size, added around each glyph of Pillow's rather light built-in font
@@ -25,9 +26,11 @@ def draw(picture: Array, mesh: Mesh, shapes: Iterable[Shape]) -> None:
     for shape in shapes:
         colour = _lightened(shape.colour) if dark else shape.colour
         if isinstance(shape, Label):
-            _blend(picture, *_label_mask(mesh, shape, cell), colour, 1.0)
+            _blend(picture, *_label_mask(mesh, shape, cell), colour, 1.0, None)
         else:
-            _blend(picture, *_stroke_mask(mesh, shape, cell), colour, shape.opacity)
+            # A translucent fill acts like a highlighter: the print under it keeps its full strength.
+            combine = None if shape.opacity == 1 else np.maximum if dark else np.minimum
+            _blend(picture, *_stroke_mask(mesh, shape, cell), colour, shape.opacity, combine)
 
 
 def blank_page(rows: int, cols: int, cell: int) -> tuple[Array, Mesh]:
@@ -44,14 +47,20 @@ def encode(picture: Array, suffix: str) -> bytes:
     except cv2.error:
         done = False
     if not done:
-        raise ValueError(f"a picture of {picture.shape[1]} x {picture.shape[0]} pixels cannot be saved as {suffix}")
+        raise ValueError(
+            f"a picture of {picture.shape[1]} x {picture.shape[0]} pixels cannot be saved as {suffix}"
+        )
     return data.tobytes()
 
 
 def _is_dark(picture: Array, mesh: Mesh) -> bool:
     """Whether the grid is light on dark; a dim photo has dark paper too, but darker lines."""
     cells, lines = (
-        picture[tuple(np.clip(np.round(p.reshape(-1, 2)[:, ::-1]).astype(int), 0, np.array(picture.shape[:2]) - 1).T)]
+        picture[
+            tuple(
+                np.clip(np.round(p.reshape(-1, 2)[:, ::-1]).astype(int), 0, np.array(picture.shape[:2]) - 1).T
+            )
+        ]
         for p in (mesh.centres, mesh.points)
     )
     return bool(np.median(cells) < min(DARK_PAPER, lines.mean()))
@@ -80,7 +89,9 @@ def _label_mask(mesh: Mesh, label: Label, cell: float) -> tuple[Array, Array]:
     quad = mesh.place((box - box.mean(0)) * label.height / height + label.middle)
     corner = np.floor(quad.min(0)).astype(int)
     size = np.ceil(quad.max(0)).astype(int) - corner + 1
-    view = cv2.getPerspectiveTransform((box - 0.5).astype(np.float32), ((quad - corner + 0.5) * fine - 0.5).astype(np.float32))
+    view = cv2.getPerspectiveTransform(
+        (box - 0.5).astype(np.float32), ((quad - corner + 0.5) * fine - 0.5).astype(np.float32)
+    )
     mask = cv2.warpPerspective(ink, view, tuple(size * fine))
     return cv2.resize(mask, tuple(size), interpolation=cv2.INTER_AREA), corner
 
@@ -99,11 +110,17 @@ def _stroke_mask(mesh: Mesh, stroke: Stroke, cell: float) -> tuple[Array, Array]
     return cv2.resize(mask, tuple(size), interpolation=cv2.INTER_AREA), corner
 
 
-def _blend(picture: Array, mask: Array, corner: Array, colour: Colour, opacity: float) -> None:
+def _blend(
+    picture: Array, mask: Array, corner: Array, colour: Colour, opacity: float, combine: Combine | None
+) -> None:
     x0, y0 = np.maximum(corner, 0)
     x1, y1 = np.minimum(corner + mask.shape[::-1], picture.shape[1::-1])
     if x0 < x1 and y0 < y1:
-        cover = mask[y0 - corner[1] : y1 - corner[1], x0 - corner[0] : x1 - corner[0]] * np.float32(opacity / 255)
+        cover = mask[y0 - corner[1] : y1 - corner[1], x0 - corner[0] : x1 - corner[0]] * np.float32(
+            opacity / 255
+        )
         below = picture[y0:y1, x0:x1]
         paint = cv2.merge([np.full(cover.shape, value, np.uint8) for value in colour[::-1]])
-        below[:] = cv2.blendLinear(paint, below, cover, 1 - cover)
+        below[:] = cv2.blendLinear(
+            paint if combine is None else combine(paint, below), below, cover, 1 - cover
+        )

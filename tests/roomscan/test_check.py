@@ -1,0 +1,131 @@
+import json
+
+import numpy as np
+import pytest
+
+import roomscan
+from roomscan.scenes import answer_shapes
+from solver.formats import to_pzprv3
+from tests.support import SAMPLES, label, lists, printed, puzzle, with_clues
+from training.canvas import resized, stamp_centred
+from training.samples import HAND
+from vision.overlay import draw
+from vision.shapes import Stroke
+
+BLUE = np.array([0.65, 0.25, 0.15])
+
+
+def open_cells(original):
+    return [cell for room in original.room_cells for cell in room if cell not in original.clue_cells]
+
+
+def typed(name, marks):
+    return json.dumps(label(name) | {"marks": marks}).encode()
+
+
+def handwritten(original, marks, seed=0):
+    """The printed puzzle with digits written in blue."""
+    rng = np.random.default_rng(seed)
+    page = printed(original, 64)[0].astype(np.float32) / 255
+    for (r, c), digit in marks.items():
+        stamp_centred(page, resized(HAND.write(rng, digit), 0.72), 64 * (c + 1), 64 * (r + 1), BLUE)
+    return (page * 255).astype(np.uint8)
+
+
+def test_the_filled_sample_has_its_one_mistake_found():
+    truth = label("ripple-filled")
+    (result,) = roomscan.check(SAMPLES / "ripple-filled.jpg")
+    assert result.puzzle == puzzle("ripple")
+    assert lists(result.marks) == truth["marks"]
+    assert list(result.mistakes) == [
+        (r, c) for r, c in open_cells(result.puzzle) if truth["marks"][r][c] != truth["solution"][r][c]
+    ]
+    assert (result.verdict, len(result.mistakes)) == ("mistakes", 1)
+    assert result.mistakes[0] in result.broken[0].cells
+
+
+def test_solving_a_filled_page_gives_the_printed_puzzle():
+    assert roomscan.solve(SAMPLES / "ripple-filled.jpg")[0].puzzle == puzzle("ripple")
+
+
+def test_shading_is_checked_against_a_clean_picture_of_the_puzzle():
+    (result,) = roomscan.check(SAMPLES / "heyawake-filled.jpg", puzzle=SAMPLES / "heyawake.jpg")
+    assert (result.verdict, result.sure) == ("correct", True)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_clearly_written_wrong_digit_is_always_caught(seed):
+    original, solution, rng = puzzle("sudoku"), label("sudoku")["solution"], np.random.default_rng(seed)
+    marks = {(r, c): int(rng.integers(1, 10)) for r, c in open_cells(original)}
+    (result,) = roomscan.check(handwritten(original, marks, seed))
+    assert set(result.mistakes) == {(r, c) for (r, c), digit in marks.items() if digit != solution[r][c]}
+
+
+def test_an_unclear_mark_is_a_doubt_and_no_accusation():
+    original, solution = puzzle("sudoku"), label("sudoku")["solution"]
+    r, c = spot = next((r, c) for r, c in open_cells(original) if solution[r][c] == 3)
+    right = {(r, c): solution[r][c] for r, c in open_cells(original)}
+    both = np.minimum(handwritten(original, right), handwritten(original, right | {spot: 5}))
+    page = handwritten(original, right)
+    cell = np.s_[64 * r + 32 : 64 * r + 96, 64 * c + 32 : 64 * c + 96]
+    page[cell] = both[cell]
+    (result,) = roomscan.check(page)
+    assert not result.mistakes
+    assert any(spot in doubt.cells for doubt in result.doubts)
+
+
+def test_answers_typed_in_a_second_colour_are_marks():
+    original, marks = puzzle("ripple"), label("ripple")["solution"]
+    marks[0] = [None] * original.cols
+    (result,) = roomscan.check(printed(original, extra=answer_shapes(original, marks))[0])
+    assert (result.puzzle, result.verdict) == (original, "unfinished")
+    assert all(result.marks[r][c] == marks[r][c] for r, c in open_cells(original))
+
+
+def test_a_clue_under_solid_shading_is_unknown_and_not_guessed():
+    original, solution = puzzle("heyawake"), label("heyawake")["solution"]
+    page, mesh = printed(original)
+    for r, c in np.argwhere(solution).tolist():
+        square = tuple((c + x, r + y) for x, y in ((0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9)))
+        draw(page, mesh, [Stroke(square, (20, 20, 24))])
+    hidden = {(r, c) for r, c in original.clue_cells if solution[r][c]}
+    (result,) = roomscan.check(page)
+    assert hidden
+    assert hidden <= set(result.covered)
+    assert {result.puzzle.clues[r][c] for r, c in hidden} == {"?"}
+    assert not result.mistakes
+    assert "may hide a clue" in str(result)
+
+
+def test_the_right_values_show_only_on_request(tmp_path):
+    original, solution = puzzle("ripple"), label("ripple")["solution"]
+    r, c = open_cells(original)[0]
+    marks = [[None] * original.cols for _ in range(original.rows)]
+    marks[r][c] = 9
+    for reveal, digits in ((False, len(original.clue_cells) + 1), (True, original.rows * original.cols + 1)):
+        (result,) = roomscan.check(typed("ripple", marks), reveal=reveal)
+        result.save(tmp_path / "out.svg")
+        assert (f"should be {solution[r][c]}" in str(result)) == reveal
+        assert (tmp_path / "out.svg").read_text().count("<text") == digits
+
+
+def test_with_several_solutions_any_that_keeps_the_rules_is_correct():
+    loose = with_clues(puzzle("heyawake"), dict.fromkeys(puzzle("heyawake").clue_cells))
+    marks = [[value or None for value in row] for row in label("heyawake")["solution"]]
+    (result,) = roomscan.check(to_pzprv3(loose, marks).encode())
+    assert (result.status, result.verdict) == ("multiple", "correct")
+
+
+def test_a_hint_points_out_a_mistake_first():
+    (result,) = roomscan.hint(SAMPLES / "ripple-filled.jpg", steps=5)
+    assert [(step.rule, step.cells, step.values) for step in result.steps] == [
+        ("mistake", result.mistakes, ())
+    ]
+
+
+def test_a_hint_goes_on_from_the_marks_on_the_photo():
+    original, solution = puzzle("sudoku"), label("sudoku")["solution"]
+    *done, (r, c) = open_cells(original)
+    (result,) = roomscan.hint(handwritten(original, {(r, c): solution[r][c] for r, c in done}), steps=9)
+    assert [(step.cells, step.values) for step in result.steps] == [(((r, c),), (solution[r][c],))]
+    assert result.difficulty

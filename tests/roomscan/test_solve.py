@@ -1,0 +1,154 @@
+import json
+import shlex
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pytest
+
+import roomscan
+from tests.support import (
+    COMMAND,
+    SAMPLES,
+    label,
+    lists,
+    needs_tesseract,
+    picture,
+    printed,
+    puzzle,
+    with_clues,
+)
+from vision.overlay import draw
+from vision.shapes import Label, Stroke
+
+
+@pytest.mark.parametrize("name", ["ripple", "heyawake", "heyawacky", "symmetry-heyawake", "suguru", "sudoku"])
+def test_each_genre_is_detected_read_and_solved(name):
+    (result,) = roomscan.solve(SAMPLES / f"{name}.jpg")
+    assert result.puzzle == puzzle(name)
+    assert lists(result.solution) == label(name)["solution"]
+    assert result.sure
+    assert np.allclose(result.corners, label(name)["corners"], atol=5)
+
+
+def test_a_variant_that_only_uniqueness_suggests_is_a_doubt_until_it_is_named():
+    (guessed,) = roomscan.solve(SAMPLES / "ayeheya.jpg")
+    (named,) = roomscan.solve(SAMPLES / "ayeheya.jpg", genre="AYEHEYA")
+    assert guessed.puzzle == named.puzzle == puzzle("ayeheya")
+    assert "extra rule" in guessed.doubts[0].message
+    assert named.sure
+
+
+def test_every_kind_of_source_gives_the_same_solution():
+    url = roomscan.read(puzzle("ripple"))[0].url
+    files = SAMPLES / "ripple.jpg", str(SAMPLES / "ripple.json")
+    for source in (
+        *files,
+        files[0].read_bytes(),
+        picture("ripple"),
+        picture("ripple")[..., 1] / 255,
+        url,
+        puzzle("ripple"),
+    ):
+        assert [lists(result.solution) for result in roomscan.solve(source)] == [label("ripple")["solution"]]
+
+
+@needs_tesseract
+def test_tesseract_reads_the_clues():
+    (result,) = roomscan.solve(SAMPLES / "sudoku.jpg", ocr="tesseract")
+    assert result.puzzle == puzzle("sudoku")
+
+
+def test_the_overlay_draws_in_the_empty_cells_and_nowhere_else(tmp_path):
+    page, mesh = printed(puzzle("ripple"))
+    roomscan.solve(page)[0].save(tmp_path / "out.png")
+    changed = (cv2.imread(str(tmp_path / "out.png")) != page).any(2)
+    for (r, c), _ in np.ndenumerate(mesh.centres[..., 0]):
+        x, y = mesh.points[r, c].astype(int)
+        assert changed[y : y + 48, x : x + 48].any() == (puzzle("ripple").clues[r][c] is None)
+    assert changed.sum() == changed[24:-24, 24:-24].sum()
+
+
+def test_a_misprint_stays_a_misprint_and_the_clash_is_named():
+    original = puzzle("sudoku")
+    (row, _), clue = next(iter(original.clue_cells.items()))
+    spot = row, original.clues[row].index(None)
+    (result,) = roomscan.solve(printed(with_clues(original, {spot: clue}))[0])
+    assert result.puzzle == with_clues(original, {spot: clue})
+    assert (result.status, result.repairs) == ("none", ())
+    assert spot in result.clash
+
+
+@pytest.mark.parametrize("grey", [255, 235, 215, 190])
+def test_a_clue_that_fades_away_never_passes_as_sure(grey):
+    original = puzzle("suguru")
+    for (r, c), clue in list(original.clue_cells.items())[:3]:
+        faint = Label(str(clue), (c + 0.5, r + 0.5), 0.5, (grey,) * 3)
+        (result,) = roomscan.solve(printed(with_clues(original, {(r, c): None}), extra=[faint])[0])
+        assert result.puzzle == original or not result.sure
+
+
+def test_a_clue_that_the_rules_do_not_need_is_not_dropped_in_silence():
+    original, solution = puzzle("suguru"), label("suguru")["solution"]
+    col = original.clues[3].index(None)
+    faint = Label(str(solution[3][col]), (col + 0.5, 3.5), 0.5, (185,) * 3)
+    (result,) = roomscan.solve(printed(original, extra=[faint])[0])
+    assert result.puzzle.clues[3][col] == solution[3][col] or any(
+        (3, col) in doubt.cells for doubt in result.doubts
+    )
+
+
+def test_a_worn_border_is_repaired_openly():
+    original = puzzle("sudoku")
+    r, c, _ = min(wall for wall in original.borders if wall[2] == "right" and wall[0] == 4)
+    page, mesh = printed(original)
+    line = (c + 1, r + 0.12), (c + 1, r + 0.88)
+    draw(page, mesh, [Stroke(line, (255, 255, 255), 0.16), Stroke(line, (110, 110, 110), 0.025)])
+    (result,) = roomscan.solve(page)
+    assert result.puzzle == original
+    assert [repair.cells for repair in result.repairs] == [((r, c), (r, c + 1))]
+
+
+def test_blocked_cells_unknown_clues_and_inner_walls_are_read():
+    rooms = [[0, 0, 1, 1, 1], [0, None, 2, 2, 1], [3, 3, 2, 4, 4], [3, 3, 2, 4, 4], [5, 5, 5, 6, 6]]
+    clues = [[None] * 5 for _ in range(5)]
+    clues[0][0], clues[3][3], clues[4][1] = 2, "?", 3
+    original = roomscan.Puzzle("ripple", rooms, clues, [(2, 0, "right")])
+    assert roomscan.read(printed(original)[0], genre="ripple")[0].puzzle == original
+
+
+def test_an_edited_reading_is_solved_on_the_photo():
+    original = puzzle("ripple")
+    page, _ = printed(with_clues(original, dict.fromkeys(list(original.clue_cells)[:6])))
+    assert roomscan.solve(page)[0].status == "multiple"
+    (result,) = roomscan.solve(np.rot90(page), puzzle=SAMPLES / "ripple.json")
+    assert lists(result.solution) == label("ripple")["solution"]
+    assert np.allclose(result.corners[0], (24, page.shape[1] - 25), atol=2)
+    with pytest.raises(roomscan.InputError, match="matches"):
+        roomscan.solve(page, puzzle=puzzle("heyawacky"))
+
+
+def test_a_printed_answer_is_not_a_puzzle():
+    original, solution = puzzle("ripple"), label("ripple")["solution"]
+    answer = roomscan.Puzzle("ripple", original.rooms, solution)
+    page = np.hstack([printed(answer)[0], printed(original)[0]])
+    assert [result.puzzle for result in roomscan.solve(page)] == [original]
+
+
+@pytest.mark.parametrize("folder", ["real/published", "real/negatives", "simulated/saved-as"])
+def test_the_labelled_pictures_are_right_and_none_is_silently_wrong(shared, folder):
+    call = [
+        sys.executable,
+        shared.parent / "score.py",
+        "--command",
+        shlex.join(COMMAND),
+        shared / folder,
+        "--",
+        "--jobs",
+        "1",
+    ]
+    totals = json.loads(
+        subprocess.run(call, capture_output=True, text=True, check=True).stdout.splitlines()[-1]
+    )
+    assert (totals["right"], totals["silent"], totals["unanswered"]) == (totals["puzzles"], 0, 0)
