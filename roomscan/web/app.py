@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, FastAPI, Query
 from fastapi import Request as Http
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse, Response
+from fastapi.responses import FileResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
@@ -21,7 +21,7 @@ from roomscan.request import Request
 from roomscan.result import FORMAT
 from roomscan.web import review
 from roomscan.web.options import Job, Options
-from roomscan.web.refusals import refusal
+from roomscan.web.responses import as_json, refusal
 from roomscan.web.uploads import MOST_BYTES, read_body
 from roomscan.web.work import answer_upload
 from roomscan.web.workroom import Workroom
@@ -78,7 +78,7 @@ def _job_routes(workroom: Workroom, shared: Request) -> APIRouter:
         found: dict[str, Any] = {"pages": answer.pages, "picture": answer.picture, "puzzles": answer.puzzles}
         if answer.error:
             return refusal(answer.error, **found)
-        return JSONResponse({"format": FORMAT, "error": None, **found})
+        return as_json({"format": FORMAT, "error": None, **found})
 
     return routes
 
@@ -88,7 +88,7 @@ def _collection_routes(workroom: Workroom, folder: Path) -> APIRouter:
 
     async def look_up(work: Callable[[], dict[str, Any]]) -> Response:
         with workroom.place():
-            return JSONResponse(await workroom.run(work))
+            return as_json(await workroom.run(work))
 
     @routes.get("")
     async def list_puzzles() -> Response:
@@ -101,7 +101,7 @@ def _collection_routes(workroom: Workroom, folder: Path) -> APIRouter:
     @routes.put("/{name}")
     async def save_puzzle(name: str, http: Http) -> Response:
         with workroom.place():
-            return JSONResponse(
+            return as_json(
                 await workroom.run(partial(review.save_puzzle, folder, name, await read_body(http)))
             )
 

@@ -11,7 +11,7 @@ from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from roomscan.errors import UsageError
-from roomscan.web.refusals import refusal
+from roomscan.web.responses import refusal
 
 HEADERS = {
     "Content-Security-Policy": (

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import secrets
+import signal
 import socket
 import sys
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ from roomscan.request import Request
 from roomscan.web.app import make_app
 from roomscan.web.guard import Guard
 from roomscan.web.network import LOOPBACK, home_addresses, listen
+from roomscan.web.signals import handling
 from roomscan.web.workroom import open_workroom
 
 TOKEN_BYTES = 16
@@ -30,6 +32,7 @@ def run_server(folder: Path | None, port: int | None, lan: bool, jobs: int, requ
     addresses = list(dict.fromkeys([*(home_addresses() if lan else []), LOOPBACK]))
     token = secrets.token_urlsafe(TOKEN_BYTES) if lan else None
     with ExitStack() as stack:
+        stack.enter_context(handling(signal.SIGTERM, _leave))
         sockets = [stack.enter_context(listener) for listener in listen(addresses, port)]
         workroom = stack.enter_context(open_workroom(jobs, request.timeout))
         app = Guard(make_app(workroom, request, folder), addresses, token)
@@ -47,6 +50,11 @@ def run_server(folder: Path | None, port: int | None, lan: bool, jobs: int, requ
         logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
         _announce(sockets, token)
         server.run(sockets)
+
+
+def _leave(number: int, _: object) -> None:
+    """End by an exception, so that the pool is closed on the way out."""
+    sys.exit(128 + number)
 
 
 def _announce(sockets: Sequence[socket.socket], token: str | None) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import signal
-import threading
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -12,6 +11,7 @@ from typing import TypeVar
 from pebble import ProcessExpired, ProcessPool
 
 from roomscan.errors import InputError, RoomscanError
+from roomscan.web.signals import handling
 from roomscan.web.work import warm_up
 from roomscan.workers import start_pool
 
@@ -66,20 +66,8 @@ def open_workroom(jobs: int, timeout: float) -> Iterator[Workroom]:
     """Running workers, for puzzles that may each take `timeout` seconds."""
     workers = max(jobs, FEWEST_WORKERS)
     with start_pool(workers) as pool:
-        with _ignoring_ctrl_c():
+        # The workers inherit this, so that an early Ctrl-C does not break into their imports.
+        with handling(signal.SIGINT, signal.SIG_IGN):
             for _ in range(workers):
                 pool.schedule(warm_up)
         yield Workroom(pool, workers * PLACES_A_WORKER, SOLVES_A_TASK * timeout + READING_SECONDS)
-
-
-@contextmanager
-def _ignoring_ctrl_c() -> Iterator[None]:
-    """Workers started in here inherit it, so that an early Ctrl-C does not break into their imports."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)

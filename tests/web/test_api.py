@@ -85,6 +85,12 @@ def test_notes_of_another_shape_are_ignored(client):
     assert (puzzle["status"], puzzle["doubts"], puzzle["repairs"]) == ("unique", [], [])
 
 
+def test_any_caption_comes_back_as_it_went(client):
+    label = "問 3 \ud800"
+    body = json.dumps(typed("ripple", label=label))
+    assert client.post("/api/solve", content=body).json()["puzzles"][0]["label"] == label
+
+
 def test_a_body_is_never_taken_for_a_path(client):
     path = str(SAMPLES / "ripple.json")
     assert client.post("/api/solve", content=path).json()["error"]["code"] == "malformed"

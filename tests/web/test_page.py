@@ -22,6 +22,10 @@ def answer_digits(name):
     return [str(puzzle["solution"][r][c]) for r, c in cells(puzzle["clues"], lambda clue: clue is None)]
 
 
+def refuse(status, code, message):
+    return lambda route: route.fulfill(status=status, json={"error": {"code": code, "message": message}})
+
+
 def open_link(user, name):
     user.page.get_by_label("puzz.link URL").fill(to_url(from_dict(truth(name)).puzzle))
     user.page.keyboard.press("Enter")
@@ -115,7 +119,10 @@ def test_a_check_names_the_mistake_and_a_corrected_mark_clears_it(user):
 
 
 @on_phone
-def test_marks_are_read_when_solve_turns_to_check(user):
+@pytest.mark.parametrize("recognised", [True, False], ids=["found-again", "by-its-corners"])
+def test_marks_are_read_when_solve_turns_to_check(user, recognised):
+    if not recognised:
+        user.page.route("**/api/check*", refuse(422, "no-puzzle", "no grid matches"), times=1)
     user.upload("ripple-filled.jpg")
     user.reads(re.compile("^Solved"))
     user.choose("Check")
@@ -165,10 +172,18 @@ def test_each_puzzle_of_a_page_can_be_opened_and_its_name_stays_text(user):
     expect(user.page.locator("h1")).to_have_text(name)
 
 
+@on_desktop
+def test_a_book_opens_at_its_first_puzzle(user):
+    first = json.loads((SAMPLES / "book.jsonl").read_text().splitlines()[0])
+    user.upload("book.pdf")
+    user.reads("Solved")
+    expect(user.page.locator("#page-number")).to_contain_text(f"{first['page']} of")
+    expect(user.page.get_by_role("link")).to_have_attribute("href", to_url(from_dict(first).puzzle))
+
+
 @on_phone
 def test_a_busy_server_can_be_tried_again(user):
-    error = {"code": "busy", "message": "the server is busy"}
-    user.page.route("**/api/solve*", lambda route: route.fulfill(status=503, json={"error": error}), times=1)
+    user.page.route("**/api/solve*", refuse(503, "busy", "the server is busy"), times=1)
     open_link(user, "heyawake")
     expect(user.page.locator("#detail")).to_have_text("The server is busy.")
     user.press("Try again")
@@ -186,6 +201,18 @@ def test_zoom_and_the_browsers_back_button(user):
     for screen in ("result", "start"):
         user.page.go_back()
         expect(user.page.locator("body")).to_have_attribute("data-screen", screen)
+
+
+@on_desktop
+def test_a_dropped_file_is_opened(user):
+    drop = """(text) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], "dropped.json"));
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    }"""
+    user.page.evaluate(drop, json.dumps(truth("suguru")))
+    user.reads("Solved")
+    expect(user.page.locator("#detail")).to_contain_text("Suguru")
 
 
 @on_desktop

@@ -10,6 +10,7 @@ export class Refusal extends Error {
   }
 }
 
+/** The server's JSON. A list in the query goes as its numbers with commas between. */
 export function call(method, path, { query = {}, body, signal, onProgress } = {}) {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
   return new Promise((resolve, reject) => {

@@ -1,29 +1,33 @@
 // The scene for placing a grid by hand: four handles, and the lattice that they give.
 
 import { byId, svg } from "./dom.js";
-import { readOutline } from "./session.js";
+import { outlineOf, readOutline } from "./session.js";
 import { pathOf } from "./shapes.js";
 import { ARROWS, clamp, pointOf } from "./stage.js";
 import { cancel, state, update } from "./store.js";
 import { pictureBox } from "./viewer.js";
 
 const NAMES = ["Top left corner", "Top right corner", "Bottom right corner", "Bottom left corner"];
-const FIRST_GUESS = { shares: [[0.2, 0.2], [0.8, 0.2], [0.8, 0.8], [0.2, 0.8]], rows: 10, cols: 10 };
+const FIRST_CORNERS = [
+  [0.2, 0.2],
+  [0.8, 0.2],
+  [0.8, 0.8],
+  [0.2, 0.8],
+]; // shares of the picture
+const FIRST_SIZE = 10;
 const NUDGE = 0.002; // of the picture's longer side for an arrow key; ten times that with Shift
 const AIR = 0.05; // of the picture, shown around it so that a handle on its edge can be held
+const GRIP = 36; // pixels on the screen
 let held = null; // { index, offset }: the handle keeps its distance from the finger, and so stays in view
 
 export function openCorners() {
   const { picture, item } = state;
-  const { rows, cols } = item?.draft ?? FIRST_GUESS;
-  const mesh = item?.place.mesh;
-  const corners = mesh
-    ? [mesh[0][0], mesh[0][cols], mesh[rows][cols], mesh[rows][0]]
-    : FIRST_GUESS.shares.map(([x, y]) => [x * picture.width, y * picture.height]);
-  byId("rows").value = rows;
-  byId("cols").value = cols;
+  const corners = FIRST_CORNERS.map(([x, y]) => [x * picture.width, y * picture.height]);
+  const outline = item ? outlineOf(item) : { corners, rows: FIRST_SIZE, cols: FIRST_SIZE };
+  byId("rows").value = outline.rows;
+  byId("cols").value = outline.cols;
   cancel();
-  update({ screen: "corners", outline: { corners, rows, cols } });
+  update({ screen: "corners", outline });
 }
 
 export function cornersScene() {
@@ -39,12 +43,6 @@ export function cornersScene() {
 }
 
 function handle([x, y], index) {
-  const onpointerdown = (event) => {
-    const [fingerX, fingerY] = pointOf(event);
-    held = { index, offset: [x - fingerX, y - fingerY] };
-    byId("view").setPointerCapture(event.pointerId);
-    event.stopPropagation();
-  };
   const onkeydown = (event) => {
     const arrow = ARROWS[event.key];
     if (!arrow) return;
@@ -54,7 +52,20 @@ function handle([x, y], index) {
   };
   const dots = ["grip", "rim", "pin"].map((name) => svg("path", { class: name, d: `M${x} ${y}h0.01` }));
   const role = { tabindex: 0, role: "button", "aria-label": NAMES[index] };
-  return svg("g", { class: "handle", ...role, onpointerdown, onkeydown }, ...dots);
+  return svg("g", { class: "handle", ...role, onkeydown }, ...dots);
+}
+
+/** Take hold of the handle nearest the pointer, if it is near, before the stage starts to pan. */
+function grab(event) {
+  if (state.screen !== "corners") return;
+  const finger = pointOf(event);
+  const offsets = state.outline.corners.map((corner) => corner.map((value, axis) => value - finger[axis]));
+  const gaps = offsets.map((offset) => Math.hypot(...offset) * byId("view").getScreenCTM().a);
+  const index = gaps.indexOf(Math.min(...gaps));
+  if (gaps[index] > GRIP) return;
+  held = { index, offset: offsets[index] };
+  byId("view").setPointerCapture(event.pointerId);
+  event.stopImmediatePropagation();
 }
 
 function moveCorner(index, [x, y]) {
@@ -72,12 +83,19 @@ function latticePath({ corners, rows, cols }) {
     return corners[from].map((value, axis) => (value * near + corners[to][axis] * far) / (near + far));
   };
   const lines = (count, [a, b], [c, d]) =>
-    Array.from({ length: count }, (_, index) => pathOf([along(a, b, index / count), along(c, d, index / count)]));
+    Array.from({ length: count }, (_, index) =>
+      pathOf([along(a, b, index / count), along(c, d, index / count)]),
+    );
   return [...lines(rows, [0, 3], [1, 2]), ...lines(cols, [0, 1], [3, 2])].join("");
 }
 
+byId("view").addEventListener("pointerdown", grab, { capture: true });
 byId("view").addEventListener("pointermove", (event) => {
-  if (held) moveCorner(held.index, pointOf(event).map((value, axis) => value + held.offset[axis]));
+  if (held)
+    moveCorner(
+      held.index,
+      pointOf(event).map((value, axis) => value + held.offset[axis]),
+    );
 });
 for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => (held = null));
 

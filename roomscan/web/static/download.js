@@ -10,7 +10,10 @@ const KEEP_LINK = 60_000; // milliseconds that the browser gets to start saving
 export async function download({ bounds, image, nodes }, { name, page }, job) {
   const photo = image && (await load(image));
   const scale = BOARD_SIDE / Math.max(bounds[2], bounds[3]);
-  const { width, height } = photo || { width: Math.round(bounds[2] * scale), height: Math.round(bounds[3] * scale) };
+  const { width, height } = photo || {
+    width: Math.round(bounds[2] * scale),
+    height: Math.round(bounds[3] * scale),
+  };
   const canvas = html("canvas", { width, height });
   const pen = canvas.getContext("2d");
   pen.fillStyle = "#fff";
@@ -19,7 +22,9 @@ export async function download({ bounds, image, nodes }, { name, page }, job) {
   const drawing = svg("svg", { width, height, viewBox: bounds.join(" "), fill: "none" }, ...nodes);
   const markup = new XMLSerializer().serializeToString(drawing);
   pen.drawImage(await load(`data:image/svg+xml,${encodeURIComponent(markup)}`), 0, 0);
-  const file = await new Promise((done) => canvas.toBlob(done, photo ? "image/jpeg" : "image/png", JPEG_QUALITY));
+  const file = await new Promise((done) =>
+    canvas.toBlob(done, photo ? "image/jpeg" : "image/png", JPEG_QUALITY),
+  );
   const stem = name.replace(/\.\w+$/, "") + (page > 1 ? `-p${page}` : "");
   const href = URL.createObjectURL(file);
   html("a", { href, download: `${stem}.${ENDINGS[job]}.${photo ? "jpg" : "png"}` }).click();

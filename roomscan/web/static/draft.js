@@ -14,6 +14,7 @@ export function draftOf({ genre, rows, cols, rooms, clues, walls = [], marks, do
 export const cellsOf = ({ rows, cols }) =>
   Array.from({ length: rows * cols }, (_, index) => [Math.floor(index / cols), index % cols]);
 
+export const includes = (cells, cell) => cells.some(isSame(cell));
 export const isInside = ({ rows, cols }, [r, c]) => r >= 0 && c >= 0 && r < rows && c < cols;
 export const isBlocked = (draft, [r, c]) => draft.rooms[r][c] === null;
 export const beside = ([r, c], side) => [r + STEPS[side][0], c + STEPS[side][1]];
@@ -73,7 +74,8 @@ function wallAt(cell, side) {
 
 /** An edit answers the notes about the edited cells, and outdates those about the reading as a whole. */
 function settle(draft, edited) {
-  const stands = ({ cells }) => cells.length && !(edited.length && edited.every((cell) => cells.some(isSame(cell))));
+  const stands = ({ cells }) =>
+    cells.length && !(edited.length && edited.every((cell) => includes(cells, cell)));
   return { ...draft, doubts: draft.doubts.filter(stands), repairs: draft.repairs.filter(stands) };
 }
 
@@ -81,7 +83,8 @@ function settle(draft, edited) {
 function withRooms(draft) {
   const bold = new Set(draft.walls.map(String));
   const rooms = blank(draft);
-  const isOpen = (cell) => isInside(draft, cell) && !isBlocked(draft, cell) && rooms[cell[0]][cell[1]] === null;
+  const isOpen = (cell) =>
+    isInside(draft, cell) && !isBlocked(draft, cell) && rooms[cell[0]][cell[1]] === null;
   cellsOf(draft).forEach((start, room) => {
     const reached = [start];
     for (const cell of reached) {

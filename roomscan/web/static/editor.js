@@ -1,7 +1,7 @@
 // The scene of the editor: our reading over the flattened photo, and what a tap on it means.
 
 import { svg } from "./dom.js";
-import { canToggle, cellsOf, isBlocked, isInside, toggleBorder } from "./draft.js";
+import { canToggle, cellsOf, includes, isBlocked, isInside, toggleBorder } from "./draft.js";
 import { edit } from "./session.js";
 import { drawShapes, label } from "./shapes.js";
 import { state, update } from "./store.js";
@@ -9,12 +9,26 @@ import { gridBox, sheet } from "./viewer.js";
 
 const EDGE_REACH = 0.2; // cells from an edge within which a tap means the edge
 // Over a photo, values sit in tags at a cell's corners, so that the print and the handwriting stay in view.
-const TAGGED = { radius: 0.21, digit: 0.26, shade: 0.22, dot: 0.08, clues: [0.76, 0.24], marks: [0.24, 0.76] };
+const TAGGED = {
+  radius: 0.21,
+  digit: 0.26,
+  shade: 0.22,
+  dot: 0.08,
+  clues: [0.76, 0.24],
+  marks: [0.24, 0.76],
+};
 const PLAIN = { digit: 0.5, shade: 0.94, dot: 0.14, clues: [0.5, 0.5], marks: [0.5, 0.5] };
 
 export function openEditor(cursor = null) {
-  const layer = state.job === "check" && !state.item.entry ? "marks" : "clues";
-  update({ screen: "edit", cursor, layer });
+  update({ screen: "edit", cursor, layer: isAboutMarks(cursor) ? "marks" : "clues" });
+}
+
+/** Whether someone who opens the editor at this cell more likely means its mark than its clue. */
+function isAboutMarks(cell) {
+  const { entry, draft, result } = state.item;
+  if (entry || state.job === "solve") return false;
+  if (!cell) return state.job === "check";
+  return includes(result.mistakes ?? [], cell) || draft.clues[cell[0]][cell[1]] === null;
 }
 
 export function toggleSide(cell, side) {
@@ -29,10 +43,16 @@ export function editorScene() {
     "g",
     { class: crop ? "over-photo" : "" },
     sheet(bounds, crop ? "veil" : "paper"),
-    squares(draft.doubts.flatMap((doubt) => doubt.cells), "doubtful"),
+    squares(
+      draft.doubts.flatMap((doubt) => doubt.cells),
+      "doubtful",
+    ),
     svg("g", { class: "faint" }, drawShapes(result.overlay)),
     svg("path", { class: "lattice", d: latticePath(draft) }),
-    squares(cellsOf(draft).filter((cell) => isBlocked(draft, cell)), "blocked"),
+    squares(
+      cellsOf(draft).filter((cell) => isBlocked(draft, cell)),
+      "blocked",
+    ),
     svg("path", { class: "borders", d: borderPath(draft) }),
     squares(cursor ? [cursor] : [], "cursor"),
     values(item, "marks"),
@@ -51,7 +71,8 @@ function onTap([x, y]) {
   else update({ cursor: cell });
 }
 
-const squares = (cells, name) => svg("path", { class: name, d: cells.map(([r, c]) => `M${c} ${r}h1v1h-1z`).join("") });
+const squares = (cells, name) =>
+  svg("path", { class: name, d: cells.map(([r, c]) => `M${c} ${r}h1v1h-1z`).join("") });
 
 function latticePath({ rows, cols }) {
   const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("");

@@ -29,7 +29,8 @@ byId("link-form").onsubmit = (event) => {
 
 addEventListener("paste", ({ clipboardData, target }) => {
   const [file] = clipboardData.files;
-  if (file || !(target instanceof HTMLInputElement && target.type === "text")) take(file, clipboardData.getData("text"));
+  if (file || !(target instanceof HTMLInputElement && target.type === "text"))
+    take(file, clipboardData.getData("text"));
 });
 addEventListener("dragover", (event) => {
   event.preventDefault();

@@ -1,7 +1,17 @@
 // The editor's controls: the keys on the screen, and the same on a keyboard.
 
 import { byId, html, icon, refill } from "./dom.js";
-import { beside, canToggle, hasBorder, isBlocked, isInside, roomSize, setGenre, toggleBlocked, write } from "./draft.js";
+import {
+  beside,
+  canToggle,
+  hasBorder,
+  isBlocked,
+  isInside,
+  roomSize,
+  setGenre,
+  toggleBlocked,
+  write,
+} from "./draft.js";
 import { toggleSide } from "./editor.js";
 import { edit, undo } from "./session.js";
 import { bringIn } from "./stage.js";
@@ -16,8 +26,8 @@ const PADS = {
   clues: [...keys("12345?"), ERASE, ...keys("67890"), { key: "L", name: "S/A", look: "small" }, BLOCK],
   digits: [...keys("12345"), { ...ERASE, look: "large" }, ...keys("67890")],
   shades: [
-    { key: "1", name: "■ Shaded", look: "wide" },
-    { key: "0", name: "• Dot", look: "wide" },
+    { key: "1", name: "Shaded", look: "wide" },
+    { key: "0", name: "Dot (white)", look: "wide" },
     { ...ERASE, look: "tall" },
   ],
 };
@@ -25,7 +35,8 @@ const sideButtons = [...document.querySelectorAll("[data-side]")];
 let typed = { draft: null }; // the last digit: the draft that it made, where and when
 
 const isShading = (genre) => state.about.genres[genre].shading;
-const padName = () => (state.layer === "clues" ? "clues" : isShading(state.item.draft.genre) ? "shades" : "digits");
+const padName = () =>
+  state.layer === "clues" ? "clues" : isShading(state.item.draft.genre) ? "shades" : "digits";
 
 export function renderKeypad() {
   const { item, cursor, layer, about } = state;
@@ -45,7 +56,11 @@ export function renderKeypad() {
 }
 
 function keyButton({ key, name, sign, look = "" }) {
-  const button = html("button", { class: look, "aria-label": name, onclick: () => press(key) }, sign ? icon(sign) : name);
+  const button = html(
+    "button",
+    { class: look, "aria-label": name, onclick: () => press(key) },
+    sign ? icon(sign) : name,
+  );
   button.disabled = !state.cursor;
   return button;
 }
@@ -65,7 +80,8 @@ function valueOf(key, old) {
   if (!/\d/.test(key)) return key;
   const { item, cursor, layer } = state;
   const follows = typed.draft === item.draft && typed.cursor === cursor && typed.layer === layer;
-  const joins = follows && padName() !== "shades" && Number.isInteger(old) && Date.now() - typed.time < SECOND_DIGIT;
+  const joins =
+    follows && padName() !== "shades" && Number.isInteger(old) && Date.now() - typed.time < SECOND_DIGIT;
   const both = Number(`${old}${key}`);
   return joins && both <= roomSize(item.draft, cursor) ? both : Number(key);
 }
@@ -84,7 +100,8 @@ function actionOf({ key, shiftKey, ctrlKey, metaKey, altKey }) {
   if (ctrlKey || metaKey || altKey) return upper === "Z" && undo;
   if (SIDES[key]) return shiftKey && cursor ? () => toggleSide(cursor, SIDES[key]) : () => move(SIDES[key]);
   if (upper === "M" && !item.entry) return () => update({ layer: layer === "clues" ? "marks" : "clues" });
-  const known = PADS[padName()].some((one) => one.key === upper) || (layer === "clues" && /^[SA]$/.test(upper));
+  const known =
+    PADS[padName()].some((one) => one.key === upper) || (layer === "clues" && /^[SA]$/.test(upper));
   return cursor && known && (() => press(upper));
 }
 

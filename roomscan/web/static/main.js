@@ -34,6 +34,7 @@ function render() {
   byId("promise").textContent = PROMISES[job];
   byId("open-book").hidden = !about?.collection;
   byId("caption").hidden = !item?.entry;
+  byId("title").hidden = Boolean(item?.entry);
   byId("done").textContent = item?.entry ? "Save" : "Done";
   renderStatus();
   renderResults();
@@ -44,11 +45,11 @@ function render() {
 }
 
 function title() {
-  const { screen, source, item, about } = state;
+  const { screen, source, about } = state;
   if (screen === "start") return "roomscan";
   if (screen === "book") return about.collection;
   if (screen === "result") return source.name;
-  return screen === "edit" ? (item.label ?? "Correct the reading") : "Set the corners";
+  return screen === "edit" ? "Correct the reading" : "Set the corners";
 }
 
 byId("jobs").onchange = (event) => chooseJob(event.target.value);

@@ -3,7 +3,7 @@
 import { openCorners } from "./corners.js";
 import { byId, html, icon, refill } from "./dom.js";
 import { download } from "./download.js";
-import { dismiss } from "./draft.js";
+import { dismiss, includes } from "./draft.js";
 import { openEditor } from "./editor.js";
 import { chooseItem, edit, turnTo } from "./session.js";
 import { attempt, state } from "./store.js";
@@ -16,10 +16,8 @@ const GUIDE = {
 };
 
 export function renderResults() {
-  const { item, items, picture, pages, source, screen, busy } = state;
-  const notes = item && (item.job || busy) ? listNotes(item.result, item.job ?? state.job) : [];
-  if (screen === "edit" && !notes.length) notes.push({ kind: "edit", message: GUIDE[item.crop ? "photo" : "board"], cells: [] });
-  refill(byId("notes"), notes.map(noteRow));
+  const { item, items, picture, pages, source, screen } = state;
+  refill(byId("notes"), notes().map(noteRow));
   refill(byId("puzzles"), items.length > 1 ? items.map(puzzleChip) : []);
   byId("edit").disabled = !item;
   byId("download").disabled = !item?.job;
@@ -33,14 +31,28 @@ export function renderResults() {
   byId("page-after").disabled = source?.page === pages;
 }
 
+/** In the editor, the notes about the chosen cell come first. */
+function notes() {
+  const { item, screen, cursor, busy } = state;
+  const all = item && (item.job || busy) ? listNotes(item.result, item.job ?? state.job) : [];
+  if (screen !== "edit") return all;
+  if (!all.length) return [{ kind: "edit", message: GUIDE[item.crop ? "photo" : "board"], cells: [] }];
+  const isHere = ({ cells }) => Boolean(cursor && includes(cells, cursor));
+  return all.toSorted((a, b) => isHere(b) - isHere(a));
+}
+
 function noteRow({ kind, message, cells }) {
   const content = [icon(kind), sentence(message)];
   const note = cells.length
     ? html("button", { class: "note", onclick: () => openEditor(cells[0]) }, ...content)
     : html("p", { class: "note" }, ...content);
   const onclick = () => edit(dismiss(state.item.draft, message));
-  const confirm = kind === "doubt" && html("button", { "aria-label": "Looks right", title: "Looks right", onclick }, icon("check"));
-  return html("li", { "data-tone": kind }, note, confirm);
+  const accept = html(
+    "button",
+    { "aria-label": "Looks right", title: "Looks right", onclick },
+    icon("check"),
+  );
+  return html("li", { "data-tone": kind }, note, kind === "doubt" && accept);
 }
 
 function puzzleChip(item, index) {
@@ -52,6 +64,7 @@ function puzzleChip(item, index) {
 
 byId("edit").onclick = () => openEditor();
 byId("set-corners").onclick = openCorners;
-byId("download").onclick = () => attempt("Saving the picture…", () => download(resultScene(), state.source, state.job));
+byId("download").onclick = () =>
+  attempt("Saving the picture…", () => download(resultScene(), state.source, state.job));
 byId("page-before").onclick = () => turnTo(state.source.page - 1);
 byId("page-after").onclick = () => turnTo(state.source.page + 1);

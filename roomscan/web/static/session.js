@@ -6,6 +6,7 @@ import { attempt, state, update } from "./store.js";
 
 const WORKING = { solve: "Solving…", hint: "Finding a hint…", check: "Checking…" };
 const READING = "Reading the puzzle…";
+const FRONT_PAGES = 10; // of a book, searched for its first puzzle
 const TYPING_PAUSE = 120; // milliseconds in which a further edit spares a request
 
 export function newItem(puzzle, more) {
@@ -24,12 +25,17 @@ export function newItem(puzzle, more) {
   };
 }
 
-export function open(body, name) {
-  update({ source: { body, name, page: 1 }, pages: 1 });
-  return turnTo(1);
+export function outlineOf({ place: { mesh }, draft: { rows, cols } }) {
+  return { corners: [mesh[0][0], mesh[0][cols], mesh[rows][cols], mesh[rows][0]], rows, cols };
 }
 
-export function turnTo(page) {
+export function open(body, name) {
+  update({ source: { body, name, page: 1 }, pages: 1 });
+  return turnTo(1, FRONT_PAGES);
+}
+
+/** Show a page; if it has no puzzle, go on as far as page `last`. */
+export function turnTo(page, last = page) {
   state.source.page = page;
   Object.assign(state, { picture: null, items: [], item: null });
   return attempt(READING, async (signal) => {
@@ -40,6 +46,7 @@ export function turnTo(page) {
       update({ pages, picture, items, item: items[0] });
     } catch (error) {
       if (!signal.aborted) keepFailedPage(error.answer ?? {});
+      if (error.code === "no-puzzle" && page < Math.min(last, state.pages)) return turnTo(page + 1, last);
       throw error;
     }
   });
@@ -47,10 +54,8 @@ export function turnTo(page) {
 
 /** Read the grid inside the corners that were set, in place of the open puzzle. */
 export function readOutline() {
-  const { corners, rows, cols } = state.outline;
-  const outline = { corners: corners.flat().map((number) => number.toFixed(1)).join(), rows, cols };
   return attempt(READING, async (signal) => {
-    const item = newItem((await upload(outline, signal)).puzzles[0], { outline });
+    const item = newItem((await upload(state.outline, signal)).puzzles[0], { placedByHand: true });
     const items = state.item ? state.items.map((old) => (old === state.item ? item : old)) : [item];
     update({ items, item, screen: "result" });
   });
@@ -101,8 +106,11 @@ function keepFailedPage({ pages = state.pages, picture = null }) {
 
 async function readMarks(item, signal) {
   const { genre, rooms, clues } = item.draft;
-  const query = { ...item.outline, puzzle: JSON.stringify({ genre, rooms, clues }) };
-  const [found] = (await upload(query, signal, "check")).puzzles;
+  const read = (outline) =>
+    upload({ ...outline, puzzle: JSON.stringify({ genre, rooms, clues }) }, signal, "check");
+  // A search follows a curled page better than four corners do, but will not know a much edited puzzle.
+  const orByCorners = (error) => (error.code === "no-puzzle" ? read(outlineOf(item)) : Promise.reject(error));
+  const [found] = (await (item.placedByHand ? read(outlineOf(item)) : read({}).catch(orByCorners))).puzzles;
   const fill = (draft) => (draft.genre === genre ? withMarks(draft, found) : draft);
   Object.assign(item, { draft: fill(item.draft), history: item.history.map(fill), marksUnread: false });
 }
@@ -114,6 +122,7 @@ function upload(query, signal, job = state.job) {
     throw new Refusal("too-large", `the file is over the limit of ${limit / 1e6} MB; send a smaller one`);
   }
   const { text } = state.busy;
-  const onProgress = (share) => update({ busy: share < 1 ? { text: "Sending the picture…", share } : { text } });
+  const onProgress = (share) =>
+    update({ busy: share < 1 ? { text: "Sending the picture…", share } : { text } });
   return call("POST", job, { query: { ...query, page }, body, signal, onProgress });
 }

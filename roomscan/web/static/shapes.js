@@ -11,19 +11,45 @@ export const pathOf = (points) => `M${points.join(" ")}`;
 /** Shapes in the picture's pixels through `mesh`; without one, in cells. */
 export function drawShapes(shapes, mesh) {
   const place = mesh ? (point) => throughMesh(mesh, point) : flat;
-  const look = { "font-family": "Helvetica, Arial, sans-serif", "text-anchor": "middle", "stroke-linecap": "square" };
-  return svg("g", look, ...shapes.map((shape) => (shape.points ? stroke(shape, place) : inked(shape, place))));
+  const look = {
+    "font-family": "Helvetica, Arial, sans-serif",
+    "text-anchor": "middle",
+    "stroke-linecap": "square",
+  };
+  return svg(
+    "g",
+    look,
+    ...shapes.map((shape) => (shape.points ? stroke(shape, place) : inked(shape, place))),
+  );
 }
 
 export function label(text, middle, height, place = flat) {
   const scale = height / DIGIT_HEIGHT / FONT;
-  const matrix = [...axes(place, middle).flat().map((length) => length * scale), ...place(middle)];
-  return svg("text", { transform: `matrix(${matrix})`, y: (FONT * DIGIT_HEIGHT) / 2, "font-size": FONT }, `${text}`);
+  const matrix = [
+    ...axes(place, middle)
+      .flat()
+      .map((length) => length * scale),
+    ...place(middle),
+  ];
+  return svg(
+    "text",
+    { transform: `matrix(${matrix})`, y: (FONT * DIGIT_HEIGHT) / 2, "font-size": FONT },
+    `${text}`,
+  );
 }
 
 function inked({ text, middle, height, colour }, place) {
-  const halo = { stroke: "#fff", "stroke-opacity": 0.4, "stroke-width": FONT / 9, "stroke-linejoin": "round" };
-  return svg("g", { fill: colour, "font-weight": 700, "paint-order": "stroke", ...halo }, label(text, middle, height, place));
+  const halo = {
+    stroke: "#fff",
+    "stroke-opacity": 0.4,
+    "stroke-width": FONT / 9,
+    "stroke-linejoin": "round",
+  };
+  return svg(
+    "g",
+    { fill: colour, "font-weight": 700, "paint-order": "stroke", ...halo },
+    label(text, middle, height, place),
+  );
 }
 
 function stroke({ points, colour, width, opacity }, place) {

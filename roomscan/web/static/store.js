@@ -44,6 +44,9 @@ export async function attempt(text, work) {
     if (!signal.aborted) update({ busy: null });
   } catch (error) {
     if (signal.aborted) return;
-    update({ busy: null, error: { code: error.code, message: error.message, retry: () => attempt(text, work) } });
+    update({
+      busy: null,
+      error: { code: error.code, message: error.message, retry: () => attempt(text, work) },
+    });
   }
 }

@@ -1,6 +1,9 @@
 // A result in words. Each tone has a sign of its own, so that nothing is told by colour alone.
 
+import { includes } from "./draft.js";
+
 const SIGNS = { good: "check", warn: "alert", bad: "cross", hint: "hint" };
+const SHARED = { message: "only what every solution shares is drawn; a question mark is an open cell" };
 const UNSOLVED = {
   multiple: ["warn", "Several solutions"],
   none: ["bad", "No solution"],
@@ -9,7 +12,8 @@ const UNSOLVED = {
 
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 export const nameCell = ([r, c]) => `row ${r + 1}, column ${c + 1}`;
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+export const sentence = (text) =>
+  text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
 export const nameKind = ({ genre, rows, cols }, genres) => `${genres[genre].title}, ${rows} × ${cols}`;
 
 /** { tone, sign, headline } for the result of a job. */
@@ -19,16 +23,16 @@ export function sumUp(result, job) {
 }
 
 /** [{ kind, message, cells }]: what a person should read, the most pressing first. */
-export function listNotes({ steps = [], mistakes = [], broken = [], clash, doubts, repairs }, job) {
+export function listNotes({ steps = [], mistakes = [], broken = [], clash, settled, doubts, repairs }, job) {
   const mistake = (cell) => {
-    const rule = broken.find(({ cells }) => cells.some((other) => String(other) === String(cell)));
+    const rule = broken.find(({ cells }) => includes(cells, cell));
     const reason = rule?.message.replace(/^./, (first) => first.toLowerCase()) ?? "no solution has that mark";
     return { cells: [cell], message: `${nameCell(cell)}: ${reason}` };
   };
   const blame = clash.length > 1 ? "these clues cannot all hold" : "this clue cannot hold";
   const clashing = { cells: clash, message: `${blame}: ${clash.map(nameCell).join("; ")}` };
   const notes = {
-    hint: steps.slice(-1).map(({ message }) => ({ message, cells: [] })),
+    hint: (settled ? [SHARED] : steps.slice(-1)).map(({ message }) => ({ message, cells: [] })),
     mistake: [...(job === "check" ? mistakes.map(mistake) : []), ...(clash.length ? [clashing] : [])],
     doubt: doubts,
     repair: repairs,
