@@ -55,9 +55,7 @@ def _run(args: argparse.Namespace) -> int:
     options = {name: getattr(args, name) for name in ("genre", "timeout", "engine", "ocr", "debug")}
     if args.command == "digitise":
         book = {"pages": args.pages, "append": args.append, "jobs": jobs, "progress": True}
-        return console.print_summary(
-            roomscan.digitise(args.inputs, args.output, **book, **options), args.json
-        )
+        return console.print_summary(roomscan.digitise(args.inputs, args.output, **book, **options), args.json)
     if args.command == "serve":
         from roomscan.web import serve
 
@@ -121,9 +119,7 @@ def _parser() -> Parser:
         _add_shared(sub.add_argument_group("shared options"), version)
         return sub
 
-    solve = command(
-        "solve", "solve each puzzle and draw the solution on its picture", "photo.jpg -o solved.jpg"
-    )
+    solve = command("solve", "solve each puzzle and draw the solution on its picture", "photo.jpg -o solved.jpg")
     read = command("read", "give each puzzle, unsolved, in another form", "photo.jpg --to url")
     check = command("check", "judge an answer written on the puzzle", "filled.jpg --puzzle clean.jpg")
     hint = command("hint", "show the next deduction and its reason", "photo.jpg --steps 3")
@@ -131,23 +127,17 @@ def _parser() -> Parser:
         sub.add_argument("inputs", nargs=1 if sub is hint else "+", metavar="INPUT", help=INPUT_HELP)
         sub.add_argument("-o", "--output", metavar="PATH", help="the file to write; a folder for several")
     for sub in (solve, check, hint):
-        sub.add_argument(
-            "--puzzle", metavar="INPUT", help="take the rooms and clues from here, not the picture"
-        )
+        sub.add_argument("--puzzle", metavar="INPUT", help="take the rooms and clues from here, not the picture")
     read.add_argument("--to", choices=list(FORMS), default="text", help="the form (default: text)")
     check.add_argument("--reveal", action="store_true", help="show the right values too")
-    hint.add_argument(
-        "--steps", type=_positive, default=1, metavar="N", help="how many deductions (default: 1)"
-    )
+    hint.add_argument("--steps", type=_positive, default=1, metavar="N", help="how many deductions (default: 1)")
     book = command("digitise", "turn a book into a collection", "book.pdf -o book --pages 5-40", ["digitize"])
     book.add_argument(
         "inputs", nargs="+", metavar="INPUT", help="a PDF, a multi-page TIFF, or pictures or a folder of them"
     )
     book.add_argument("-o", "--output", required=True, metavar="DIR", help="the collection's folder")
     book.add_argument("--pages", metavar="RANGES", help="only these pages, such as 5-40 or 2,7-")
-    book.add_argument(
-        "--append", action="store_true", help="add this book to a collection that holds another"
-    )
+    book.add_argument("--append", action="store_true", help="add this book to a collection that holds another")
     serve = command("serve", "do the same jobs in a browser, or review a collection", "--lan")
     serve.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="a collection to review")
     serve.add_argument("--port", type=_port, metavar="N", help="the port to listen on; 0 for any free one")
@@ -171,9 +161,7 @@ def _add_shared(group: argparse._ArgumentGroup, version: str) -> None:
     )
     group.add_argument("--jobs", type=_positive, metavar="N", help="worker processes (default: all cores)")
     group.add_argument("--engine", choices=list(ENGINES), default="auto", help="the search (default: auto)")
-    group.add_argument(
-        "--ocr", choices=READERS, default="builtin", help="what reads the clues (default: builtin)"
-    )
+    group.add_argument("--ocr", choices=READERS, default="builtin", help="what reads the clues (default: builtin)")
     group.add_argument("--debug", type=Path, metavar="DIR", help="write a picture of each stage here")
     group.add_argument("--version", action="version", version=version)
 

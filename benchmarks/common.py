@@ -33,7 +33,8 @@ def seconds_and_peak(command: Sequence[str | Path], interval: float = 0.005) -> 
     """The wall time, and the most megabytes that the command and its workers held together, sampled."""
     began, peak = time.perf_counter(), 0
     process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    family, listed = [process], 0.0
+    family: list[psutil.Process] = [process]
+    listed = 0.0
     while process.poll() is None:
         with suppress(psutil.Error):
             if time.perf_counter() - listed > 0.5:

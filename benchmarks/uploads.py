@@ -67,9 +67,7 @@ def upload(photo: Path, server: psutil.Process, client: httpx.Client) -> Upload:
     seconds = time.perf_counter() - began
     solutions = [puzzle["solution"] for puzzle in response.json().get("puzzles", [])]
     right = solutions == [json.loads(photo.with_suffix(".json").read_text())["solution"]]
-    outcome = (
-        "busy" if response.status_code == httpx.codes.SERVICE_UNAVAILABLE else "right" if right else "wrong"
-    )
+    outcome = "busy" if response.status_code == httpx.codes.SERVICE_UNAVAILABLE else "right" if right else "wrong"
     if outcome == "wrong":
         print(f"{photo.name}: {response.status_code}, {response.json()['error']}", file=sys.stderr)
     elif outcome == "busy":

@@ -24,9 +24,7 @@ class Match:
 
 def best_match(readings: list[Reading], puzzle: Puzzle, prefer_filled: bool) -> Match | None:
     """The grid of the puzzle's size, in any of its turns, that differs least from it."""
-    matches = [
-        Match(reading, way, _mismatch(reading, way, puzzle)) for reading in readings for way in range(TURNS)
-    ]
+    matches = [Match(reading, way, _mismatch(reading, way, puzzle)) for reading in readings for way in range(TURNS)]
     return min(
         (match for match in matches if np.isfinite(match.mismatch)),
         key=lambda match: match.mismatch - prefer_filled * FILLED_IN * _filled_in(match.reading),
@@ -41,9 +39,7 @@ def _filled_in(reading: Reading) -> float:
 def _mismatch(reading: Reading, way: int, puzzle: Puzzle) -> float:
     """The share of edges and clues that differ when the reading is turned; infinite for another size."""
     rows, cols = reading.board.shape
-    seen = np.zeros(
-        (2 * rows - 1, 2 * cols - 1), int
-    )  # cells at even places, the edges between them at odd ones
+    seen = np.zeros((2 * rows - 1, 2 * cols - 1), int)  # cells at even places, the edges between them at odd ones
     seen[::2, 1::2], seen[1::2, ::2] = reading.right > 0, reading.below > 0
     seen[::2, ::2] = (reading.glyphs.kind.argmax(2) == PRINTED) * (reading.glyphs.symbol.argmax(2) + 1)
     given = np.zeros((2 * puzzle.rows - 1, 2 * puzzle.cols - 1), int)
@@ -53,9 +49,7 @@ def _mismatch(reading: Reading, way: int, puzzle: Puzzle) -> float:
         given[2 * r, 2 * c] = SYMBOLS.index(clue) + 1 if clue in SYMBOLS else -1
     shaded = np.zeros(seen.shape, np.uint8)
     shaded[::2, ::2] = reading.glyphs.shade.argmax(2) == SHADED
-    hidden = (
-        cv2.dilate(shaded, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))) > 0
-    )  # a cell and its edges
+    hidden = cv2.dilate(shaded, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))) > 0  # a cell and its edges
     seen = turn(seen, way)
     if seen.shape != given.shape:
         return np.inf

@@ -33,9 +33,7 @@ def read(source: Any, **options: Unpack[Options]) -> list[Result]:
     return _run(source, _request("read", options), None)
 
 
-def check(
-    source: Any, *, puzzle: Any = None, reveal: bool = False, **options: Unpack[Options]
-) -> list[Result]:
+def check(source: Any, *, puzzle: Any = None, reveal: bool = False, **options: Unpack[Options]) -> list[Result]:
     """Judge the answer written on each puzzle. With `reveal`, the right values are printed and drawn too."""
     return _run(source, _request("check", options, reveal=reveal), puzzle)
 

@@ -60,9 +60,7 @@ class Report:
         }
 
 
-def run_batch(
-    plan: Sequence[tuple[Input, list[Task]]], jobs: int
-) -> Generator[tuple[Input, Report], None, None]:
+def run_batch(plan: Sequence[tuple[Input, list[Task]]], jobs: int) -> Generator[tuple[Input, Report], None, None]:
     """A report for each input, in order, as soon as it is ready."""
     tasks = [task for _, own in plan for task in own]
     typed = sum(isinstance(task.part, Entry) and task.request.command != "convert" for task in tasks)
@@ -100,9 +98,7 @@ def run_task(task: Task) -> Report:
     except RoomscanError as error:
         report = replace(report, errors=(error,))
     except MemoryError:
-        report = replace(
-            report, errors=(InputError("limit", "there is not enough memory for it; scale it down"),)
-        )
+        report = replace(report, errors=(InputError("limit", "there is not enough memory for it; scale it down"),))
     return report
 
 
@@ -161,9 +157,7 @@ def _scan(page: Page, task: Task) -> tuple[Report, Any]:
 
 
 def _merged(tasks: list[Task], outcomes: list[Report | InputError]) -> Report:
-    reports = [
-        Report(errors=(outcome,)) if isinstance(outcome, InputError) else outcome for outcome in outcomes
-    ]
+    reports = [Report(errors=(outcome,)) if isinstance(outcome, InputError) else outcome for outcome in outcomes]
     results = tuple(result for report in reports for result in report.results)
     errors, notices = [], []
     for number, (task, report) in enumerate(zip(tasks, reports, strict=True), 1):
@@ -175,9 +169,7 @@ def _merged(tasks: list[Task], outcomes: list[Report | InputError]) -> Report:
                 errors.append(type(error)(error.code, where + error.message))
         notices += report.notices
     if len(errors) > 1 and all(error.code == "no-puzzle" for error in errors):
-        errors = [
-            InputError("no-puzzle", f"no puzzle was found on any of its {len(tasks)} pages; check the file")
-        ]
+        errors = [InputError("no-puzzle", f"no puzzle was found on any of its {len(tasks)} pages; check the file")]
     return Report(results, tuple(errors), tuple(notices))
 
 

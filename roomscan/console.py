@@ -50,10 +50,7 @@ def run(
     plan = [
         (
             one,
-            [
-                Task(part, request, name, drawing(part, name))
-                for part, name in zip(one.parts, names, strict=False)
-            ],
+            [Task(part, request, name, drawing(part, name)) for part, name in zip(one.parts, names, strict=False)],
         )
         for one in inputs
     ]
@@ -86,13 +83,7 @@ def print_summary(summary: Summary, as_json: bool) -> int:
         emit(json.dumps({"format": FORMAT, "input": name, "error": error, "puzzles": puzzles}))
     if not summary.puzzles and not summary.failures:
         say("no puzzle was found on any page; check the input and --pages")
-    return (
-        3
-        if summary.failures or not summary.puzzles
-        else 4
-        if summary.timed_out
-        else int(summary.to_review > 0)
-    )
+    return 3 if summary.failures or not summary.puzzles else 4 if summary.timed_out else int(summary.to_review > 0)
 
 
 def emit(text: str) -> None:
@@ -102,9 +93,7 @@ def emit(text: str) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise OutputError(
-            "unwritable", f"cannot write the output: {error.strerror}; free some space"
-        ) from None
+        raise OutputError("unwritable", f"cannot write the output: {error.strerror}; free some space") from None
 
 
 def say(message: str) -> None:

@@ -28,16 +28,12 @@ def convert(results: Sequence[Result], form: str, ascii_only: bool) -> tuple[lis
     Only pzprv3 needs a document for each puzzle.
     """
     if form == "svg":
-        return [
-            to_svg([(result.puzzle, grid_shapes(result.puzzle)) for result in results])
-        ] if results else [], []
+        return [to_svg([(result.puzzle, grid_shapes(result.puzzle)) for result in results])] if results else [], []
     texts, errors = [], list[RoomscanError]()
     for result in results:
         if (text := _written(result, form, ascii_only)) is None:
             title = GENRES[result.genre].title
-            errors.append(
-                InputError("no-form", f"puzz.link has no form for this {title} puzzle; use --to json")
-            )
+            errors.append(InputError("no-form", f"puzz.link has no form for this {title} puzzle; use --to json"))
         else:
             texts.append(text.rstrip("\n") + "\n")
     return (texts if form == "pzprv3" or not texts else ["".join(texts)]), errors

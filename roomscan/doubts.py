@@ -37,9 +37,7 @@ def list_doubts(finding: Finding, reading: Reading, checking: bool) -> tuple[Not
         trivial = [rival for rival in finding.harmless if rival.cost > chosen.cost + TOSS_UP]
         finding = replace(finding, rivals=tuple(rival for rival in finding.rivals if rival not in trivial))
     doubts = [
-        Note(
-            (cell,), f"shading may hide a clue at {name_cell(cell)}, so its room's count is taken as unknown"
-        )
+        Note((cell,), f"shading may hide a clue at {name_cell(cell)}, so its room's count is taken as unknown")
         for cell in chosen.evidence.covered
         if not checking or finding.outcome.status != "unique"
     ]
@@ -51,12 +49,8 @@ def list_doubts(finding: Finding, reading: Reading, checking: bool) -> tuple[Not
             )
         )
     elif reading.framing.runs_out:
-        doubts.append(
-            Note((), "lines run on from the grid to the picture's edge; check that none of it is cut off")
-        )
-    if finding.outcome.status == "unique" or (
-        finding.outcome.status == "multiple" and chosen.evidence.covered
-    ):
+        doubts.append(Note((), "lines run on from the grid to the picture's edge; check that none of it is cut off"))
+    if finding.outcome.status == "unique" or (finding.outcome.status == "multiple" and chosen.evidence.covered):
         return (*doubts, *_close_calls(finding))
     return (*doubts, *_failure(finding, reading))
 
@@ -92,7 +86,7 @@ def _close_calls(finding: Finding) -> Iterator[Note]:
     if finding.stricter:
         yield Note(
             (),
-            f"only the extra rule of {chosen.genre.title} gives one solution; check for a missed clue, or name the genre",
+            f"only the extra rule of {chosen.genre.title} gives one solution; look for a missed clue or name the genre",
         )
     if chosen.misfits:
         cells = tuple(sorted(chosen.misfits))
@@ -101,16 +95,12 @@ def _close_calls(finding: Finding) -> Iterator[Note]:
             f"the room at {name_cell(cells[0])} is unusual for {chosen.genre.title}; check its borders and clue",
         )
     for r, c, _ in sorted(chosen.puzzle.walls)[:MOST_NAMED]:
-        yield Note(
-            ((r, c),), f"a bold edge ends inside the room at {name_cell((r, c))}; check that it is printed so"
-        )
+        yield Note(((r, c),), f"a bold edge ends inside the room at {name_cell((r, c))}; check that it is printed so")
 
 
 def _failure(finding: Finding, reading: Reading) -> Iterator[Note]:
     chosen = finding.chosen
-    unclear = [
-        change for change in chosen.evidence.changes if change.cost < CLOSE and change not in chosen.changes
-    ]
+    unclear = [change for change in chosen.evidence.changes if change.cost < CLOSE and change not in chosen.changes]
     yield from _unclear(unclear)
     if finding.outcome.status != "timeout":
         cause = "a clue may be missing" if finding.outcome.status == "multiple" else "it may be misprinted"
@@ -125,6 +115,4 @@ def _advice(reading: Reading) -> str:
         "with the page flatter and from straight above": sides.max() > STEEP * sides.min(),
         "in more light": reading.board.contrast < DIM,
     }
-    return "take the picture again " + (
-        " and ".join(tip for tip, due in tips.items() if due) or "closer and in focus"
-    )
+    return "take the picture again " + (" and ".join(tip for tip, due in tips.items() if due) or "closer and in focus")

@@ -96,7 +96,7 @@ def weigh(reading: Reading, shading: bool, rectangles: bool) -> Evidence:
     closed = _by_edge(*close_borders(reading.right, reading.below, rectangles))
     shaded = glyphs.shade.argmax(2) == SHADED
     blocked = frozenset(() if shading or shaded.all() else _cells(shaded & (darkness(reading.board) > SOLID)))
-    odds = _clue_odds(glyphs)
+    odds = clue_odds(glyphs)
     covered = _settle_shaded(odds, shaded, _bold(closed)) if shading else []
     for cell in (*blocked, *covered):
         odds[cell] = -np.inf
@@ -117,16 +117,14 @@ def weigh(reading: Reading, shading: bool, rectangles: bool) -> Evidence:
 
 def _by_edge(right: Array, below: Array) -> dict[Wall, float]:
     sides = ("right", right.tolist()), ("below", below.tolist())
-    return {
-        (r, c, side): odds for side, rows in sides for r, row in enumerate(rows) for c, odds in enumerate(row)
-    }
+    return {(r, c, side): odds for side, rows in sides for r, row in enumerate(rows) for c, odds in enumerate(row)}
 
 
 def _bold(edges: dict[Wall, float]) -> frozenset[Wall]:
     return frozenset(edge for edge, odds in edges.items() if odds > 0)
 
 
-def _clue_odds(glyphs: Glyphs) -> Array:
+def clue_odds(glyphs: Glyphs) -> Array:
     """Log-probabilities of `CLUES` for each cell."""
     unprinted = np.logaddexp(glyphs.kind[..., BLANK], glyphs.kind[..., WRITTEN])
     odds = np.concatenate([unprinted[..., None], glyphs.kind[..., PRINTED, None] + glyphs.symbol], 2) - RARITY
@@ -165,9 +163,7 @@ def _settle_shaded(odds: Array, shaded: Array, borders: frozenset[Wall]) -> list
     for room in rooms:
         hiding = [cell for cell in room if shaded[cell] and not seen[cell]]
         could = [
-            cell
-            for cell in hiding
-            if (anywhere or cell in corners(room)) and np.exp(odds[cell][0]) < 1 - MAYBE_COVERED
+            cell for cell in hiding if (anywhere or cell in corners(room)) and np.exp(odds[cell][0]) < 1 - MAYBE_COVERED
         ]
         if could and not any(seen[cell] for cell in room):
             covered.append(min(could, key=lambda cell: odds[cell][0]))

@@ -52,7 +52,4 @@ def refuse_overwriting(path: Path, inputs: Iterable[Path]) -> None:
 
 def natural_order(path: Path) -> list[int | str]:
     """A sort key that puts page 2 before page 10."""
-    return [
-        int(part) if index % 2 else part.casefold()
-        for index, part in enumerate(re.split(r"(\d+)", path.name))
-    ]
+    return [int(part) if index % 2 else part.casefold() for index, part in enumerate(re.split(r"(\d+)", path.name))]

@@ -22,9 +22,7 @@ if TYPE_CHECKING:
 MOST_BYTES = 500_000_000  # of text or a stream, which is read whole; a picture file is not
 PICTURE_NAME = re.compile(r"\.(jpe?g|png|hei[cf]|webp|tiff?|bmp|gif|pdf)$", re.IGNORECASE)
 OUR_OUTPUT = re.compile(r"\.(solved|checked|hint)\.\w+$")
-WHAT_WORKS = (
-    "give a JPEG, PNG, HEIC, WebP, TIFF, BMP, GIF or PDF, or a puzzle as JSON, pzprv3 or a puzz.link URL"
-)
+WHAT_WORKS = "give a JPEG, PNG, HEIC, WebP, TIFF, BMP, GIF or PDF, or a puzzle as JSON, pzprv3 or a puzz.link URL"
 
 
 @dataclass(frozen=True)
@@ -39,11 +37,7 @@ class Input:
 def open_inputs(source: Any, genre: str | None = None) -> Iterator[Input]:
     """The input that `source` names, or one for each picture in a folder. Failures become parts."""
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else f"<{type(source).__name__}>"
-    path = (
-        Path(name)
-        if isinstance(source, str | os.PathLike) and os.path.lexists(name) and name != "-"
-        else None
-    )
+    path = Path(name) if isinstance(source, str | os.PathLike) and os.path.lexists(name) and name != "-" else None
     try:
         if path and path.is_dir():
             for file in _pictures_in(path):
@@ -54,9 +48,7 @@ def open_inputs(source: Any, genre: str | None = None) -> Iterator[Input]:
         parts = [InputError(error.code, str(error))]
     except OSError as error:
         parts = [
-            InputError(
-                "unreadable", f"{(error.strerror or str(error)).lower()}; check the file and its permissions"
-            )
+            InputError("unreadable", f"{(error.strerror or str(error)).lower()}; check the file and its permissions")
         ]
     except InputError as error:
         parts = [error]
@@ -134,6 +126,4 @@ def _text_parts(text: str | bytes, genre: str | None) -> list[Page | Entry | Inp
     entries = read_text(text, genre)
     if not entries:
         raise InputError("no-puzzle", f"it holds no puzzle; {WHAT_WORKS}")
-    return [
-        InputError("malformed", str(entry)) if isinstance(entry, PuzzleError) else entry for entry in entries
-    ]
+    return [InputError("malformed", str(entry)) if isinstance(entry, PuzzleError) else entry for entry in entries]

@@ -51,7 +51,6 @@ def _hint(result: Result, request: Request) -> Result:
     """A mistake first; otherwise the next deductions from the marks that were clearly read."""
     from solver import hints
 
-    assert result.marks is not None
     walk, finished = _walk(result.puzzle, None, request.seconds_left, None)
     result = replace(result, difficulty=hints.grade(walk) if finished and result.status == "unique" else None)
     if result.mistakes:
@@ -60,6 +59,7 @@ def _hint(result: Result, request: Request) -> Result:
         message = f"Look again at {name_cell(cell)}: {rule.message if rule else 'no solution has that mark'}."
         step = hints.Step((cell,), (), (), "mistake", rule.cells if rule else (), message, 0)
         return replace(result, steps=(step,))
+    assert result.marks is not None
     known = without(result.marks, [cell for doubt in result.doubts for cell in doubt.cells])
     if any(mark is not None for row in known for mark in row):
         walk, finished = _walk(result.puzzle, known, request.seconds_left, request.steps)

@@ -25,12 +25,7 @@ def _share(puzzle: Puzzle, sizes: range) -> float:
 
 def _numbers(puzzle: Puzzle) -> float:
     sizes = set(map(len, puzzle.room_cells))
-    return (
-        1
-        + 3 * (not _odd_rooms(puzzle))
-        + 3 * (sizes == {puzzle.rows})
-        + 15 * (max(sizes) > LARGEST_NUMBER_ROOM)
-    )
+    return 1 + 3 * (not _odd_rooms(puzzle)) + 3 * (sizes == {puzzle.rows}) + 15 * (max(sizes) > LARGEST_NUMBER_ROOM)
 
 
 def _ripple(puzzle: Puzzle) -> float:

@@ -28,9 +28,7 @@ def read_marks(reading: Reading, puzzle: Puzzle) -> Marks:
         if shading or not isinstance(puzzle.clues[r][c], int)
     }
     best = {cell: max(options, key=options.__getitem__) for cell, options in chances.items()}
-    return Marks(
-        tuple(tuple(best.get((r, c)) for c in range(puzzle.cols)) for r in range(puzzle.rows)), chances
-    )
+    return Marks(tuple(tuple(best.get((r, c)) for c in range(puzzle.cols)) for r in range(puzzle.rows)), chances)
 
 
 def _shading_odds(reading: Reading) -> tuple[list[int | None], Array]:

@@ -28,9 +28,7 @@ class Outputs:
             refuse_overwriting(path, inputs)
             return cls(path, path, inputs)
         if os.path.isfile(path):  # noqa: PTH113 (never raises)
-            raise UsageError(
-                "usage", f"with several outputs -o names a folder, but {path} is a file; name another"
-            )
+            raise UsageError("usage", f"with several outputs -o names a folder, but {path} is a file; name another")
         return cls(None, path, inputs)
 
     def path(self, name: str, ending: str, number: int | None = None) -> Path:

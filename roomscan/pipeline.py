@@ -11,7 +11,7 @@ import numpy as np
 from roomscan.align import best_match
 from roomscan.doubts import list_doubts, list_repairs
 from roomscan.drawing import render
-from roomscan.errors import InputError
+from roomscan.errors import InputError, UsageError
 from roomscan.files import write_atomically
 from roomscan.jobs import do_job
 from roomscan.marks import read_marks
@@ -82,6 +82,9 @@ def scan_page(page: Page, request: Request) -> Scan:
     except PictureError as error:
         raise InputError(error.code, str(error)) from None
     if outline := request.outline:
+        size = np.array(picture.shape[1::-1])
+        if (np.abs(np.array(outline.corners) - size / 2) > size).any():
+            raise UsageError("usage", "a corner lies far outside the picture; put each on the grid's frame")
         rough = Mesh.from_corners(np.array(outline.corners), outline.rows, outline.cols)
         meshes = [snap_to_lines(picture, rough)]
     else:
@@ -94,9 +97,7 @@ def scan_page(page: Page, request: Request) -> Scan:
     grids = [
         (
             at,
-            replace(found, _place=Place(page, at.mesh, has_blue_ink(at.board)))
-            if isinstance(found, Result)
-            else found,
+            replace(found, _place=Place(page, at.mesh, has_blue_ink(at.board))) if isinstance(found, Result) else found,
         )
         for at, found in outcomes
     ]
@@ -115,10 +116,7 @@ def interpret(reading: Reading, request: Request) -> Result | Kind:
     finding = find_puzzle(reading, request)
     puzzle = finding.chosen.puzzle
     if finding.outcome.status != "unique" and not chosen_by_user:
-        if (
-            not _has_rooms(puzzle)
-            or len(finding.chosen.evidence.blocked) > MOST_BLOCKED * puzzle.rows * puzzle.cols
-        ):
+        if not _has_rooms(puzzle) or len(finding.chosen.evidence.blocked) > MOST_BLOCKED * puzzle.rows * puzzle.cols:
             return "no-rooms"
         if reading.framing.clipped.any() or reading.framing.open_side or reading.framing.runs_out:
             return "cut-off"
@@ -149,14 +147,10 @@ def _with_given_puzzle(
     match = best_match(readings, puzzle, prefer_filled=request.command != "solve")
     if match is None or (match.mismatch > MOST_MISMATCH and not request.outline):
         return [(reading, "other-puzzle") for reading in readings]
-    reading = (
-        read_grid(picture, match.reading.mesh.turned(match.way), request.ocr) if match.way else match.reading
-    )
+    reading = read_grid(picture, match.reading.mesh.turned(match.way), request.ocr) if match.way else match.reading
     request = request.started()
     result = _do_job(puzzle, solve(puzzle, request.seconds_left, request.engine), reading, request)
     if match.mismatch > MOST_MISMATCH / 2 and not request.outline:
-        doubt = Note(
-            (), "the picture differs from the given puzzle in several places; check that it is the same"
-        )
+        doubt = Note((), "the picture differs from the given puzzle in several places; check that it is the same")
         result = replace(result, doubts=(doubt, *result.doubts))
     return [(reading, result)]

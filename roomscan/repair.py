@@ -85,9 +85,7 @@ class _Search:
             if not candidate.misfits and candidate.cost < limit:
                 outcome = self.tried[candidate] = self._solve(candidate, patient=best is None)
                 # Unknown clues explain several solutions, so then the print is not bent to get one.
-                if outcome.status == "unique" or (
-                    outcome.status == "multiple" and candidate.evidence.covered
-                ):
+                if outcome.status == "unique" or (outcome.status == "multiple" and candidate.evidence.covered):
                     best = min(best or candidate, candidate)
                 elif outcome.status == "none":
                     faults = faults or _direct_clash(candidate.puzzle)
@@ -121,13 +119,10 @@ class _Search:
         return [candidate]
 
     def _offer_variants(self, candidate: Candidate) -> None:
-        for genre in GENRES.values():
-            if (
-                not self.request.genre
-                and genre.parent == candidate.genre.name
-                and not candidate.evidence.covered
-            ):
-                if genre.rules != candidate.genre.rules:
+        """Offer the variants that add a rule, which may leave one of several solutions."""
+        if not self.request.genre and not candidate.evidence.covered:
+            for genre in GENRES.values():
+                if genre.parent == candidate.genre.name and genre.rules != candidate.genre.rules:
                     self._offer(genre, candidate.changes)
 
     def _offer_changes(self, candidate: Candidate, faults: frozenset[Cell] | set[Cell], limit: float) -> None:
@@ -182,9 +177,7 @@ class _Search:
 
     def _mended(self, candidate: Candidate) -> frozenset[Change]:
         """The changes that the shape of the rooms asks for, before any rule is applied."""
-        return next(
-            (first.changes for first in self.first if first.genre == candidate.genre), candidate.changes
-        )
+        return next((first.changes for first in self.first if first.genre == candidate.genre), candidate.changes)
 
     def _excluded(self, other: Candidate, best: Candidate) -> bool:
         outcome = self.tried.get(other, Outcome("timeout"))
@@ -201,9 +194,7 @@ class _Search:
 
         genres = {first.genre.name for first in self.first}
         mended = [
-            c
-            for c in self.tried
-            if c.genre.name in genres and all(len(change.place) == 3 for change in c.changes)
+            c for c in self.tried if c.genre.name in genres and all(len(change.place) == 3 for change in c.changes)
         ]
         chosen = min([*self.first, *mended], key=cost)
         outcome = self.tried.get(chosen, Outcome("timeout"))

@@ -37,12 +37,8 @@ def _shown(result: Result) -> Grid | None:
         return None
     if result._reveal and result.verdict:
         return result.solution
-    placed = {
-        cell: value for step in result.steps for cell, value in zip(step.cells, step.values, strict=False)
-    }
-    return tuple(
-        tuple(placed.get((r, c), mark) for c, mark in enumerate(row)) for r, row in enumerate(result.marks)
-    )
+    placed = {cell: value for step in result.steps for cell, value in zip(step.cells, step.values, strict=False)}
+    return tuple(tuple(placed.get((r, c), mark) for c, mark in enumerate(row)) for r, row in enumerate(result.marks))
 
 
 def _outcome(result: Result) -> Iterator[str]:
@@ -74,11 +70,7 @@ def _outcome(result: Result) -> Iterator[str]:
 def _verdict(result: Result) -> Iterator[str]:
     assert result.verdict and result.solution
     if not result.mistakes:
-        yield (
-            "No mistake was found, but look at the doubts below."
-            if result.doubts
-            else VERDICT[result.verdict]
-        )
+        yield ("No mistake was found, but look at the doubts below." if result.doubts else VERDICT[result.verdict])
         return
     yield f"{len(result.mistakes)} mistake{'s' * (len(result.mistakes) > 1)}:"
     for r, c in result.mistakes:

@@ -11,7 +11,7 @@ from typing import Literal
 from roomscan.errors import UsageError
 from roomscan.result import Note
 from solver import Puzzle, PuzzleError
-from solver.engines import ENGINES
+from solver.engines import ENGINES as ENGINES
 from solver.genres import genre_named
 from solver.solving import DEFAULT_TIMEOUT
 
@@ -51,9 +51,7 @@ class Request:
                 raise UsageError("usage", str(error)) from None
         for name, choices in (("engine", ENGINES), ("ocr", READERS)):
             if getattr(self, name) not in choices:
-                raise UsageError(
-                    "usage", f"unknown {name} {getattr(self, name)!r}; use one of {', '.join(choices)}"
-                )
+                raise UsageError("usage", f"unknown {name} {getattr(self, name)!r}; use one of {', '.join(choices)}")
         if not self.timeout > 0:
             raise UsageError("usage", "the timeout must be a number of seconds above 0")
         if self.steps < 1:

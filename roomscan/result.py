@@ -59,9 +59,7 @@ class Result:
     difficulty: str | None = None
     _command: Command = field(default="solve", repr=False)
     _reveal: bool = field(default=False, repr=False)
-    _close_genres: tuple[str, ...] = field(
-        default=(), repr=False
-    )  # where the genre is in doubt: the candidates
+    _close_genres: tuple[str, ...] = field(default=(), repr=False)  # where the genre is in doubt: the candidates
     _place: Place | None = field(default=None, repr=False, compare=False)
 
     @property

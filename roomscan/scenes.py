@@ -58,9 +58,7 @@ def result_shapes(result: Result) -> Iterator[Shape]:
     if command == "solve" and result.settled:
         yield from answer_shapes(puzzle, result.settled, colour, dots=True)
         cells = (cell for room in puzzle.room_cells for cell in room if cell not in puzzle.clue_cells)
-        yield from (
-            _digit((r, c), "?", DOUBT, SMALL_DIGIT * 1.3) for r, c in cells if result.settled[r][c] is None
-        )
+        yield from (_digit((r, c), "?", DOUBT, SMALL_DIGIT * 1.3) for r, c in cells if result.settled[r][c] is None)
     elif command == "solve" and result.status == "unique" and result.solution:
         yield from answer_shapes(puzzle, result.solution, colour)
     elif command == "check" and result._reveal and result.solution and result.marks:
@@ -96,9 +94,7 @@ def _revealed(result: Result, solution: Grid, marks: Grid, colour: Colour) -> It
         elif mark != due:
             corner = (r + 0.27, c + 0.27)
             yield _circle(corner, 0.23, (255, 255, 255), 0)
-            yield (
-                _circle(corner, 0.08, colour, 0) if shading else _digit(corner, str(due), colour, SMALL_DIGIT)
-            )
+            yield (_circle(corner, 0.08, colour, 0) if shading else _digit(corner, str(due), colour, SMALL_DIGIT))
 
 
 def _step_shapes(result: Result, colour: Colour) -> Iterator[Shape]:
@@ -107,9 +103,7 @@ def _step_shapes(result: Result, colour: Colour) -> Iterator[Shape]:
         return
     last = result.steps[-1]
     yield from (_square(cell, 0.02, REASON, opacity=0.35) for cell in last.because if cell not in last.cells)
-    placed = {
-        cell: value for step in result.steps for cell, value in zip(step.cells, step.values, strict=False)
-    }
+    placed = {cell: value for step in result.steps for cell, value in zip(step.cells, step.values, strict=False)}
     for cell, value in placed.items():
         yield from _value(result.puzzle, cell, value, colour, dots=True)
     ruled_out: dict[Cell, list[int]] = {}
@@ -123,10 +117,7 @@ def _step_shapes(result: Result, colour: Colour) -> Iterator[Shape]:
         yield Label(text, (c + 0.5, r + 0.3), height, MISTAKE)
         yield Stroke(((c + 0.5 - reach, r + 0.33), (c + 0.5 + reach, r + 0.27)), MISTAKE, 0.02)
     if last.rule != "mistake":
-        yield from (
-            _square(cell, 0.08, colour, 0.045)
-            for cell in _cells([last.cells, (e[:2] for e in last.excluded)])
-        )
+        yield from (_square(cell, 0.08, colour, 0.045) for cell in _cells([last.cells, (e[:2] for e in last.excluded)]))
 
 
 def _value(puzzle: Puzzle, cell: Cell, value: int | None, colour: Colour, dots: bool) -> Iterator[Shape]:
@@ -149,14 +140,10 @@ def _digit(cell: tuple[float, float], text: int | str, colour: Colour, height: f
 
 def _square(cell: Cell, inset: float, colour: Colour, width: float = 0.0, opacity: float = 1.0) -> Stroke:
     top, left, bottom, right = cell[0] + inset, cell[1] + inset, cell[0] + 1 - inset, cell[1] + 1 - inset
-    return Stroke(
-        ((left, top), (right, top), (right, bottom), (left, bottom), (left, top)), colour, width, opacity
-    )
+    return Stroke(((left, top), (right, top), (right, bottom), (left, bottom), (left, top)), colour, width, opacity)
 
 
 def _circle(cell: tuple[float, float], radius: float, colour: Colour, width: float) -> Stroke:
     angles = [step * math.tau / 40 for step in range(41)]
-    points = tuple(
-        (cell[1] + 0.5 + radius * math.cos(a), cell[0] + 0.5 + radius * math.sin(a)) for a in angles
-    )
+    points = tuple((cell[1] + 0.5 + radius * math.cos(a), cell[0] + 0.5 + radius * math.sin(a)) for a in angles)
     return Stroke(points, colour, width)

@@ -36,13 +36,10 @@ def _element(shape: Shape) -> str:
     colour = _hex(shape.colour)
     if isinstance(shape, Label):
         place = f'x="{_n(shape.middle[0])}" y="{_n(shape.middle[1] + shape.height / 2)}"'
-        return f'<text {place} font-size="{_n(shape.height / DIGIT_HEIGHT)}" fill="{colour}">{escape(shape.text)}</text>'
+        size = _n(shape.height / DIGIT_HEIGHT)
+        return f'<text {place} font-size="{size}" fill="{colour}">{escape(shape.text)}</text>'
     path = " ".join(f"{_n(x)},{_n(y)}" for x, y in shape.points)
-    paint = (
-        f'fill="none" stroke="{colour}" stroke-width="{_n(shape.width)}"'
-        if shape.width
-        else f'fill="{colour}"'
-    )
+    paint = f'fill="none" stroke="{colour}" stroke-width="{_n(shape.width)}"' if shape.width else f'fill="{colour}"'
     opacity = f' opacity="{shape.opacity:g}"' if shape.opacity < 1 else ""
     return f'<path d="M{path}" {paint}{opacity}/>'
 

@@ -9,6 +9,7 @@ from solver import nearest, violations
 from solver.genres import GENRES
 from solver.model import BLACK, WHITE, Cell, Grid, name_cell
 
+ABOUT_A_MARK = "the mark at "  # how a doubt about handwriting begins
 ACCUSE = 0.99  # how sure it must be that a cell holds something wrong before it is called a mistake
 LET_PASS = 0.75  # how sure that a cell holds what it seems to, when that is right: most marks are
 LEFT_BLANK = 0.9  # how sure that a cell which needs a mark has none
@@ -49,9 +50,7 @@ def judge(result: Result, marks: Marks, timeout: float) -> Result:
             mistakes += [cell] * clear
         unclear += [cell] * (not clear)
     verdict: Verdict = "mistakes" if mistakes else "correct" if finished else "unfinished"
-    doubts = [
-        Note((cell,), f"the mark at {name_cell(cell)} is unclear, so it was not judged") for cell in unclear
-    ]
+    doubts = [Note((cell,), f"{ABOUT_A_MARK}{name_cell(cell)} is unclear, so it was not judged") for cell in unclear]
     broken = [
         Note(tuple(violation.cells), violation.message)
         for violation in violations(puzzle, without(marks.grid, unclear))
@@ -67,19 +66,14 @@ def judge(result: Result, marks: Marks, timeout: float) -> Result:
 
 
 def without(grid: Grid, cells: list[Cell]) -> Grid:
-    return tuple(
-        tuple(None if (r, c) in cells else mark for c, mark in enumerate(row)) for r, row in enumerate(grid)
-    )
+    return tuple(tuple(None if (r, c) in cells else mark for c, mark in enumerate(row)) for r, row in enumerate(grid))
 
 
 def _nearest(result: Result, marks: Grid, timeout: float) -> Grid | None:
     """Of several solutions, the answer itself if it keeps the rules, else the one nearest to it."""
     if GENRES[result.genre].shading:
         finished = tuple(
-            tuple(
-                None if room is None else BLACK if mark == BLACK else WHITE
-                for mark, room in zip(*rows, strict=True)
-            )
+            tuple(None if room is None else BLACK if mark == BLACK else WHITE for mark, room in zip(*rows, strict=True))
             for rows in zip(marks, result.puzzle.rooms, strict=True)
         )
         if not violations(result.puzzle, finished):

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from roomscan.errors import InputError
+from roomscan.signals import handling
 
 if TYPE_CHECKING:
     from pebble import ProcessPool
@@ -27,15 +28,19 @@ def count_cores() -> int:
 
 
 @contextmanager
-def start_pool(jobs: int) -> Iterator[ProcessPool]:
-    """A pool whose workers are ended, not waited for, on leaving."""
+def start_pool(jobs: int, warm_up: Callable[[], object] = int) -> Iterator[ProcessPool]:
+    """A running pool whose workers are ended, not waited for, on leaving."""
     from pebble import ProcessPool
 
     pool = ProcessPool(jobs, initializer=_prepare_worker, context=multiprocessing.get_context("spawn"))
     try:
+        # The workers inherit this, so that an early Ctrl-C does not break into their imports.
+        with handling(signal.SIGINT, signal.SIG_IGN):
+            for _ in range(jobs):
+                pool.schedule(warm_up)
         yield pool
     finally:
-        pool.stop()
+        pool.stop()  # type: ignore[no-untyped-call]
         pool.join()
 
 
@@ -53,15 +58,17 @@ def map_in_order(
             yield _outcome(pending.popleft())
 
 
+def worker_died() -> InputError:
+    return InputError("crashed", "the worker process died on it, perhaps out of memory; try it alone or smaller")
+
+
 def _outcome(future: Future[Any]) -> Any:
     from pebble import ProcessExpired
 
     try:
         return future.result()
     except ProcessExpired:
-        return InputError(
-            "crashed", "the worker process died on it, perhaps out of memory; try it alone or smaller"
-        )
+        return worker_died()
 
 
 def _prepare_worker() -> None:

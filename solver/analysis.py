@@ -24,9 +24,7 @@ def settled(puzzle: Puzzle, timeout: float = DEFAULT_TIMEOUT) -> Grid:
         if board := started_board(puzzle, budget):
             for cell, value in _agreed_values(board, budget):
                 known[cell] = value
-    return tuple(
-        tuple(known.get(r * puzzle.cols + c) for c in range(puzzle.cols)) for r in range(puzzle.rows)
-    )
+    return tuple(tuple(known.get(r * puzzle.cols + c) for c in range(puzzle.cols)) for r in range(puzzle.rows))
 
 
 def _agreed_values(board: Board, budget: Budget) -> Iterator[tuple[int, int]]:
@@ -35,9 +33,7 @@ def _agreed_values(board: Board, budget: Budget) -> Iterator[tuple[int, int]]:
         return
     rooms = [room for row in board.puzzle.rooms for room in row]
     undecided = board.open_cells()
-    yield from (
-        (cell, first[cell]) for cell in set(range(len(rooms))) - set(undecided) if rooms[cell] is not None
-    )
+    yield from ((cell, first[cell]) for cell in set(range(len(rooms))) - set(undecided) if rooms[cell] is not None)
     formula = Formula(board, budget)
     while undecided:
         cell = undecided.pop()

@@ -103,9 +103,7 @@ class Puzzle:
     @cached_property
     def clue_cells(self) -> dict[Cell, int | str]:
         """What is printed in each cell that has a clue, in reading order."""
-        return {
-            (r, c): clue for r, row in enumerate(self.clues) for c, clue in enumerate(row) if clue is not None
-        }
+        return {(r, c): clue for r, row in enumerate(self.clues) for c, clue in enumerate(row) if clue is not None}
 
 
 def name_cell(cell: Cell) -> str:
@@ -165,8 +163,7 @@ def _numbered(rooms: tuple[tuple[Any, ...], ...]) -> tuple[tuple[int | None, ...
         for c, room in enumerate(row):
             if room is not None and type(room) is not int:
                 raise PuzzleError(
-                    f"the room at {name_cell((r, c))} is {quote(room)}; "
-                    "use a whole number, or null if blocked"
+                    f"the room at {name_cell((r, c))} is {quote(room)}; use a whole number, or null if blocked"
                 )
             ids.setdefault(room, len(ids) - 1)
     if len(ids) == 1:

@@ -66,6 +66,4 @@ def printed(original, cell=48, extra=()):
 
 
 def padded(page, mesh, margin):
-    return np.pad(page, ((margin, margin), (margin, margin), (0, 0)), constant_values=255), Mesh(
-        mesh.points + margin
-    )
+    return np.pad(page, ((margin, margin), (margin, margin), (0, 0)), constant_values=255), Mesh(mesh.points + margin)

@@ -78,9 +78,7 @@ def test_outputs_get_distinct_names_and_never_replace_an_input(tmp_path):
     done = run("solve", "a.jpg", "-o", "more/../a.jpg")
     assert done.returncode == 2
     assert "input" in one_line(done)
-    assert (
-        (tmp_path / "a.jpg").read_bytes() == (tmp_path / "a.solved.jpg").read_bytes() == RIPPLE.read_bytes()
-    )
+    assert (tmp_path / "a.jpg").read_bytes() == (tmp_path / "a.solved.jpg").read_bytes() == RIPPLE.read_bytes()
 
 
 @pytest.mark.parametrize("form", ["json", "url", "pzprv3"])
@@ -145,9 +143,7 @@ def test_running_out_of_time_exits_4(tmp_path):
 @pytest.mark.parametrize("engine", ["backtrack", "sat"])
 def test_ctrl_c_stops_a_search(tmp_path, engine):
     words = ["solve", RIPPLE_JSON, endless(tmp_path), "--json", "--engine", engine, "--timeout", "100"]
-    with subprocess.Popen(
-        [*COMMAND, *words], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as process:
+    with subprocess.Popen([*COMMAND, *words], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         process.stdout.readline()
         time.sleep(0.4)
         process.send_signal(signal.SIGINT)

@@ -28,9 +28,7 @@ def book_page(puzzles: Sequence[Puzzle], first: int, seed: int, answers: bool = 
     layouts = [layout_of(puzzle, f"No. {number}") for number, puzzle in enumerate(puzzles, first)]
     if answers:
         layouts = [_answered(layout, puzzle) for layout, puzzle in zip(layouts, puzzles, strict=True)]
-    conditions = Conditions(
-        34 if answers else 46, "scan", 1.0, clutter=False, plain=True, printed_answers=True
-    )
+    conditions = Conditions(34 if answers else 46, "scan", 1.0, clutter=False, plain=True, printed_answers=True)
     return simulate(np.random.default_rng([4, seed, first, answers]), layouts, conditions)[0]
 
 
@@ -51,9 +49,7 @@ def write_pdf(path: Path, pages: Iterable[Array], cover: str | None = None) -> N
 
 def _answered(layout: Layout, puzzle: Puzzle) -> Layout:
     solution = solve(puzzle).solution or ()
-    values = {
-        (r, c): value for r, row in enumerate(solution) for c, value in enumerate(row) if value is not None
-    }
+    values = {(r, c): value for r, row in enumerate(solution) for c, value in enumerate(row) if value is not None}
     if layout.shading:
         return replace(layout, marks={cell: value for cell, value in values.items() if value == BLACK})
     return replace(layout, clues=dict(values))

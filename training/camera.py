@@ -48,7 +48,7 @@ def photograph(rng: Rng, sheet: Sheet, scale: float, medium: str, detail: float,
     table = tuple(tint(rng, 0.4) * rng.uniform(0.05, 0.9)) if not flatbed else (1, 1, 1)
     if medium == "desk":
         paper, table = DESK
-    picture = cv2.remap(page, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderValue=table)
+    picture: Array = cv2.remap(page, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderValue=table)
     picture *= cv2.merge([_light(rng, picture.shape, cell, kind_light)] * 3) * paper.astype(np.float32)
     meshes = []
     for mesh in sheet.meshes:
@@ -59,15 +59,10 @@ def photograph(rng: Rng, sheet: Sheet, scale: float, medium: str, detail: float,
     return _sensor(rng, picture, cell * min(detail, 0.55), kind_light, harsh), meshes
 
 
-def _viewpoint(
-    rng: Rng, width: int, height: int, scale: float, flatbed: bool
-) -> tuple[ProjectiveTransform, Array]:
+def _viewpoint(rng: Rng, width: int, height: int, scale: float, flatbed: bool) -> tuple[ProjectiveTransform, Array]:
     tilt, axis = (0.0 if flatbed else STEEPEST * rng.random() ** 1.4), rng.uniform(0, 2 * np.pi)
     spin = rng.normal(0, 0.02 if flatbed else 0.1) if flatbed or chance(rng, 0.85) else rng.uniform(-0.7, 0.7)
-    pose = (
-        cv2.Rodrigues(np.array([0, 0, spin]))[0]
-        @ cv2.Rodrigues(tilt * np.array([np.cos(axis), np.sin(axis), 0]))[0]
-    )
+    pose = cv2.Rodrigues(np.array([0, 0, spin]))[0] @ cv2.Rodrigues(tilt * np.array([np.cos(axis), np.sin(axis), 0]))[0]
     corners = np.array([[0, 0], [width, 0], [width, height], [0, height]], float)
     space = (corners - corners.mean(0)) @ pose[:, :2].T
     distance = max(width, height) * rng.uniform(1.3, 2.5)
@@ -87,9 +82,7 @@ def _bend(rng: Rng, width: int, height: int, cell: float, strength: float) -> Ca
 
     def displace(points: Array) -> Array:
         depth = curl * np.exp(-np.maximum(points[..., 0] if side > 0 else width - points[..., 0], 0) / span)
-        into_spine = np.dstack(
-            [-side * 0.55 * span * depth, (points[..., 1] - eye) / height * 0.4 * span * depth]
-        )
+        into_spine = np.dstack([-side * 0.55 * span * depth, (points[..., 1] - eye) / height * 0.4 * span * depth])
         return np.asarray(into_spine + np.sin(points @ waves[0].T + waves[1]) @ sway)
 
     return displace
@@ -103,16 +96,12 @@ def _light(rng: Rng, shape: tuple[int, ...], cell: float, even: bool) -> Array:
         return cv2.resize(light * rng.uniform(0.95, 1.25), shape[1::-1])
     if chance(rng, 0.4):
         shadow = (clouds(rng, small, max(small) / rng.uniform(1, 2.5)) > 0.3).astype(np.float32)
-        light *= 1 - rng.uniform(0.2, 0.62) * cv2.GaussianBlur(
-            shadow, (0, 0), cell * log_uniform(rng, 0.02, 0.25)
-        )
+        light *= 1 - rng.uniform(0.2, 0.62) * cv2.GaussianBlur(shadow, (0, 0), cell * log_uniform(rng, 0.02, 0.25))
     return cv2.resize(light * rng.uniform(0.42, 1.1), shape[1::-1])
 
 
 def _sensor(rng: Rng, picture: Array, detail: float, steady: bool, harsh: bool) -> Array:
-    blur = max(
-        0.3, detail * rng.uniform(0, 0.04 if steady else 0.15 if harsh and chance(rng, 0.45) else 0.07)
-    )
+    blur = max(0.3, detail * rng.uniform(0, 0.04 if steady else 0.15 if harsh and chance(rng, 0.45) else 0.07))
     linear = chance(rng, 0.5)  # lenses blur light, not its encoding, which thins dark strokes
     picture = picture * picture if linear else picture
     picture = cv2.GaussianBlur(picture, (0, 0), blur * rng.uniform(0.7, 1), sigmaY=blur * rng.uniform(0.7, 1))
@@ -125,9 +114,7 @@ def _sensor(rng: Rng, picture: Array, detail: float, steady: bool, harsh: bool) 
     picture += clouds(rng, picture.shape, rng.uniform(1, 2))[..., None] * noise * (picture + 0.1)
     if chance(rng, 0.35):
         gain = rng.uniform(0.3, 1.3)
-        picture = cv2.addWeighted(
-            picture, 1 + gain, cv2.GaussianBlur(picture, (0, 0), rng.uniform(1, 2.5)), -gain, 0
-        )
+        picture = cv2.addWeighted(picture, 1 + gain, cv2.GaussianBlur(picture, (0, 0), rng.uniform(1, 2.5)), -gain, 0)
     if steady and detail > 16 and chance(rng, 0.2):
         paper = float(np.median(picture[::8, ::8]))  # a scanner app whitens it; harshly, faint ink goes too
         picture = (picture - 0.75 * paper) * 5 + 0.3 if harsh else (picture - paper) * 1.5 + 1

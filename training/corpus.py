@@ -35,9 +35,7 @@ def board_sample(seed: int) -> BoardSample:
     """One grid, cut out with the slightly wrong mesh that grid finding would give."""
     rng = np.random.default_rng([1, seed])
     layout = random_layout(rng, int(rng.integers(6, 11)), int(rng.integers(7, 11)), filled=chance(rng, 0.6))
-    conditions = Conditions(
-        log_uniform(rng, 22 if layout.marks else 15, 56), random_medium(rng), 0.1, False, True
-    )
+    conditions = Conditions(log_uniform(rng, 22 if layout.marks else 15, 56), random_medium(rng), 0.1, False, True)
     picture, meshes = simulate(rng, [layout], conditions)
     if chance(rng, 0.08):
         picture, meshes = crop_to_frame(rng, picture, meshes)
@@ -52,13 +50,11 @@ def page_sample(seed: int) -> tuple[Array, list[Mesh]]:
     rng = np.random.default_rng([2, seed])
     cell = log_uniform(rng, 15, 64)
     several, large = chance(rng, 0.1) and cell < 35, chance(rng, 0.15) and cell < 30
-    layouts = [
-        random_layout(rng, *map(int, rng.integers(4, 17 if large else 10, 2)), filled=chance(rng, 0.35))
-        for _ in range(2 if several else 1)
-    ]
-    picture, meshes = simulate(
-        rng, layouts, Conditions(cell, random_medium(rng), rng.uniform(0.3, 3.5), True, True)
-    )
+    layouts = []
+    for _ in range(2 if several else 1):
+        rows, cols = rng.integers(4, 17 if large else 10, 2).tolist()
+        layouts.append(random_layout(rng, rows, cols, filled=chance(rng, 0.35)))
+    picture, meshes = simulate(rng, layouts, Conditions(cell, random_medium(rng), rng.uniform(0.3, 3.5), True, True))
     if chance(rng, 0.12):
         picture, meshes = crop_to_frame(rng, picture, meshes)
     return cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), meshes

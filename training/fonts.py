@@ -40,8 +40,7 @@ def _files(package: str) -> tuple[str, ...]:
     usable = tuple(
         path
         for path in fonts
-        if not UNFIT.search(path.rsplit("/", 1)[-1])
-        and ImageFont.truetype(path, 20).getmask("4").getbbox()
+        if not UNFIT.search(path.rsplit("/", 1)[-1]) and ImageFont.truetype(path, 20).getmask("4").getbbox()
     )
     if not usable:
         raise SystemExit("Fonts are missing: run apt-get install $(python -m training.fonts)")

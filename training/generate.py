@@ -150,9 +150,7 @@ def _sudoku(maker: Maker) -> Draft | None:
     if maker.cols != size:
         raise PuzzleError(f"a sudoku is square, not {size} x {maker.cols}")
     height, width = BOXES.get(size, (1, size))
-    rooms = list(
-        areas(maker.cells, lambda a, b: (a[0] // height, a[1] // width) == (b[0] // height, b[1] // width))
-    )
+    rooms = list(areas(maker.cells, lambda a, b: (a[0] // height, a[1] // width) == (b[0] // height, b[1] // width)))
     for _ in range(0 if size in BOXES or size < 2 else MOVES_PER_CELL * len(maker.cells)):
         a, b = rng.sample(rooms, 2)
         i, j = rng.randrange(size), rng.randrange(size)

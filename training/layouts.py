@@ -32,9 +32,7 @@ def random_layout(rng: Rng, rows: int, cols: int, filled: bool) -> Layout:
     if filled and shading:
         dotted = rng.choice([0, 0.9])
         for r, c in cells:
-            if chance(rng, 0.45) and (
-                chance(rng, 0.06) or 1 not in (marks.get((r - 1, c)), marks.get((r, c - 1)))
-            ):
+            if chance(rng, 0.45) and (chance(rng, 0.06) or 1 not in (marks.get((r - 1, c)), marks.get((r, c - 1)))):
                 marks[r, c] = 1
             elif chance(rng, dotted) and ((r, c) not in clues or chance(rng, 0.15)):
                 marks[r, c] = 0
@@ -68,7 +66,7 @@ def _random_rooms(rng: Rng, rows: int, cols: int) -> Array:
     rooms = down * cols + across
     largest = rng.choice([3, 5, 6, 9, 14])
     for _ in range(int(rows * cols * rng.uniform(0.8, 3))):
-        r, c = rng.integers(rows), rng.integers(cols)
+        r, c = int(rng.integers(rows)), int(rng.integers(cols))
         other = (min(r + 1, rows - 1), c) if chance(rng, 0.5) else (r, min(c + 1, cols - 1))
         joined = (rooms == rooms[r, c]) | (rooms == rooms[other])
         if joined.sum() <= largest:

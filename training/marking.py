@@ -21,9 +21,7 @@ class Pen:
 
     def put(self, rng: Rng, grid: Print, mask: Array, x: float, y: float, pressure: float = 1.0) -> None:
         cover = 1 - self.grain * np.abs(clouds(rng, mask.shape, 3))
-        stamp_centred(
-            grid.canvas, mask * np.clip(cover * pressure * rng.uniform(0.85, 1.1), 0, 1), x, y, self.colour
-        )
+        stamp_centred(grid.canvas, mask * np.clip(cover * pressure * rng.uniform(0.85, 1.1), 0, 1), x, y, self.colour)
 
 
 def random_pen(rng: Rng) -> Pen:
@@ -64,9 +62,7 @@ def write_digits(rng: Rng, grid: Print, layout: Layout, hand: Hand) -> None:
         x, y = grid.xs[c : c + 2].mean(), grid.ys[r : r + 2].mean()
         mark = layout.marks.get((r, c))
         if chance(rng, rubbing):
-            smudge = cv2.GaussianBlur(
-                np.pad(np.ones((int(cell / 3), int(cell / 2)), np.float32), 12), (0, 0), 5
-            )
+            smudge = cv2.GaussianBlur(np.pad(np.ones((int(cell / 3), int(cell / 2)), np.float32), 12), (0, 0), 5)
             pen.put(rng, grid, smudge, x + rng.normal(0, 0.15) * cell, y - rng.uniform(0, 0.3) * cell, 0.12)
             if chance(rng, 0.5):
                 note(x, y, rng.uniform(0.08, 0.3))
@@ -120,9 +116,7 @@ def shade_cells(rng: Rng, grid: Print, layout: Layout, style: Style, printed: bo
         if not mark and (r, c) in layout.clues:
             x, y = x + 0.3 * width, y + 0.3 * cell
         weight = nib if mark else 0.045 if crosses or rings else dot
-        mask = strokes(
-            [(path + 0.6) * [width, cell] for path in paths], (cell * 6 // 5, width * 6 // 5), weight * cell
-        )
+        mask = strokes([(path + 0.6) * [width, cell] for path in paths], (cell * 6 // 5, width * 6 // 5), weight * cell)
         if mark:
             bounds = np.zeros_like(mask)
             side = min(reach + 0.1, 0.5) + rng.normal(0, 0.025, 4)

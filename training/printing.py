@@ -88,11 +88,7 @@ def random_style(rng: Rng, font: str, shading: bool, cell: float, harsh: bool) -
         clue_stretch=log_uniform(rng, 0.8, 1.2) if chance(rng, 0.5) else 1.0,
         clue_place=None if corner else (rng.normal(0, slack * 0.7), rng.normal(0, slack)),
         clue_slant=rng.uniform(0.12, 0.22) * chance(rng, 0.03),
-        clue_corner=(0, 0)
-        if chance(rng, 0.88)
-        else (1, 0)
-        if chance(rng, 0.7)
-        else (int(rng.integers(2)), 1),
+        clue_corner=(0, 0) if chance(rng, 0.88) else (1, 0) if chance(rng, 0.7) else (int(rng.integers(2)), 1),
         fading=0.15 * (harsh and chance(rng, 0.1)),
         ground=ground if ink[0] < 0.3 else "none",
         wear=rng.uniform(0, 0.22) if chance(rng, 0.5) else 0.0,
@@ -120,9 +116,7 @@ def print_grid(rng: Rng, layout: Layout, style: Style, cell: int) -> Print:
         canvas -= (1 - canvas) * canvas * screen[..., None].astype(np.float32) * 1.6
     lines = _lines(rng, layout.rooms, style, grid)
     if style.wear:
-        lines *= np.clip(
-            1 - style.wear * np.abs(clouds(rng, lines.shape, cell * rng.uniform(0.1, 1))), 0.3, 1
-        )
+        lines *= np.clip(1 - style.wear * np.abs(clouds(rng, lines.shape, cell * rng.uniform(0.1, 1))), 0.3, 1)
     stamp(canvas, lines, 0, 0, style.line_colour, opaque=True)
     for (r, c), clue in layout.clues.items():
         print_text(
@@ -137,9 +131,7 @@ def print_grid(rng: Rng, layout: Layout, style: Style, cell: int) -> Print:
     return grid
 
 
-def print_text(
-    grid: Print, r: int, c: int, text: str, style: Style, colour: Array, strength: float = 1.0
-) -> None:
+def print_text(grid: Print, r: int, c: int, text: str, style: Style, colour: Array, strength: float = 1.0) -> None:
     width, cell = grid.xs[1] - grid.xs[0], grid.ys[1] - grid.ys[0]
     glyph = fonts.glyph(style.font, text)
     if lean := round(style.clue_slant * len(glyph)):
@@ -149,7 +141,7 @@ def print_text(
     mask = resized(glyph, scale, min(style.clue_stretch, 0.76 * width / (glyph.shape[1] * scale)))
     if style.clue_place is None:
         inset = (max(style.bold, style.frame) / 2 + 0.04 + style.clue_stretch % 0.06) * cell
-        x, y = inset + style.clue_corner * (np.array([width, cell]) - mask.shape[::-1] - 2 * inset)
+        x, y = inset + np.array(style.clue_corner) * (np.array([width, cell]) - mask.shape[::-1] - 2 * inset)
     else:
         x = (width - mask.shape[1]) / 2 + style.clue_place[0] * cell / len(text)
         y = (cell - mask.shape[0]) / 2 + style.clue_place[1] * cell

@@ -37,19 +37,12 @@ HAND = Hand(None, None, {digit: forms[0] for digit, forms in FORMS.items()}, 0.0
 
 
 def _label(puzzle: Puzzle, marks: Any = None, **more: Any) -> str:
-    return (
-        json.dumps({"kind": "simulated", **label_of(puzzle, solve(puzzle).solution or (), marks), **more})
-        + "\n"
-    )
+    return json.dumps({"kind": "simulated", **label_of(puzzle, solve(puzzle).solution or (), marks), **more}) + "\n"
 
 
 def _photograph(name: str, puzzles: list[Puzzle], seed: int, slips: int | None = None) -> None:
     rng = np.random.default_rng([5, seed])
-    marks = (
-        None
-        if slips is None
-        else answer_marks(rng, puzzles[0], solve(puzzles[0]).solution or (), slips=slips)
-    )
+    marks = None if slips is None else answer_marks(rng, puzzles[0], solve(puzzles[0]).solution or (), slips=slips)
     layouts = [layout_of(puzzle, "Simulated sample", marks) for puzzle in puzzles]
     picture, meshes = simulate(
         rng, layouts, Conditions(80 if len(puzzles) == 1 else 55, "desk", 0.8, False, plain=True, hand=HAND)
@@ -81,9 +74,7 @@ def _book() -> None:
 
 
 def main() -> None:
-    puzzles = {
-        genre: generate(genre, size, size, PUZZLE_SEED.get(genre, 0)) for genre, (size, _) in SINGLES.items()
-    }
+    puzzles = {genre: generate(genre, size, size, PUZZLE_SEED.get(genre, 0)) for genre, (size, _) in SINGLES.items()}
     for genre, (_, seed) in SINGLES.items():
         _photograph(genre, [puzzles[genre]], seed)
     for genre, (slips, seed) in FILLED.items():

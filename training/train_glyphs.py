@@ -24,9 +24,7 @@ EASY, HARD = 0.05, 0.6  # a tile is drawn in proportion to its last loss, held b
 
 def glyph_net() -> nn.Module:
     body = layer(2, 32, 2, 6), layer(32, 64, 2), layer(64, 64), layer(64, 96, 2), layer(96, 96, 2)
-    return nn.Sequential(
-        *body, nn.Flatten(), nn.Linear(96 * 9, 160), nn.ReLU(), nn.Linear(160, sum(HEADS.values()))
-    )
+    return nn.Sequential(*body, nn.Flatten(), nn.Linear(96 * 9, 160), nn.ReLU(), nn.Linear(160, sum(HEADS.values())))
 
 
 def label(layout: Layout, cell: tuple[int, int]) -> list[int]:
@@ -72,7 +70,7 @@ def main() -> None:
         offered = rng.integers(len(loose), size=BATCH * 16)
         drawn = rng.choice(offered, BATCH, p=need[offered] / need[offered].sum())
         ink, targets = vary(rng, loose[drawn], labels[drawn])
-        heads = fitting.forward(model, ink).split(list(HEADS.values()), 1)
+        heads = torch.split(fitting.forward(model, ink), list(HEADS.values()), 1)
         losses = torch.stack(
             [functional.cross_entropy(h, targets[:, i], reduction="none") for i, h in enumerate(heads)]
         )

@@ -42,9 +42,7 @@ class LatticeNet(nn.Module):
 def example(rng: Rng, grey: Array, meshes: list[Mesh]) -> tuple[Array, Array, Array]:
     """A crop at a random scale, its seven target maps, and how much each target pixel counts."""
     own = meshes[0].cell_size
-    wanted = (
-        log_uniform(rng, 3.5, 9) if chance(rng, 0.1) else log_uniform(rng, SMALLEST_CELL, LARGEST_CELL * 0.8)
-    )
+    wanted = log_uniform(rng, 3.5, 9) if chance(rng, 0.1) else log_uniform(rng, SMALLEST_CELL, LARGEST_CELL * 0.8)
     scale = 1.0 if chance(rng, 0.2) else min(wanted / own, 1.4)
     size = np.maximum(np.round(np.array(grey.shape[::-1]) * scale).astype(int), 8)
     factor = size / grey.shape[::-1]
@@ -63,9 +61,7 @@ def example(rng: Rng, grey: Array, meshes: list[Mesh]) -> tuple[Array, Array, Ar
 
 
 def _paint(mesh: Mesh, targets: Array, weights: Array) -> None:
-    inside = cv2.fillPoly(
-        np.zeros((SIDE, SIDE), np.uint8), [(mesh.outline * 8).astype(np.int32)], (1,), shift=3
-    )
+    inside = cv2.fillPoly(np.zeros((SIDE, SIDE), np.uint8), [(mesh.outline * 8).astype(np.int32)], (1,), shift=3)
     targets[2] = np.maximum(targets[2], inside)
     cell = mesh.cell_size * STRIDE
     if not SMALLEST_CELL * 0.9 <= cell <= LARGEST_CELL:
@@ -88,7 +84,7 @@ def _paint(mesh: Mesh, targets: Array, weights: Array) -> None:
 
 
 def main() -> None:
-    args = fitting.options(__doc__, pages=2500, steps=7000)
+    args = fitting.options(__doc__, pages=3000, steps=12000)
     pages = corpus.build(corpus.page_sample, args.pages, args.cache, args.jobs)
     rng, model = np.random.default_rng(0), LatticeNet()
 

@@ -40,7 +40,7 @@ def tiles(layer: Array, size: int = TILE) -> Array:
     """A square of `size` pixels around each cell's middle: shape (rows, cols, channels, size, size)."""
     start = PAD + (CELL - size) // 2
     inner = layer[start : layer.shape[0] - start, start : layer.shape[1] - start]
-    return sliding_window_view(inner, (size, size), axis=(0, 1))[::CELL, ::CELL]  # type: ignore[call-overload,no-any-return]
+    return sliding_window_view(inner, (size, size), axis=(0, 1))[::CELL, ::CELL]
 
 
 def cut_board(picture: Array, mesh: Mesh) -> Board:

@@ -37,7 +37,12 @@ def describe_edges(board: Board) -> Array:
     for profile, weight in zip(profiles, weights, strict=True):
         relative = np.ascontiguousarray(weight / scale, np.float32)
         window = np.ones((5, 5), np.uint8)
-        near = [relative, cv2.erode(relative, window), cv2.dilate(relative, window), cv2.blur(relative, (3, 3))]
+        near = [
+            relative,
+            cv2.erode(relative, window),
+            cv2.dilate(relative, window),
+            cv2.blur(relative, (3, 3)),
+        ]
         own = np.dstack([profile.reshape(*weight.shape, -1), *near]).reshape(weight.size, -1)
         alike = _quantiles(profile[:, :, 1].reshape(-1, 2 * REACH), 0, (0.15, 0.92)).ravel()
         described.append(np.hstack([own, np.tile(np.concatenate([alike, whole]), (len(own), 1))]))

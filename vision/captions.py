@@ -30,16 +30,12 @@ def _nearest_lines(grey: Array, mesh: Mesh, meshes: list[Mesh]) -> tuple[Array, 
     others = np.zeros_like(grey)
     for other in meshes:
         frame = [other.outline.astype(np.int32)]
-        cv2.polylines(
-            cv2.fillPoly(others, frame, (255,)), frame, True, (255,), max(2, round(other.cell_size * 0.22))
-        )
+        cv2.polylines(cv2.fillPoly(others, frame, (255,)), frame, True, (255,), max(2, round(other.cell_size * 0.22)))
     flat, hidden = (mesh.flatten(layer, cell, margin)[:, side] for layer in (grey, others))
     lines = []
     for rows, step in ((slice(0, pad), -1), (slice(-pad, None), 1)):
         strip = flat[rows]
-        strip = cv2.divide(
-            strip, cv2.morphologyEx(strip, cv2.MORPH_CLOSE, np.ones((41, 41), np.uint8)), scale=255
-        )
+        strip = cv2.divide(strip, cv2.morphologyEx(strip, cv2.MORPH_CLOSE, np.ones((41, 41), np.uint8)), scale=255)
         strip[hidden[rows] > 0] = 255
         lines.append(_first_line(strip[::step])[::step])
     return lines[0], lines[1]

@@ -45,4 +45,4 @@ def find_crossings(grey: Array) -> Crossings:
 
 def _peaks(heat: Array, shift: list[Array]) -> Array:
     ys, xs = np.nonzero((heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat > WEAKEST_PEAK))
-    return np.asarray(np.column_stack([xs + shift[0][ys, xs], ys + shift[1][ys, xs]]) + 0.5) * STRIDE - 0.5
+    return np.asarray((np.column_stack([xs + shift[0][ys, xs], ys + shift[1][ys, xs]]) + 0.5) * STRIDE - 0.5)

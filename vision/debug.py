@@ -22,7 +22,11 @@ RED, GREEN, BLUE = (0, 0, 230), (0, 160, 0), (230, 80, 0)
 def stage_pictures(picture: Array, readings: list[Reading]) -> Iterator[tuple[str, Array]]:
     """Each stage's name and its picture."""
     scale = min(1.0, (FIRST_LOOK / (picture.size / 3)) ** 0.5)
-    small = cv2.resize(picture, np.ceil(np.array(picture.shape[1::-1]) * scale).astype(int).tolist(), interpolation=cv2.INTER_AREA)
+    small = cv2.resize(
+        picture,
+        np.ceil(np.array(picture.shape[1::-1]) * scale).astype(int).tolist(),
+        interpolation=cv2.INTER_AREA,
+    )
     yield "1-page", small
     yield "2-crossings", _crossings(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY))
     meshes = small.copy()
@@ -40,7 +44,7 @@ def stage_pictures(picture: Array, readings: list[Reading]) -> Iterator[tuple[st
 
 
 def _crossings(grey: Array) -> Array:
-    view = cv2.cvtColor((even_light(grey) * 60 + 135).clip(0, 255).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+    view: Array = cv2.cvtColor((even_light(grey) * 60 + 135).clip(0, 255).astype(np.uint8), cv2.COLOR_GRAY2BGR)
     found = find_crossings(grey)
     for points, colour in ((found.vertices, RED), (found.centres, BLUE)):
         for point in points.round().astype(int).tolist():

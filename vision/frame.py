@@ -17,6 +17,7 @@ PAST_EDGE = 0.3  # cells; a line this near the picture's edge, on either side of
 # A line's ink as a share of the frame's. Blur and glare make a true side weak, but seldom next to nothing.
 FRAME, WEAK, NO_LINE = 0.7, 0.4, 0.17
 DEEPEST = 4  # lines; how far inside a weak side the frame is sought
+GHOST = 0.45  # the darkness of show-through at most, as a share of the print's
 JOINED = 0.5  # the share of the usual line's ink with which lines must run on to join a further row
 GUTTER = 0.35  # how far the ink falls between two frames, as a share of the boldest line's
 
@@ -45,6 +46,12 @@ class _View:
         bands = _ridges(self.ink[bottom - min(3 * third, bottom - top) : bottom], third)[:, inner]
         return float(np.median(bands.min(0) / np.maximum(usual, 0.03)))
 
+    def is_ghostly(self, rows: int) -> bool:
+        """Whether all the ink in the first rows is much fainter than in the next ones, as show-through is."""
+        inside = self.ink[HALF + RIM * CELL : -HALF - RIM * CELL, HALF + RIM * CELL : -HALF - RIM * CELL]
+        first, rest = inside[: rows * CELL - CELL // 4], inside[rows * CELL : (rows + 2) * CELL]
+        return bool(np.percentile(first, 98) < GHOST * np.percentile(rest, 98))
+
     @property
     def at_edge(self) -> bool:
         """Whether the picture has no room for a further row."""
@@ -72,15 +79,12 @@ def fit_to_frame(grey: Array, mesh: Mesh) -> Mesh:
         if further and lines[RIM] < FRAME and side.joins(HALF + CELL // 8, HALF + CELL - CELL // 8) > JOINED:
             spans.append(-1)
         else:  # a side that is bare because the grid is cut off there stays, to be reported as such
-            spans.append(
-                inward[0] if inward and lines[RIM] < NO_LINE and not (unseen or side.runs_out()) else 0
-            )
+            bare = inward and lines[RIM] < NO_LINE and not (unseen or side.runs_out())
+            spans.append(inward[0] if bare and side.is_ghostly(inward[0]) else 0)
     top, right, bottom, left = spans
     if not any(spans) or top + bottom >= mesh.rows or left + right >= mesh.cols:
         return mesh
-    return Mesh(
-        mesh.at(np.arange(top, mesh.rows - bottom + 1), np.arange(left, mesh.cols - right + 1)).astype(float)
-    )
+    return Mesh(mesh.at(np.arange(top, mesh.rows - bottom + 1), np.arange(left, mesh.cols - right + 1)).astype(float))
 
 
 def split_at_gutter(grey: Array, mesh: Mesh) -> tuple[Mesh, Mesh] | None:
@@ -91,17 +95,12 @@ def split_at_gutter(grey: Array, mesh: Mesh) -> tuple[Mesh, Mesh] | None:
         rows, cols = view.mesh.rows, view.mesh.cols
         inner = view.ink[HALF + RIM * CELL : -HALF - RIM * CELL, (RIM + 1) * CELL : -(RIM + 1) * CELL]
         around = inner.reshape(rows, CELL, cols - 1, CELL)
-        steady = np.sort(np.sort(around, 1)[:, CELL // 6], 0)[
-            rows // 3
-        ]  # there nearly all the way along a line
+        steady = np.sort(np.sort(around, 1)[:, CELL // 6], 0)[rows // 3]  # there nearly all the way along a line
         before, after = np.maximum.accumulate(steady, 1), np.maximum.accumulate(steady[:, ::-1], 1)[:, ::-1]
         dips = (np.minimum(before, after) - steady) * (np.abs(np.arange(CELL) - HALF) < CELL // 4)
         line, gap = map(int, np.unravel_index(dips.argmax(), dips.shape))
         crossing = np.median(around[1:, :2, line].max(1), axis=0) - steady[line]
-        if (
-            dips[line, gap] > max(GUTTER * steady.max(), 0.05)
-            and crossing[gap] < 0.6 * crossing[[1, -2]].mean()
-        ):
+        if dips[line, gap] > max(GUTTER * steady.max(), 0.05) and crossing[gap] < 0.6 * crossing[[1, -2]].mean():
             ridges = np.array([steady[line, :gap].argmax(), gap + steady[line, gap:].argmax()])
             frames = line + 1 + (ridges + 0.5 - HALF) / CELL
             parts = np.r_[: line + 1, frames[0]], np.r_[frames[1], line + 2 : cols + 1]
@@ -123,9 +122,7 @@ def judge_framing(picture: Array, mesh: Mesh) -> Framing:
     view = _view(picture, mesh)
     strength, sides = _frame_strength(view), [view.turned(way) for way in range(4)]
     runs_out = any(side.runs_out() for side in sides)
-    open_side = any(
-        side.level_lines()[RIM] < (WEAK if side.at_edge else NO_LINE) * strength for side in sides
-    )
+    open_side = any(side.level_lines()[RIM] < (WEAK if side.at_edge else NO_LINE) * strength for side in sides)
     room = view.room[RIM:-RIM, RIM:-RIM]
     clipped = np.minimum.reduce([room[:-1, :-1], room[1:, :-1], room[:-1, 1:], room[1:, 1:]]) < -PAST_EDGE
     return Framing(clipped, runs_out, open_side)
@@ -139,9 +136,7 @@ def _view(picture: Array, mesh: Mesh) -> _View:
     span = np.ones((CELL * 3 // 2 | 1,) * 2, np.uint8)
     ink = 1 - flat / (cv2.morphologyEx(flat, cv2.MORPH_CLOSE, span) + np.float32(1))
     points = mesh.at(*(np.arange(-RIM, n + RIM + 1) for n in (mesh.rows, mesh.cols)))
-    return _View(
-        mesh, ink, np.minimum(points, np.array(picture.shape[1::-1]) - 1 - points).min(2) / mesh.cell_size
-    )
+    return _View(mesh, ink, np.minimum(points, np.array(picture.shape[1::-1]) - 1 - points).min(2) / mesh.cell_size)
 
 
 def _ridges(ink: Array, length: int) -> Array:
@@ -154,7 +149,5 @@ def _ridges(ink: Array, length: int) -> Array:
 def _frame_strength(view: _View) -> float:
     """The ink of the second boldest side, or where the frame is out of sight, of a room border."""
     sides = np.sort([view.turned(way).level_lines()[RIM] for way in range(4)])
-    edges = np.sort(
-        _ridges(view.ink[HALF + RIM * CELL : -HALF - RIM * CELL], CELL)[:, RIM + 1 : -RIM - 1], axis=None
-    )
+    edges = np.sort(_ridges(view.ink[HALF + RIM * CELL : -HALF - RIM * CELL], CELL)[:, RIM + 1 : -RIM - 1], axis=None)
     return float(max(sides[-2], FRAME * edges[len(edges) * 9 // 10]))

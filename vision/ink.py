@@ -32,7 +32,7 @@ def sort_ink(board: Board, glyphs: Glyphs) -> Glyphs:
     if inked.sum() < FEWEST_EXAMPLES:
         return glyphs
     written = np.clip(glyphs.kind[inked, WRITTEN] - glyphs.kind[inked, PRINTED], -MOST_SHAPE, MOST_SHAPE)
-    handwritten = np.count_nonzero(written > CONFIDENT) >= FEWEST_EXAMPLES
+    handwritten = int(np.count_nonzero(written > CONFIDENT)) >= FEWEST_EXAMPLES
     measures = _measure(board, inked, strokes=handwritten)
     if (second := _second_colour(measures[:, HUE], written)) is not None:
         written = np.where(second, MOST_SHAPE, written)

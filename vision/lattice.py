@@ -100,8 +100,7 @@ def _unexplained(grid_map: Array, grids: list[Mesh]) -> Iterator[Array]:
 def _grow_all(grey: Array, seeds: list[Mesh], grids: list[Mesh]) -> list[Mesh]:
     def covered(mesh: Mesh, by: Mesh) -> bool:
         probes = mesh.place(
-            np.array([[0.5, 0.5], [0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.75, 0.75]])
-            * [mesh.cols, mesh.rows]
+            np.array([[0.5, 0.5], [0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.75, 0.75]]) * [mesh.cols, mesh.rows]
         )
         return sum(by.contains(probe) for probe in probes) >= 3
 

@@ -89,9 +89,7 @@ def _open_picture(source: Path | bytes, kind: str) -> Iterator[Image.Image]:
         warnings.simplefilter("ignore")  # about damaged metadata, which is not used
         limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, MOST_PIXELS
         try:
-            with Image.open(
-                io.BytesIO(source) if isinstance(source, bytes) else source, formats=[kind]
-            ) as picture:
+            with Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=[kind]) as picture:
                 yield picture
         except (Image.DecompressionBombError, MemoryError):
             message = f"the picture is past the memory or the limit of {MOST_PIXELS // 10**6} megapixels"
@@ -151,9 +149,7 @@ def _orientation(picture: Image.Image) -> int:
 def _backing(picture: Image.Image) -> str:
     """What to put behind transparent paper: white, unless all the ink is light."""
     shrink = max(1, max(picture.size) // 500)
-    sample = picture.resize(
-        (-(-picture.width // shrink), -(-picture.height // shrink)), Image.Resampling.NEAREST
-    )
+    sample = picture.resize((-(-picture.width // shrink), -(-picture.height // shrink)), Image.Resampling.NEAREST)
     grey, alpha = np.asarray(sample.convert("RGBA").convert("LA")).reshape(-1, 2).T
     ink = grey[alpha > 128]
     return "black" if 0 < ink.size < grey.size / 2 and np.mean(ink > 180) > 0.9 else "white"
@@ -171,9 +167,7 @@ def _from_array(array: Array) -> Array:
         level *= 255 / max(float(level.max()), 1e-9)
         array = level.clip(0, 255, out=level).round(out=level).astype(np.uint8)
     if channels == 4:
-        return np.asarray(
-            255 - cv2.multiply(255 - array[..., :3], cv2.merge([array[..., 3]] * 3), scale=1 / 255)
-        )
+        return np.asarray(255 - cv2.multiply(255 - array[..., :3], cv2.merge([array[..., 3]] * 3), scale=1 / 255))
     return cv2.cvtColor(array, cv2.COLOR_GRAY2BGR) if channels == 1 else np.array(array, order="C")
 
 
@@ -191,9 +185,7 @@ def _open_pdf(source: Path | bytes) -> Iterator[Any]:
         except (pypdfium2.PdfiumError, OSError) as error:
             if "password" in str(error).lower():
                 raise PictureError("password", "the PDF needs a password; save a copy without one") from None
-            raise PictureError(
-                "unreadable", "the PDF is damaged, cut off or empty; copy or save it again"
-            ) from None
+            raise PictureError("unreadable", "the PDF is damaged, cut off or empty; copy or save it again") from None
 
 
 def _render(page: Any) -> Array:

@@ -118,4 +118,4 @@ class Mesh:
             crop = cv2.GaussianBlur(crop, (3, 3), 0.4 * rest)
         places -= (low + (step - 1) / 2).astype(np.float32)
         places /= step
-        return cv2.remap(crop, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload,no-any-return]
+        return cv2.remap(crop, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

@@ -47,20 +47,14 @@ def encode(picture: Array, suffix: str) -> bytes:
     except cv2.error:
         done = False
     if not done:
-        raise ValueError(
-            f"a picture of {picture.shape[1]} x {picture.shape[0]} pixels cannot be saved as {suffix}"
-        )
+        raise ValueError(f"a picture of {picture.shape[1]} x {picture.shape[0]} pixels cannot be saved as {suffix}")
     return data.tobytes()
 
 
 def _is_dark(picture: Array, mesh: Mesh) -> bool:
     """Whether the grid is light on dark; a dim photo has dark paper too, but darker lines."""
     cells, lines = (
-        picture[
-            tuple(
-                np.clip(np.round(p.reshape(-1, 2)[:, ::-1]).astype(int), 0, np.array(picture.shape[:2]) - 1).T
-            )
-        ]
+        picture[tuple(np.clip(np.round(p.reshape(-1, 2)[:, ::-1]).astype(int), 0, np.array(picture.shape[:2]) - 1).T)]
         for p in (mesh.centres, mesh.points)
     )
     return bool(np.median(cells) < min(DARK_PAPER, lines.mean()))
@@ -110,17 +104,11 @@ def _stroke_mask(mesh: Mesh, stroke: Stroke, cell: float) -> tuple[Array, Array]
     return cv2.resize(mask, tuple(size), interpolation=cv2.INTER_AREA), corner
 
 
-def _blend(
-    picture: Array, mask: Array, corner: Array, colour: Colour, opacity: float, combine: Combine | None
-) -> None:
+def _blend(picture: Array, mask: Array, corner: Array, colour: Colour, opacity: float, combine: Combine | None) -> None:
     x0, y0 = np.maximum(corner, 0)
     x1, y1 = np.minimum(corner + mask.shape[::-1], picture.shape[1::-1])
     if x0 < x1 and y0 < y1:
-        cover = mask[y0 - corner[1] : y1 - corner[1], x0 - corner[0] : x1 - corner[0]] * np.float32(
-            opacity / 255
-        )
+        cover = mask[y0 - corner[1] : y1 - corner[1], x0 - corner[0] : x1 - corner[0]] * np.float32(opacity / 255)
         below = picture[y0:y1, x0:x1]
         paint = cv2.merge([np.full(cover.shape, value, np.uint8) for value in colour[::-1]])
-        below[:] = cv2.blendLinear(
-            paint if combine is None else combine(paint, below), below, cover, 1 - cover
-        )
+        below[:] = cv2.blendLinear(paint if combine is None else combine(paint, below), below, cover, 1 - cover)

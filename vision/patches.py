@@ -51,7 +51,7 @@ def _quads(crossings: Crossings) -> Array:
     vertices, centres = crossings.vertices.astype(np.float32), crossings.centres.astype(np.float32)
     if len(vertices) < 4 or not len(centres):
         return np.zeros((0, 4), int)
-    nearest = cv2.batchDistance(centres, vertices, cv2.CV_32F, normType=cv2.NORM_L2, K=4)[1]
+    nearest: Array = cv2.batchDistance(centres, vertices, cv2.CV_32F, normType=cv2.NORM_L2, K=4)[1]
     spokes = vertices[nearest] - centres[:, None]
     quads = np.take_along_axis(nearest, np.argsort(np.arctan2(spokes[..., 1], spokes[..., 0])), 1)
     corners = vertices[quads]
@@ -74,9 +74,7 @@ def fit_mesh(places: Array, points: Array, rows: int, cols: int) -> Mesh | None:
     if not cv2.isContourConvex(flat.corners.astype(np.float32)) or flat.cell_size < 2:
         return None
     degrees = [min(n // 3 + 1, 7) for n in (cols, rows)]
-    terms = np.polynomial.legendre.legvander2d(
-        lattice[..., 0] * 2 / cols - 1, lattice[..., 1] * 2 / rows - 1, degrees
-    )
+    terms = np.polynomial.legendre.legvander2d(lattice[..., 0] * 2 / cols - 1, lattice[..., 1] * 2 / rows - 1, degrees)
     order = np.add.outer(np.arange(degrees[0] + 1), np.arange(degrees[1] + 1)).ravel()
     at = places[:, 1], places[:, 0]
     known, offsets, trust = terms[at], points - flat.points[at], np.ones((len(places), 1))

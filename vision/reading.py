@@ -35,9 +35,7 @@ def read_grids(picture: Array, meshes: list[Mesh], ocr: str = "builtin") -> list
     readings = []
     for mesh, board, glyphs, way in zip(meshes, boards, first, ways_up(picture, meshes, first), strict=True):
         upright = (
-            read_grid(picture, mesh.turned(undo(way)), ocr)
-            if way
-            else _reading(picture, mesh, board, glyphs, ocr)
+            read_grid(picture, mesh.turned(undo(way)), ocr) if way else _reading(picture, mesh, board, glyphs, ocr)
         )
         readings.append(upright)
     return _in_reading_order(readings)

@@ -56,10 +56,7 @@ def reread_clues(board: Board, glyphs: Glyphs) -> Glyphs:
         return glyphs
     inks = tiles(board.ink, INNER)
     # Tesseract drops lone characters, so each glyph is set three times over as a word on its own line.
-    words = [
-        np.tile(np.pad(_isolate(inks[r, c, 0]), ((0, 0), (3, 3)), constant_values=255), COPIES)
-        for r, c in cells
-    ]
+    words = [np.tile(np.pad(_isolate(inks[r, c, 0]), ((0, 0), (3, 3)), constant_values=255), COPIES) for r, c in cells]
     texts = read_lines(words, "-c tessedit_char_whitelist=0123456789SA?")
     symbol, names = glyphs.symbol.copy(), [str(name) for name in SYMBOLS]
     for (r, c), text in zip(cells, texts, strict=True):
@@ -86,7 +83,5 @@ def _isolate(ink: Array) -> Array:
     central &= stats[:, 2:4].max(1) < len(large)
     body = cv2.dilate(central[parts].astype(np.uint8) * (parts > 0), np.ones((3, 3), np.uint8))
     x, y, width, height = cv2.boundingRect(body) if body.any() else (0, 0, len(large), len(large))
-    glyph = (255 - np.clip(large * body * 1.6 - 0.3, 0, 1) * 255)[y : y + height, x : x + width].astype(
-        np.uint8
-    )
+    glyph: Array = (255 - np.clip(large * body * 1.6 - 0.3, 0, 1) * 255)[y : y + height, x : x + width].astype(np.uint8)
     return cv2.resize(glyph, (int(np.clip(TEXT_HEIGHT * width / height, 2, 2 * TEXT_HEIGHT)), TEXT_HEIGHT))

@@ -43,9 +43,7 @@ class Book:
 def assemble(records: list[Record]) -> Book:
     """`records` are in page order, each with its `input`."""
     grids = [
-        grid | {"input": record["input"], "page": record["page"]}
-        for record in records
-        for grid in record["grids"]
+        grid | {"input": record["input"], "page": record["page"]} for record in records for grid in record["grids"]
     ]
     puzzles = [grid for grid in grids if "puzzle" in grid]
     _settle_genres(puzzles)
@@ -55,9 +53,7 @@ def assemble(records: list[Record]) -> Book:
         for grid in puzzles
         if grid["id"] not in answers
     ]
-    problems = [
-        Problem(place(r), f"The page could not be read: {r['error']}.") for r in records if r["error"]
-    ]
+    problems = [Problem(place(r), f"The page could not be read: {r['error']}.") for r in records if r["error"]]
     problems += [
         Problem(place(grid), UNREAD[grid["skipped"]], grid["crop"])
         for grid in grids
@@ -110,9 +106,7 @@ def _match_answers(grids: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     for index, grid in enumerate(grids):
         if answer := grid["answer"]:
             # Of two filled-in copies the later is the answer: the earlier was solved by the book's owner.
-            others = [
-                other for at, other in puzzles if other is not grid and (at < index or not other["answer"])
-            ]
+            others = [other for at, other in puzzles if other is not grid and (at < index or not other["answer"])]
             fits = [(fit, other) for other in others if (fit := _likeness(other["puzzle"], answer))]
             if fits:
                 twin = max(fits, key=lambda pair: pair[0])[1]
@@ -139,11 +133,7 @@ def _likeness(puzzle: Entry, answer: dict[str, Any]) -> float:
     if sum(edges) <= SAME_ROOMS * len(edges):
         return 0.0
     clues = [clue == digits[r][c] for (r, c), clue in _filled(puzzle["clues"]) if digits[r][c] is not None]
-    return (
-        0.0
-        if sum(clues) < SAME_CLUES * len(clues)
-        else sum(edges) / len(edges) + sum(clues) / (len(clues) + 1)
-    )
+    return 0.0 if sum(clues) < SAME_CLUES * len(clues) else sum(edges) / len(edges) + sum(clues) / (len(clues) + 1)
 
 
 def _compared(puzzle: Entry, answer: dict[str, Any], where: str) -> Entry:
@@ -160,6 +150,4 @@ def _compared(puzzle: Entry, answer: dict[str, Any], where: str) -> Entry:
 
 
 def _filled(matrix: list[list[Any]]) -> Iterator[tuple[Cell, Any]]:
-    return (
-        ((r, c), value) for r, row in enumerate(matrix) for c, value in enumerate(row) if value is not None
-    )
+    return (((r, c), value) for r, row in enumerate(matrix) for c, value in enumerate(row) if value is not None)

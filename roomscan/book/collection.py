@@ -35,9 +35,7 @@ class Collection:
         self.folder = Path(folder)
         self.work = self.folder / ".roomscan"
         if not create and not (self.folder / LIST).is_file():
-            raise InputError(
-                "not-found", f"{folder} holds no {LIST}; make a collection with roomscan digitise"
-            )
+            raise InputError("not-found", f"{folder} holds no {LIST}; make a collection with roomscan digitise")
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -49,9 +47,7 @@ class Collection:
             self.work.mkdir(parents=True, exist_ok=True)
             lock.acquire()
         except Timeout:
-            raise OutputError(
-                "busy", f"another run is writing to {self.folder}; wait for it to end"
-            ) from None
+            raise OutputError("busy", f"another run is writing to {self.folder}; wait for it to end") from None
         except OSError as error:
             raise OutputError(
                 "unwritable", f"cannot write to {self.folder}: {error.strerror}; choose another folder"
@@ -164,9 +160,7 @@ class Collection:
         )
         own = {name: entry for name, entry in listed.items() if entry["corrected"] or not records}
         entries = [
-            own.pop(entry["id"], entry)
-            for entry in book.entries
-            if entry["id"] in own or entry["id"] not in removed
+            own.pop(entry["id"], entry) for entry in book.entries if entry["id"] in own or entry["id"] not in removed
         ]
         entries += own.values()
         book = replace(book, entries=entries, problems=[*book.problems, *numbering_gaps(entries)])

@@ -60,15 +60,12 @@ def read_page(task: PageTask) -> InputError | None:
         meshes = [reading.mesh for reading, _ in scan.grids]
         captions = read_captions(scan.picture, meshes) if task.captions else [("", "")] * len(meshes)
         grids = [
-            _describe(*grid, _label(*texts), task.request)
-            for grid, texts in zip(scan.grids, captions, strict=True)
+            _describe(*grid, _label(*texts), task.request) for grid, texts in zip(scan.grids, captions, strict=True)
         ]
     except InputError as error:
         return error
     except Exception as error:  # whatever one page does, the book goes on
-        return InputError(
-            "failed", f"reading it failed ({type(error).__name__}: {error}); try the page alone"
-        )
+        return InputError("failed", f"reading it failed ({type(error).__name__}: {error}); try the page alone")
     if task.request.debug:
         scan.save_stages(task.request.debug, task.name)
     for number, (grid, mesh) in enumerate(zip(grids, meshes, strict=True), 1):
@@ -99,11 +96,9 @@ def _answer(reading: Reading, printed_full: bool) -> dict[str, Any] | None:
     shading = shaded.mean() > ANSWERED["shaded"]
     if not (printed_full or shading or np.mean(kinds == WRITTEN) > ANSWERED["written"]):
         return None
-    legible = (
-        np.log1p(-np.exp(glyphs.kind[..., BLANK]).clip(0, 1 - 1e-6)) + glyphs.symbol.max(2) > LEGIBLE
-    ) & ~shaded
-    digits = np.where(legible, np.array(SYMBOLS, object)[glyphs.symbol.argmax(2)], None)  # type: ignore[call-overload]
-    blacks = np.where(glyphs.shade.max(2) > LEGIBLE, shaded.astype(int), None)  # type: ignore[call-overload]
+    legible = (np.log1p(-np.exp(glyphs.kind[..., BLANK]).clip(0, 1 - 1e-6)) + glyphs.symbol.max(2) > LEGIBLE) & ~shaded
+    digits = np.where(legible, np.array(SYMBOLS, object)[glyphs.symbol.argmax(2)], np.array(None))
+    blacks = np.where(glyphs.shade.max(2) > LEGIBLE, shaded.astype(int), np.array(None))
     return {
         "digits": digits.tolist(),
         "blacks": blacks.tolist() if shading else None,

@@ -21,9 +21,7 @@ PUZZLE_CELL, ANSWER_CELL = 23.0, 15.0  # points a cell, unless the page is too s
 
 def reprint(entries: list[Entry]) -> bytes:
     file = io.BytesIO()
-    canvas = Canvas(
-        file, A4, invariant=True, pageCompression=1
-    )  # invariant: no date, so the same bytes each time
+    canvas = Canvas(file, A4, invariant=True, pageCompression=1)  # invariant: no date, so the same bytes each time
     canvas.setTitle("Puzzles")
     numbered = list(enumerate(entries, 1))
     _section(canvas, "Puzzles", numbered, answers=False)
@@ -63,14 +61,8 @@ def _section(canvas: Canvas, title: str, entries: list[tuple[int, Entry]], answe
 def _caption(number: int, entry: Entry, answers: bool) -> str:
     """The book's own label, unless the PDF's built-in font lacks its letters."""
     label = (entry["label"] or "")[:40]
-    name = (
-        label if label and label.encode("cp1252", "ignore").decode("cp1252") == label else f"Puzzle {number}"
-    )
-    facts = (
-        []
-        if answers
-        else [GENRES[entry["genre"]].title, entry["difficulty"], "not verified" * needs_look(entry)]
-    )
+    name = label if label and label.encode("cp1252", "ignore").decode("cp1252") == label else f"Puzzle {number}"
+    facts = [] if answers else [GENRES[entry["genre"]].title, entry["difficulty"], "not verified" * needs_look(entry)]
     return " · ".join(filter(None, [name, *facts]))
 
 

@@ -31,7 +31,8 @@ def _parts(book: Book) -> Iterator[str]:
     yield f"<h1>Puzzle collection</h1><p>Puzzles: {len(book.entries)}. To review: {count}."
     yield '<a href="reprint.pdf">Reprint</a> <a href="index.csv">Table</a></p>'
     if count:
-        yield "<h2>Needs a look</h2><p>To correct a puzzle, run <code>roomscan serve</code> on this folder.</p><section>"
+        yield "<h2>Needs a look</h2>"
+        yield "<p>To correct a puzzle, run <code>roomscan serve</code> on this folder.</p><section>"
         yield from map(_card, doubtful)
         yield from map(_problem, book.problems)
         yield "</section>"
@@ -56,8 +57,7 @@ def _problem(problem: Problem) -> str:
 def _card(entry: Entry) -> str:
     puzzle = puzzle_of(entry)
     doubts, repairs = (
-        tuple(Note(tuple(map(tuple, n["cells"])), n["message"]) for n in entry[key])
-        for key in ("doubts", "repairs")
+        tuple(Note(tuple(map(tuple, n["cells"])), n["message"]) for n in entry[key]) for key in ("doubts", "repairs")
     )
     marked = Result(
         puzzle,
@@ -79,9 +79,7 @@ def _card(entry: Entry) -> str:
         "corrected" * entry["corrected"],
         place(entry),
     ]
-    notes = [f"Doubt: {note.message}." for note in doubts] + [
-        f"Repaired: {note.message}." for note in repairs
-    ]
+    notes = [f"Doubt: {note.message}." for note in doubts] + [f"Repaired: {note.message}." for note in repairs]
     solved = entry["status"] == "unique"
     box = f"{-CELL // 2} {-CELL // 2} {(puzzle.cols + 1) * CELL} {(puzzle.rows + 1) * CELL}"
     return "".join([

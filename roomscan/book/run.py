@@ -23,9 +23,7 @@ from roomscan.workers import map_in_order
 from vision import tesseract
 from vision.load import Page
 
-File = dict[
-    str, Any
-]  # in book.json: its content's digest, a name for its pages, its input and its page count
+File = dict[str, Any]  # in book.json: its content's digest, a name for its pages, its input and its page count
 
 
 def run_book(
@@ -41,15 +39,11 @@ def run_book(
     failures = [(one.name, problem) for one in inputs if (problem := _problem(one))]
     books = [one for one in inputs if not _problem(one)]
     if not books:
-        raise InputError(
-            "unreadable", "; ".join(f"{name}: {problem}" for name, problem in failures[:5]) or "no input"
-        )
+        raise InputError("unreadable", "; ".join(f"{name}: {problem}" for name, problem in failures[:5]) or "no input")
     wanted = _chosen(pages, sum(len(one.parts) for one in books))
     collection = Collection(folder, create=True)
     if any(one.path and _is_export(one.path, folder) for one in books):
-        raise UsageError(
-            "usage", f"an input is one of the files that go into {folder}; choose another folder"
-        )
+        raise UsageError("usage", f"an input is one of the files that go into {folder}; choose another folder")
     captions = tesseract.is_installed()
     if not captions:
         print(
@@ -113,10 +107,7 @@ def _problem(one: Input) -> str | None:
 
 
 def _is_export(path: Path, folder: Path) -> bool:
-    return (
-        path.resolve() == folder.resolve() / "reprint.pdf"
-        or path.resolve().parent == folder.resolve() / "crops"
-    )
+    return path.resolve() == folder.resolve() / "reprint.pdf" or path.resolve().parent == folder.resolve() / "crops"
 
 
 def _is_done(collection: Collection, task: PageTask) -> bool:
@@ -138,9 +129,7 @@ def _chosen(ranges: str | None, count: int) -> set[int]:
             raise UsageError("usage", f"cannot read the pages {ranges!r}; write them like 5-40 or 2,7-")
         chosen.update(range(first, min(last, count) + 1))
     if not chosen:
-        raise UsageError(
-            "usage", f"the pages {ranges} are past the book's end, page {count}; choose earlier ones"
-        )
+        raise UsageError("usage", f"the pages {ranges} are past the book's end, page {count}; choose earlier ones")
     return chosen
 
 
@@ -159,10 +148,7 @@ def _register(collection: Collection, books: list[Input], append: bool) -> list[
     files, at = [], len(known) if foreign else 0
     for one, digest in zip(books, digests, strict=True):
         if not any(file["digest"] == digest for file in known):
-            stem = (
-                re.sub(r"[^a-z0-9]+", "-", one.path.stem.lower() if one.path else "")[:30].strip("-")
-                or "book"
-            )
+            stem = re.sub(r"[^a-z0-9]+", "-", one.path.stem.lower() if one.path else "")[:30].strip("-") or "book"
             known.insert(
                 at,
                 {

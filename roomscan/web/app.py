@@ -54,9 +54,7 @@ def _page_routes(folder: Path | None) -> APIRouter:
     async def about() -> dict[str, Any]:
         return {
             "version": __version__,
-            "genres": {
-                name: {"title": genre.title, "shading": genre.shading} for name, genre in GENRES.items()
-            },
+            "genres": {name: {"title": genre.title, "shading": genre.shading} for name, genre in GENRES.items()},
             "most_bytes": MOST_BYTES,
             "collection": folder and folder.resolve().name,
         }
@@ -71,9 +69,7 @@ def _job_routes(workroom: Workroom, shared: Request) -> APIRouter:
     async def do_job(job: Job, options: Annotated[Options, Query()], http: Http) -> Response:
         request = options.request(job, shared)
         with workroom.place():
-            work = partial(
-                answer_upload, await read_body(http), request, options.page, options.puzzle, options.blue
-            )
+            work = partial(answer_upload, await read_body(http), request, options.page, options.puzzle, options.blue)
             answer = await workroom.run(work, http.is_disconnected)
         found: dict[str, Any] = {"pages": answer.pages, "picture": answer.picture, "puzzles": answer.puzzles}
         if answer.error:
@@ -101,9 +97,7 @@ def _collection_routes(workroom: Workroom, folder: Path) -> APIRouter:
     @routes.put("/{name}")
     async def save_puzzle(name: str, http: Http) -> Response:
         with workroom.place():
-            return as_json(
-                await workroom.run(partial(review.save_puzzle, folder, name, await read_body(http)))
-            )
+            return as_json(await workroom.run(partial(review.save_puzzle, folder, name, await read_body(http))))
 
     return routes
 

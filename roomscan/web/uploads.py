@@ -26,6 +26,4 @@ async def read_body(http: Request) -> bytes:
 
 def _check_size(size: int) -> None:
     if size > MOST_BYTES:
-        raise InputError(
-            "too-large", f"the file is over the limit of {MOST_BYTES // 10**6} MB; send a smaller one"
-        )
+        raise InputError("too-large", f"the file is over the limit of {MOST_BYTES // 10**6} MB; send a smaller one")

@@ -36,9 +36,7 @@ def result_view(result: Result, blue: bool) -> dict[str, Any]:
 
 def place_view(place: Place, picture: Array) -> dict[str, Any]:
     mesh = place.mesh
-    crop = mesh.flatten(
-        picture, 2 * (min(CROP_CELL, CROP_SIDE // max(mesh.rows, mesh.cols)) // 2), CROP_MARGIN
-    )
+    crop = mesh.flatten(picture, 2 * (min(CROP_CELL, CROP_SIDE // max(mesh.rows, mesh.cols)) // 2), CROP_MARGIN)
     return {
         "mesh": mesh.points.astype(float).round(1).tolist(),
         "blue": bool(place.blue),

@@ -11,15 +11,13 @@ from roomscan.inputs import open_inputs
 from roomscan.jobs import solve_typed
 from roomscan.request import Request
 from roomscan.result import Note, Result
-from roomscan.verdict import without
+from roomscan.verdict import ABOUT_A_MARK, without
 from roomscan.web.views import picture_view, place_view, result_view
 from solver import Puzzle
 from solver.formats import Entry, read_text
 
 if TYPE_CHECKING:
     from vision.load import Page
-
-ABOUT_A_MARK = "the mark at "  # how a doubt about handwriting begins
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import signal
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -11,9 +10,8 @@ from typing import TypeVar
 from pebble import ProcessExpired, ProcessPool
 
 from roomscan.errors import InputError, RoomscanError
-from roomscan.web.signals import handling
 from roomscan.web.work import warm_up
-from roomscan.workers import start_pool
+from roomscan.workers import start_pool, worker_died
 
 Value = TypeVar("Value")
 FEWEST_WORKERS = 2  # so that one slow puzzle holds up nobody else
@@ -37,9 +35,7 @@ class Workroom:
         finally:
             self.free += 1
 
-    async def run(
-        self, work: Callable[[], Value], abandoned: Callable[[], Awaitable[bool]] | None = None
-    ) -> Value:
+    async def run(self, work: Callable[[], Value], abandoned: Callable[[], Awaitable[bool]] | None = None) -> Value:
         """What `work` returns in a worker, which is ended at the time limit or once the work is abandoned."""
         future = asyncio.wrap_future(self.pool.schedule(work, timeout=self.seconds))
         try:
@@ -48,14 +44,10 @@ class Workroom:
                     raise InputError("abandoned", "nobody is waiting for the answer")
             value: Value = future.result()
         except TimeoutError:
-            message = (
-                f"it was stopped after {self.seconds:g} seconds; start the server with a longer --timeout"
-            )
+            message = f"it was stopped after {self.seconds:g} seconds; start the server with a longer --timeout"
             raise RoomscanError("timeout", message) from None
         except ProcessExpired:
-            raise InputError(
-                "crashed", "the worker died on it, perhaps out of memory; try it smaller"
-            ) from None
+            raise worker_died() from None
         finally:
             future.cancel()
         return value
@@ -65,9 +57,5 @@ class Workroom:
 def open_workroom(jobs: int, timeout: float) -> Iterator[Workroom]:
     """Running workers, for puzzles that may each take `timeout` seconds."""
     workers = max(jobs, FEWEST_WORKERS)
-    with start_pool(workers) as pool:
-        # The workers inherit this, so that an early Ctrl-C does not break into their imports.
-        with handling(signal.SIGINT, signal.SIG_IGN):
-            for _ in range(workers):
-                pool.schedule(warm_up)
+    with start_pool(workers, warm_up) as pool:
         yield Workroom(pool, workers * PLACES_A_WORKER, SOLVES_A_TASK * timeout + READING_SECONDS)

@@ -29,9 +29,7 @@ def to_dict(puzzle: Puzzle) -> dict[str, Any]:
 def from_dict(record: Any, genre: str | None = None) -> Entry:
     """Read one puzzle object. `genre` overrides its own, or supplies a missing one."""
     if not isinstance(record, dict):
-        raise PuzzleError(
-            f'a puzzle must be an object with "genre", "rooms" and "clues", not {quote(record)}'
-        )
+        raise PuzzleError(f'a puzzle must be an object with "genre", "rooms" and "clues", not {quote(record)}')
     check_format(record)
     for key in ("rooms", "clues") if genre else ("rooms", "clues", "genre"):
         if record.get(key) is None:
@@ -81,7 +79,5 @@ def _marks(table: Any, puzzle: Puzzle) -> Grid | None:
         raise PuzzleError(f'"marks" must have {puzzle.rows} rows of {puzzle.cols} cells, like "rooms"')
     for mark in (mark for row in table for mark in row):
         if mark is not None and not (type(mark) is int and 0 <= mark <= MAX_CLUE):
-            raise PuzzleError(
-                f"a mark must be a whole number from 0 to {MAX_CLUE} or null, not {quote(mark)}"
-            )
+            raise PuzzleError(f"a mark must be a whole number from 0 to {MAX_CLUE} or null, not {quote(mark)}")
     return tuple(map(tuple, table))

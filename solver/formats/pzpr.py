@@ -23,9 +23,7 @@ def linked_genre(name: str) -> Genre:
 
 
 def variant_error(name: str) -> PuzzleError:
-    return PuzzleError(
-        f"this {quote(name)} puzzle is marked as having variant rules, which it does not state"
-    )
+    return PuzzleError(f"this {quote(name)} puzzle is marked as having variant rules, which it does not state")
 
 
 def read_size(rows: str, cols: str) -> tuple[int, int]:
@@ -72,9 +70,7 @@ def build(
     blocked: Collection[Cell] = (),
 ) -> Puzzle:
     """The puzzle, under whichever genre of this puzz.link name suits its rooms best."""
-    table = [
-        [None if (r, c) in blocked else clues.get((r, c)) for c in range(size[1])] for r in range(size[0])
-    ]
+    table = [[None if (r, c) in blocked else clues.get((r, c)) for c in range(size[1])] for r in range(size[0])]
     puzzle = Puzzle.from_borders(genre.name, table, borders, blocked)
     namesakes = [other for other in GENRES.values() if other.link_name == genre.link_name]
     best = min(namesakes, key=lambda other: len(other.misfits(puzzle)))
@@ -89,9 +85,7 @@ def stored_clues(puzzle: Puzzle) -> Mapping[Cell, Clue] | None:
         return None
     if genre.link_boxes:
         boxed = puzzle.rows == puzzle.cols and puzzle.rows in BOXES and not has_holes
-        return (
-            puzzle.clue_cells if boxed and puzzle.borders == box_borders(puzzle.rows, puzzle.cols) else None
-        )
+        return puzzle.clue_cells if boxed and puzzle.borders == box_borders(puzzle.rows, puzzle.cols) else None
     if not genre.shading:
         return puzzle.clue_cells
     clues = {

@@ -115,9 +115,7 @@ def _parsed(text: str) -> Any:
         value = json.loads(_within_limit(text))
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}" if "\n" in text else f"column {error.colno}"
-        raise PuzzleError(
-            f"the JSON is malformed or cut off at {place}: {error.msg.removesuffix(' at')}"
-        ) from None
+        raise PuzzleError(f"the JSON is malformed or cut off at {place}: {error.msg.removesuffix(' at')}") from None
     except RecursionError:
         raise too_deep from None
     except PuzzleError:
@@ -126,11 +124,7 @@ def _parsed(text: str) -> Any:
         raise PuzzleError("the JSON holds a number that is far too long") from None
     level = [value]
     for _ in range(MAX_DEPTH):
-        nested = [
-            item.values() if isinstance(item, dict) else item
-            for item in level
-            if isinstance(item, dict | list)
-        ]
+        nested = [item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list)]
         if not (level := [item for items in nested for item in items]):
             return value
     raise too_deep
@@ -139,9 +133,7 @@ def _parsed(text: str) -> Any:
 def _within_limit(text: str) -> str:
     if len(text) > MAX_CHARACTERS:
         limit = MAX_CHARACTERS // 1_000_000
-        raise PuzzleError(
-            f"a puzzle may take {limit} MB of text; for a collection, put one puzzle on each line"
-        )
+        raise PuzzleError(f"a puzzle may take {limit} MB of text; for a collection, put one puzzle on each line")
     return text
 
 

@@ -33,9 +33,7 @@ def to_text(puzzle: Puzzle, grid: Grid | None = None, ascii_only: bool = False) 
 
     lines = [rule(-1)]
     for r in range(rows):
-        cells = (
-            _cell(puzzle, grid, r, c, width) + (DOWN if (r, c, "right") in bold else " ") for c in range(cols)
-        )
+        cells = (_cell(puzzle, grid, r, c, width) + (DOWN if (r, c, "right") in bold else " ") for c in range(cols))
         lines += [DOWN + "".join(cells), rule(r)]
     text = "\n".join(lines)
     return text.translate(TO_ASCII) if ascii_only else text

@@ -24,9 +24,7 @@ LARGEST_NUMBER = 0xFFF
 TOKEN = re.compile(r"[0-9a-z.]|-[0-9a-f]{2}|\+[0-9a-f]{3}")
 PUNCTUATION = "<>\"'()[],;\ufeff"
 ADDRESS = re.compile(r"https?://|(www\.)?(puzz\.link|pzv\.jp)/p[\w.]*\?", re.IGNORECASE)
-BARE_QUERY = re.compile(
-    r"\??(\w+=\w*&)*(?P<genre>[a-z][\w-]*)/(v:[^/]*/)?([a-z]+/)?[0-9]+/[0-9]+(/[^\s]*)?\.?$"
-)
+BARE_QUERY = re.compile(r"\??(\w+=\w*&)*(?P<genre>[a-z][\w-]*)/(v:[^/]*/)?([a-z]+/)?[0-9]+/[0-9]+(/[^\s]*)?\.?$")
 
 
 def looks_like_url(text: str) -> bool:
@@ -144,9 +142,7 @@ def _numbers(slots: Sequence[Cell], clues: Mapping[Cell, Clue]) -> str:
             full, rest = divmod(length, LONGEST_GAP)
             text += "z" * full + (DIGITS[GAP_BASE + rest] if rest else "")
         elif isinstance(clue, int):
-            text += (
-                f"{clue:x}" if clue <= 0xF else f"-{clue:02x}" if clue <= 0xFF else f"+{clue:03x}"
-            ) * length
+            text += (f"{clue:x}" if clue <= 0xF else f"-{clue:02x}" if clue <= 0xFF else f"+{clue:03x}") * length
         else:
             text += "." * length
     return text

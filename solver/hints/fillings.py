@@ -51,9 +51,7 @@ class Lister:
         for rule in board.watching[room.cells[0]]:
             if isinstance(rule, Symmetric):
                 pairs = [pair for pair in rule.pairs if blank.issuperset(pair)]
-                fillings = [
-                    filling for filling in fillings if all((a in filling) == (b in filling) for a, b in pairs)
-                ]
+                fillings = [filling for filling in fillings if all((a in filling) == (b in filling) for a, b in pairs)]
         return [filling for filling in fillings if not self.splits(filling)]
 
     def shared(self, room: Count, fillings: list[Filling]) -> dict[int, int]:
@@ -77,9 +75,7 @@ def opening(position: Position) -> Iterator[Finding]:
     for room in position.constraints(Count):
         if position.blank(room.cells) and (known := _opening(position, lister.loops, room)):
             fillings = [
-                filling
-                for filling in lister.spaced(room)
-                if not known.needs_connectivity or not lister.splits(filling)
+                filling for filling in lister.spaced(room) if not known.needs_connectivity or not lister.splits(filling)
             ]
             if len(fillings) == 1:
                 message = f"The {name_room(position, room)} can be shaded in only one way: {known.reason}."
@@ -127,9 +123,7 @@ def _opening(position: Position, loops: NoLoops, room: Count) -> Opening | None:
     if (short, long, room.count) == (3, 3, 5):
         return Opening("five-in-3x3", "its corners and its centre are black")
     if (short, long, room.count) == (2, 2, 2) and on_edge >= 3:
-        return Opening(
-            "two-in-corner", "the other diagonal would shut in the corner cell", needs_connectivity=True
-        )
+        return Opening("two-in-corner", "the other diagonal would shut in the corner cell", needs_connectivity=True)
     if (short, long, room.count) == (2, 3, 3) and on_edge >= 3:
         return Opening(
             "three-on-edge",

@@ -52,9 +52,7 @@ def pair_of_cells(position: Position) -> Iterator[Finding]:
             both = options[pair[0]]
             if options[pair[1]] == both and both.bit_count() == 2:
                 others = [cell for cell in unit.cells if cell not in pair]
-                if excluded := [
-                    (cell, number) for cell in others for number in members(options[cell] & both)
-                ]:
+                if excluded := [(cell, number) for cell in others for number in members(options[cell] & both)]:
                     message = (
                         f"The cells at {position.names(pair)} can hold only {listed(members(both))}, "
                         f"so no other cell in their {unit.kind} holds either."
@@ -100,9 +98,7 @@ def _only_option(position: Position, cell: int) -> Finding:
     reasons = [f"its {kind} already has {listed(numbers)}" for kind, numbers in used.items()] + near
     if earlier:
         reasons.append(f"an earlier step ruled out {listed(earlier)}")
-    message = (
-        f"The cell at {position.name(cell)} is {number}: {'; '.join(reasons) or 'it is a room by itself'}."
-    )
+    message = f"The cell at {position.name(cell)} is {number}: {'; '.join(reasons) or 'it is a room by itself'}."
     return Finding("too-near" if near else "last-number", message, because or [cell], {cell: number})
 
 

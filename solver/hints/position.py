@@ -98,12 +98,8 @@ class Position:
 
     def shades(self, placed: Mapping[int, int]) -> str:
         """For instance "black at row 1, column 1, and white at row 1, column 2"."""
-        groups = {
-            shade: [cell for cell in sorted(placed) if placed[cell] == shade] for shade in (BLACK, WHITE)
-        }
-        return ", and ".join(
-            f"{self.word(shade)} at {self.names(cells)}" for shade, cells in groups.items() if cells
-        )
+        groups = {shade: [cell for cell in sorted(placed) if placed[cell] == shade] for shade in (BLACK, WHITE)}
+        return ", and ".join(f"{self.word(shade)} at {self.names(cells)}" for shade, cells in groups.items() if cells)
 
     def word(self, value: int) -> str:
         return ("black" if value == BLACK else "white") if self.shading else str(value)

@@ -75,13 +75,8 @@ def would_split(position: Position) -> Iterator[Finding]:
             if len({ties.root(corner) for corner in loops.corners[cell]}) < len(loops.corners[cell]):
                 chain = loops.shortest_loop(cell, blacks)
                 across = not chain or sum(len(loops.beside[link]) < 4 for link in (cell, *chain)) > 1
-                shape = (
-                    "complete a diagonal chain from edge to edge" if across else "close a loop of black cells"
-                )
-                message = (
-                    f"The cell at {position.name(cell)} is white: "
-                    f"black would {shape} and split the white area."
-                )
+                shape = "complete a diagonal chain from edge to edge" if across else "close a loop of black cells"
+                message = f"The cell at {position.name(cell)} is white: black would {shape} and split the white area."
                 yield Finding("chain" if across else "loop", message, chain or [cell], {cell: WHITE})
 
 

@@ -46,9 +46,7 @@ def _suppositions(position: Position) -> Iterator[tuple[int, int]]:
                 yield cell, value
 
 
-def _chain(
-    position: Position, cell: int, value: int, changes: Sequence[Change], failure: Contradiction
-) -> Finding:
+def _chain(position: Position, cell: int, value: int, changes: Sequence[Change], failure: Contradiction) -> Finding:
     """Walk back from the broken rule, keeping only the changes that it rests on."""
     _, cells, mask = failure.reason
     lost = dict.fromkeys(cells, mask)  # for each cell, the options whose loss matters

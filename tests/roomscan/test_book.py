@@ -65,9 +65,7 @@ def test_the_puzzles_are_listed_in_order_and_confirmed_by_the_printed_answers(fi
 
 @needs_tesseract
 def test_captions_become_labels(finished):
-    assert [entry["label"] for entry in lines(finished.folder)] == [
-        truth["label"] for truth in labels("book")
-    ]
+    assert [entry["label"] for entry in lines(finished.folder)] == [truth["label"] for truth in labels("book")]
 
 
 def test_the_reprint_is_vectors_that_read_back(finished):
@@ -95,15 +93,11 @@ def test_a_killed_run_goes_on_to_the_same_files(finished, tmp_path):
 
 
 def test_a_page_that_takes_its_worker_down_is_recorded_and_tried_again(tmp_path):
-    pages = photos(
-        tmp_path / "pages", {f"{n}.png": puzzle("sudoku" if n % 2 else "ripple") for n in range(2)}
-    )
+    pages = photos(tmp_path / "pages", {f"{n}.png": puzzle("sudoku" if n % 2 else "ripple") for n in range(2)})
     for n in range(2, 8):
         cv2.imwrite(str(pages / f"{n}.png"), printed(puzzle("sudoku"), 48 + n)[0])
     words = ["digitise", str(pages), "-o", str(tmp_path / "out"), "--jobs", "1"]
-    with psutil.Popen(
-        [*COMMAND, *words], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as process:
+    with psutil.Popen([*COMMAND, *words], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         while not list(tmp_path.glob("out/.roomscan/*-p1.json")):
             assert process.poll() is None
             time.sleep(0.01)
@@ -149,10 +143,7 @@ def test_scanned_text_stays_text_and_gaps_come_first(copy):
     page = (copy / "index.html").read_text("utf-8")
     assert "<script>" not in page
     assert page.index("13 to 14 is missing") < page.index("&lt;script&gt;")
-    assert (
-        next(csv.DictReader((copy / "index.csv").read_text("utf-8-sig").splitlines()))["label"]
-        == "'=1+1 <script>"
-    )
+    assert next(csv.DictReader((copy / "index.csv").read_text("utf-8-sig").splitlines()))["label"] == "'=1+1 <script>"
 
 
 def test_another_book_goes_in_only_when_asked(copy):
@@ -195,8 +186,6 @@ def test_a_printed_answer_that_differs_is_a_doubt(tmp_path):
 
 
 def test_without_tesseract_it_says_so_once_and_goes_on(tmp_path):
-    done = run(
-        "digitize", BOOK, "--pages", "1-2", "-o", tmp_path / "out", "--jobs", 1, env={"PATH": str(tmp_path)}
-    )
+    done = run("digitize", BOOK, "--pages", "1-2", "-o", tmp_path / "out", "--jobs", 1, env={"PATH": str(tmp_path)})
     assert done.stderr.count("Tesseract") == 1
     assert [entry["label"] for entry in lines(tmp_path / "out")] == [None] * 4

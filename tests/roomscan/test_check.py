@@ -118,9 +118,7 @@ def test_with_several_solutions_any_that_keeps_the_rules_is_correct():
 
 def test_a_hint_points_out_a_mistake_first():
     (result,) = roomscan.hint(SAMPLES / "ripple-filled.jpg", steps=5)
-    assert [(step.rule, step.cells, step.values) for step in result.steps] == [
-        ("mistake", result.mistakes, ())
-    ]
+    assert [(step.rule, step.cells, step.values) for step in result.steps] == [("mistake", result.mistakes, ())]
 
 
 def test_a_hint_goes_on_from_the_marks_on_the_photo():

@@ -94,9 +94,7 @@ def test_a_clue_that_the_rules_do_not_need_is_not_dropped_in_silence():
     col = original.clues[3].index(None)
     faint = Label(str(solution[3][col]), (col + 0.5, 3.5), 0.5, (185,) * 3)
     (result,) = roomscan.solve(printed(original, extra=[faint])[0])
-    assert result.puzzle.clues[3][col] == solution[3][col] or any(
-        (3, col) in doubt.cells for doubt in result.doubts
-    )
+    assert result.puzzle.clues[3][col] == solution[3][col] or any((3, col) in doubt.cells for doubt in result.doubts)
 
 
 def test_a_worn_border_is_repaired_openly():
@@ -148,7 +146,5 @@ def test_the_labelled_pictures_are_right_and_none_is_silently_wrong(shared, fold
         "--jobs",
         "1",
     ]
-    totals = json.loads(
-        subprocess.run(call, capture_output=True, text=True, check=True).stdout.splitlines()[-1]
-    )
+    totals = json.loads(subprocess.run(call, capture_output=True, text=True, check=True).stdout.splitlines()[-1])
     assert (totals["right"], totals["silent"], totals["unanswered"]) == (totals["puzzles"], 0, 0)

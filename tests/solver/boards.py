@@ -59,9 +59,7 @@ def random_puzzle(genre, seed):
         else:
             choices = [*range(1, len(room) + 1), "?"]
             count = max(rng.choice([0, 1]), len(room) - 4)
-        for (r, c), clue in zip(
-            rng.sample(room, min(count, len(room))), rng.sample(choices, count), strict=False
-        ):
+        for (r, c), clue in zip(rng.sample(room, min(count, len(room))), rng.sample(choices, count), strict=False):
             clues[r][c] = clue
     return Puzzle(genre, blank.rooms, clues, blank.walls)
 

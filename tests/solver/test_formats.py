@@ -25,9 +25,7 @@ def test_the_vectors_of_pzprjs(shared):
     for line in (shared / "puzzlink-vectors.jsonl").read_text().splitlines():
         vector = json.loads(line)
         puzzle = from_dict(vector).puzzle
-        assert all(
-            only(vector[form]) == Entry(puzzle) for form in ("url", "pzprv3", "pzprv3_old") if form in vector
-        )
+        assert all(only(vector[form]) == Entry(puzzle) for form in ("url", "pzprv3", "pzprv3_old") if form in vector)
         assert to_url(puzzle).partition("?")[2] == vector["url"].partition("?")[2]
         assert to_pzprv3(puzzle) == vector.get("pzprv3_old", vector["pzprv3"])
 
@@ -55,9 +53,7 @@ def test_the_newer_header_is_written_only_for_an_inner_wall():
     assert to_pzprv3(draw("heyawake", "aa aa", walls=[(0, 0, "right")])).startswith("pzprv3.1\n")
 
 
-@pytest.mark.parametrize(
-    ("puzzle", "marks"), [(RIPPLE, grid("1.2 2..")), (draw("heyawake", "ab ab"), grid("#o .."))]
-)
+@pytest.mark.parametrize(("puzzle", "marks"), [(RIPPLE, grid("1.2 2..")), (draw("heyawake", "ab ab"), grid("#o .."))])
 def test_a_file_keeps_its_answer(puzzle, marks):
     assert only(to_pzprv3(puzzle, marks)) == Entry(puzzle, marks)
 
@@ -117,9 +113,7 @@ def test_reading_stops_when_nothing_is_a_puzzle():
 
 
 def test_other_keys_and_the_genre_option():
-    entry = only(
-        json.dumps({"rooms": [[0]], "clues": [[None]], "label": "No. 1", "marks": [[1]]}), "tectonic"
-    )
+    entry = only(json.dumps({"rooms": [[0]], "clues": [[None]], "label": "No. 1", "marks": [[1]]}), "tectonic")
     assert entry == Entry(draw("suguru", "a"), ((1,),), {"label": "No. 1"})
     assert only(URL, "suguru").puzzle.genre == "suguru"
 

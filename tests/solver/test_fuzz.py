@@ -29,9 +29,7 @@ FILES = [*map(to_pzprv3, PUZZLES), to_pzprv3(PUZZLES[0], grid("1.2 .1."))]
 SNIPPETS = st.text('0123456789agvz.-+#/?&=%:,[]{}" \n', max_size=4) | st.text(max_size=3)
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | SNIPPETS | st.sampled_from(["right", "S"])
 KEYS = st.sampled_from([*RECORDS[1], "marks", "format", "puzzles"])
-VALUES = st.recursive(
-    SCALARS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner), max_leaves=8
-)
+VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner), max_leaves=8)
 TABLES = st.lists(st.lists(SCALARS | st.integers(0, 2), min_size=3, max_size=3), min_size=2, max_size=2)
 
 

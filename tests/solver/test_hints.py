@@ -73,8 +73,7 @@ def test_the_next_step(rule, genre, rooms, clues, marks, result):
 def test_a_message_gives_each_reason():
     step = next(steps(draw("ripple", "aaab", "3..1")))
     assert step.message == (
-        "The cell at row 1, column 3 is 2: its room already has 3; "
-        "1 would be too near the 1 at row 1, column 4."
+        "The cell at row 1, column 3 is 2: its room already has 3; 1 would be too near the 1 at row 1, column 4."
     )
     assert step.because == ((0, 0), (0, 3))
 
@@ -86,9 +85,7 @@ def test_steps_find_exactly_what_all_solutions_share(genre):
         expected, hints = brute_force(puzzle), list(steps(puzzle))
         if expected:
             assert worked(puzzle, hints) == agreed(puzzle, expected), puzzle
-            assert all(
-                s[r][c] != number for step in hints for r, c, number in step.excluded for s in expected
-            )
+            assert all(s[r][c] != number for step in hints for r, c, number in step.excluded for s in expected)
         else:
             assert hints == []
         assert difficulty(puzzle) == (grade(hints) if len(expected) == 1 else None)

@@ -34,10 +34,7 @@ def pigeonhole():
 
 
 def with_clues(puzzle, cells):
-    rows = [
-        [clue if (r, c) in cells else None for c, clue in enumerate(row)]
-        for r, row in enumerate(puzzle.clues)
-    ]
+    rows = [[clue if (r, c) in cells else None for c, clue in enumerate(row)] for r, row in enumerate(puzzle.clues)]
     return replace(puzzle, clues=rows)
 
 

@@ -99,9 +99,7 @@ REFUSED = {
     "one pixel": (lambda: saved(Image.new("L", (1, 1)), "PNG"), "no puzzle"),
     "a sliver": (lambda: saved(Image.new("L", (9000, 2)), "PNG"), "no puzzle"),
     "noise": (
-        lambda: saved(
-            Image.fromarray(np.random.default_rng(0).integers(0, 256, (700, 900), np.uint8)), "PNG"
-        ),
+        lambda: saved(Image.fromarray(np.random.default_rng(0).integers(0, 256, (700, 900), np.uint8)), "PNG"),
         "no puzzle",
     ),
 }
@@ -145,9 +143,7 @@ def test_the_overlay_is_upright_and_carries_no_location(tmp_path):
 
 
 def test_each_page_of_a_tiff_is_read():
-    results = roomscan.solve(
-        saved(CLEAN, "TIFF", save_all=True, append_images=[Image.new("L", (50, 50)), GREY])
-    )
+    results = roomscan.solve(saved(CLEAN, "TIFF", save_all=True, append_images=[Image.new("L", (50, 50)), GREY]))
     assert [(result.page, result.puzzle) for result in results] == [
         (1, puzzle("ripple")),
         (3, puzzle("ripple")),

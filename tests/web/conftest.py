@@ -90,6 +90,4 @@ def user(request, tabs, url):
     yield visitor
     visitor.page.unroute_all()
     assert visitor.faults == []
-    assert (
-        visitor.page.evaluate("document.documentElement.scrollWidth") <= visitor.page.viewport_size["width"]
-    )
+    assert visitor.page.evaluate("document.documentElement.scrollWidth") <= visitor.page.viewport_size["width"]

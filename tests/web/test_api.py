@@ -65,9 +65,7 @@ def test_a_mark_that_was_unclear_stays_unjudged_after_a_correction(client):
     puzzle = from_dict(truth("ripple")).puzzle
     r, c = cell = cells(puzzle.clues, lambda clue: clue is None)[0]
     wrong = truth("ripple")["solution"][r][c] + 1
-    grid = tuple(
-        tuple(wrong if (y, x) == cell else None for x in range(puzzle.cols)) for y in range(puzzle.rows)
-    )
+    grid = tuple(tuple(wrong if (y, x) == cell else None for x in range(puzzle.cols)) for y in range(puzzle.rows))
     unclear = Marks(grid, {cell: {wrong: 0.5, None: 0.5}})
     read = do_job(puzzle, solve(puzzle), lambda: unclear, Request("check")).to_dict()
 
@@ -95,10 +93,7 @@ def test_a_body_is_never_taken_for_a_path(client):
     path = str(SAMPLES / "ripple.json")
     assert client.post("/api/solve", content=path).json()["error"]["code"] == "malformed"
     blank = as_file(Image.new("RGB", (8, 8)), "PNG")
-    assert (
-        client.post("/api/solve", params={"puzzle": path}, content=blank).json()["error"]["code"]
-        == "malformed"
-    )
+    assert client.post("/api/solve", params={"puzzle": path}, content=blank).json()["error"]["code"] == "malformed"
 
 
 @pytest.mark.parametrize(

@@ -222,9 +222,7 @@ def test_a_pasted_puzzle_is_edited_by_keyboard(user):
         clipboardData.setData("text", text);
         document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
     }"""
-    user.page.evaluate(
-        paste, json.dumps({"genre": "heyawake", "rooms": [[0] * 4] * 4, "clues": [[None] * 4] * 4})
-    )
+    user.page.evaluate(paste, json.dumps({"genre": "heyawake", "rooms": [[0] * 4] * 4, "clues": [[None] * 4] * 4}))
     user.reads("Several solutions")
     user.page.get_by_role("button", name="Correct").press("Enter")
     for key in (

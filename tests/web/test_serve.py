@@ -24,9 +24,7 @@ from tests.web.support import ROOT
 @pytest.fixture
 def interfaces(monkeypatch):
     def pretend(addresses, down=()):
-        entries = {
-            name: [SimpleNamespace(family=socket.AF_INET, address=at)] for name, at in addresses.items()
-        }
+        entries = {name: [SimpleNamespace(family=socket.AF_INET, address=at)] for name, at in addresses.items()}
         states = {name: SimpleNamespace(isup=name not in down) for name in addresses}
         monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
         monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
