@@ -21,13 +21,16 @@ DIM = 0.35  # the print's contrast
 
 
 def list_repairs(finding: Finding) -> tuple[Note, ...]:
-    return tuple(
-        Note(
-            change.cells,
-            f"{change.name_place()} looked {change.name(change.old)}, but the rules need {change.name(change.new)}",
-        )
-        for change in _in_order(finding.chosen.changes)
-    )
+    changes = _in_order(finding.chosen.changes)
+    edges = [change for change in changes if len(change.cells) == 2]
+    notes = []
+    if len(edges) > MOST_NAMED:
+        changes = [change for change in changes if change not in edges]
+        notes.append(Note(_cells(edges), f"{len(edges)} edges were made bold or thin so that the rooms fit the rules"))
+    for change in changes:
+        old, new = change.name(change.old), change.name(change.new)
+        notes.append(Note(change.cells, f"{change.name_place()} looked {old}, but the rules need {new}"))
+    return tuple(notes)
 
 
 def list_doubts(finding: Finding, reading: Reading, checking: bool) -> tuple[Note, ...]:

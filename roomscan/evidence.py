@@ -35,6 +35,7 @@ BOXES = {
     12: [(3, 4), (4, 3)],
     16: [(4, 4)],
 }
+ALIKE = 0.05  # share of bold edges, or of thin ones, under which a grid has only one kind of line
 BOX_ALLOWANCE = 4.0  # taken off each edge that regular boxes would change, since so many grids have them
 
 
@@ -173,13 +174,14 @@ def _settle_shaded(odds: Array, shaded: Array, borders: frozenset[Wall]) -> list
 
 
 def _boxings(edges: dict[Wall, float], rows: int, cols: int) -> list[frozenset[Change]]:
-    boxings = []
-    for height, width in BOXES.get(rows, []) if rows == cols else []:
-        boxings.append(
-            frozenset(
-                Change(max(0.0, abs(value) - BOX_ALLOWANCE), (r, c, side), value > 0, value <= 0)
-                for (r, c, side), value in edges.items()
-                if ((c + 1) % width == 0 if side == "right" else (r + 1) % height == 0) != (value > 0)
-            )
+    """Where all the lines look alike, as when boxes are only tinted, the picture says little against them."""
+    bold = len(_bold(edges)) / len(edges)
+    dearest = np.inf if ALIKE < bold < 1 - ALIKE else CLEAR / len(edges)
+    return [
+        frozenset(
+            Change(float(np.clip(abs(value) - BOX_ALLOWANCE, 0, dearest)), (r, c, side), value > 0, value <= 0)
+            for (r, c, side), value in edges.items()
+            if ((c + 1) % width == 0 if side == "right" else (r + 1) % height == 0) != (value > 0)
         )
-    return boxings
+        for height, width in (BOXES.get(rows, []) if rows == cols else [])
+    ]

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from roomscan.request import Request
 from roomscan.result import Result
@@ -13,11 +12,8 @@ from roomscan.verdict import Marks, judge, without
 from solver import Outcome, Puzzle, clash, settled, solve
 from solver.model import Grid, name_cell
 
-if TYPE_CHECKING:
-    from solver.hints import Step
-
 CLASH_EFFORT = 20.0  # about two seconds
-SETTLE_SECONDS = 5.0  # explaining an outcome is a courtesy, and is kept short
+SETTLE_SECONDS, GRADE_SECONDS = 5.0, 10.0  # these only add to an outcome, so they do not take all the time
 
 
 def solve_typed(puzzle: Puzzle, marks: Grid | None, request: Request) -> Result:
@@ -51,32 +47,18 @@ def _hint(result: Result, request: Request) -> Result:
     """A mistake first; otherwise the next deductions from the marks that were clearly read."""
     from solver import hints
 
-    walk, finished = _walk(result.puzzle, None, request.seconds_left, None)
-    result = replace(result, difficulty=hints.grade(walk) if finished and result.status == "unique" else None)
+    assert result.marks is not None
+    steps, status = [], result.status
     if result.mistakes:
         cell = result.mistakes[0]
         rule = next((note for note in result.broken if cell in note.cells), None)
-        message = f"Look again at {name_cell(cell)}: {rule.message if rule else 'no solution has that mark'}."
-        step = hints.Step((cell,), (), (), "mistake", rule.cells if rule else (), message, 0)
-        return replace(result, steps=(step,))
-    assert result.marks is not None
-    known = without(result.marks, [cell for doubt in result.doubts for cell in doubt.cells])
-    if any(mark is not None for row in known for mark in row):
-        walk, finished = _walk(result.puzzle, known, request.seconds_left, request.steps)
-    if result.verdict == "correct":
-        walk = []
-    late = not finished and len(walk) < request.steps
-    return replace(result, steps=tuple(walk[: request.steps]), status="timeout" if late else result.status)
-
-
-def _walk(puzzle: Puzzle, marks: Grid | None, timeout: float, most: int | None) -> tuple[list[Step], bool]:
-    """Up to `most` steps, and whether they were found within the time."""
-    from solver.hints import steps
-
-    found = []
-    try:
-        for step in islice(steps(puzzle, marks, timeout), most):
-            found.append(step)
-    except TimeoutError:
-        return found, False
-    return found, True
+        message = f"Look again at {name_cell(cell)}. {rule.message if rule else 'No solution has that mark.'}"
+        steps.append(hints.Step((cell,), (), (), "mistake", rule.cells if rule else (), message, 0))
+    elif result.verdict != "correct":
+        known = without(result.marks, [cell for doubt in result.doubts for cell in doubt.cells])
+        try:
+            steps.extend(islice(hints.steps(result.puzzle, known, request.seconds_left), request.steps))
+        except TimeoutError:
+            status = "timeout"
+    grade = hints.difficulty(result.puzzle, min(request.seconds_left, GRADE_SECONDS)) if status == "unique" else None
+    return replace(result, steps=tuple(steps), status=status, difficulty=grade)

@@ -151,7 +151,7 @@ def print_text(grid: Print, r: int, c: int, text: str, style: Style, colour: Arr
 def _ground(rng: Rng, layout: Layout, style: Style) -> Array:
     palette = np.array([tint(rng, rng.uniform(0.1, 0.38)) * rng.uniform(0.9, 1) for _ in range(4)])
     if chance(rng, 0.4):
-        palette[:2] = [[rng.uniform(0.72, 0.92)], [1]]
+        palette[0], palette[1] = rng.uniform(0.72, 0.92), 1
     ground = np.ones((*layout.rooms.shape, 3))
     if style.ground == "flat":
         ground[:] = palette[0]

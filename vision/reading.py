@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from vision.arrays import Array
 from vision.board import Board, cut_board
 from vision.borders import read_borders
@@ -13,6 +11,7 @@ from vision.frame import Framing, judge_framing
 from vision.glyphs import Glyphs, read_glyphs
 from vision.ink import sort_ink
 from vision.mesh import Mesh, undo
+from vision.order import reading_order
 from vision.upright import ways_up
 
 
@@ -38,7 +37,7 @@ def read_grids(picture: Array, meshes: list[Mesh], ocr: str = "builtin") -> list
             read_grid(picture, mesh.turned(undo(way)), ocr) if way else _reading(picture, mesh, board, glyphs, ocr)
         )
         readings.append(upright)
-    return _in_reading_order(readings)
+    return [readings[index] for index in reading_order([reading.mesh for reading in readings])]
 
 
 def read_grid(picture: Array, mesh: Mesh, ocr: str = "builtin") -> Reading:
@@ -54,22 +53,3 @@ def _reading(picture: Array, mesh: Mesh, board: Board, glyphs: Glyphs, ocr: str)
 
         glyphs = reread_clues(board, glyphs)
     return Reading(mesh, board, *read_borders(board), glyphs, judge_framing(picture, mesh))
-
-
-def _in_reading_order(readings: list[Reading]) -> list[Reading]:
-    """Rows of grids from the top, each from the left, as the page's own print is turned."""
-    if len(readings) < 2:
-        return readings
-    meshes = [reading.mesh for reading in readings]
-    axes = np.column_stack(
-        [sum(np.diff(m.points, axis=axis).mean((0, 1)) * m.points.size for m in meshes) for axis in (1, 0)]
-    )
-    spots = [mesh.corners @ np.linalg.pinv(axes).T for mesh in meshes]
-    left = sorted(range(len(meshes)), key=lambda index: spots[index][:, 1].min())
-    ordered: list[int] = []
-    while left:
-        foot = spots[left[0]][:, 1].mean()
-        row = [index for index in left if spots[index][:, 1].min() <= foot]
-        ordered += sorted(row, key=lambda index: spots[index][:, 0].mean())
-        left = [index for index in left if index not in row]
-    return [readings[index] for index in ordered]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -37,6 +38,15 @@ def corrected(entry: Entry, puzzle: Puzzle, label: str | None) -> Entry:
 
 def puzzle_of(entry: Entry) -> Puzzle:
     return from_dict(entry).puzzle
+
+
+def place(item: dict[str, Any]) -> str:
+    return f"{item.get('input') or 'added by hand'}, page {item['page']}"
+
+
+def caption_number(label: str | None) -> int | None:
+    found = re.search(r"(\d{1,6})\D*$", label or "")
+    return int(found[1]) if found else None
 
 
 def needs_look(entry: Entry) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from roomscan.book.entries import make_entry
+from roomscan.book.entries import caption_number, make_entry
 from roomscan.errors import InputError
 from roomscan.files import write_atomically
 from roomscan.pipeline import Kind, interpret, scan_page
@@ -19,6 +19,8 @@ from roomscan.result import FORMAT, Result
 from vision.captions import read_captions
 from vision.glyphs import BLANK, SHADED, SYMBOLS, WRITTEN
 from vision.load import Page
+from vision.mesh import Mesh
+from vision.order import split_spread
 from vision.overlay import encode
 from vision.reading import Reading
 
@@ -72,8 +74,16 @@ def read_page(task: PageTask) -> InputError | None:
         grid |= {"id": f"{task.name}-{number}", "crop": f"crops/{task.name}-{number}.jpg"}
         crop = mesh.flatten(scan.picture, min(CROP_CELL, CROP_SIDE // max(mesh.rows, mesh.cols)), 0.5)
         write_atomically(task.folder / grid["crop"], encode(crop, ".jpg"))
-    task.save(grids)
+    task.save([grids[index] for index in _page_order(grids, meshes, scan.picture.shape)])
     return None
+
+
+def _page_order(grids: list[dict[str, Any]], meshes: list[Mesh], shape: tuple[int, ...]) -> list[int]:
+    """Captions that count up without a gap give the order. Otherwise a spread's left page comes first."""
+    numbers = [number for grid in grids if (number := caption_number(grid["label"])) is not None]
+    if numbers and sorted(numbers) == list(range(min(numbers), min(numbers) + len(grids))):
+        return sorted(range(len(grids)), key=numbers.__getitem__)
+    return split_spread(meshes, shape)
 
 
 def _describe(reading: Reading, found: Result | Kind, label: str | None, request: Request) -> dict[str, Any]:

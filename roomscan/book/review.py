@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
-from roomscan.book.assemble import Book, Problem, place
-from roomscan.book.entries import Entry, needs_look, puzzle_of
+from roomscan.book.assemble import Book, Problem
+from roomscan.book.entries import Entry, needs_look, place, puzzle_of
 from roomscan.report import STATUS
 from roomscan.result import Note, Result
 from roomscan.scenes import answer_shapes, grid_shapes, result_shapes

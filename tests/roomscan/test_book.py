@@ -5,6 +5,7 @@ import subprocess
 import time
 
 import cv2
+import numpy as np
 import psutil
 import pypdfium2
 import pytest
@@ -189,3 +190,11 @@ def test_without_tesseract_it_says_so_once_and_goes_on(tmp_path):
     done = run("digitize", BOOK, "--pages", "1-2", "-o", tmp_path / "out", "--jobs", 1, env={"PATH": str(tmp_path)})
     assert done.stderr.count("Tesseract") == 1
     assert [entry["label"] for entry in lines(tmp_path / "out")] == [None] * 4
+
+
+@pytest.mark.parametrize("turns", [0, 1])
+def test_a_spread_is_read_left_page_first_even_sideways(tmp_path, turns):
+    puzzles = [generate("ripple", 6, 6, seed) for seed in range(4)]
+    pages = [np.vstack([printed(one)[0] for one in pair]) for pair in (puzzles[:2], puzzles[2:])]
+    spread = np.hstack([np.pad(page, ((0, 0), (70, 70), (0, 0)), constant_values=255) for page in pages])
+    assert [from_dict(e).puzzle for e in roomscan.digitise(np.rot90(spread, turns), tmp_path).entries()] == puzzles

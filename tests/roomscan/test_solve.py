@@ -148,3 +148,11 @@ def test_the_labelled_pictures_are_right_and_none_is_silently_wrong(shared, fold
     ]
     totals = json.loads(subprocess.run(call, capture_output=True, text=True, check=True).stdout.splitlines()[-1])
     assert (totals["right"], totals["silent"], totals["unanswered"]) == (totals["puzzles"], 0, 0)
+
+
+def test_a_sudoku_whose_boxes_are_not_bold_gets_them_openly():
+    boxes = [[r // 3 * 3 + c // 3 for c in range(9)] for r in range(9)]
+    clues = [[(3 * r + r // 3 + c) % 9 + 1 if (r + 2 * c) % 3 else None for c in range(9)] for r in range(9)]
+    (result,) = roomscan.solve(printed(roomscan.Puzzle("sudoku", [[0] * 9] * 9, clues))[0])
+    assert (result.puzzle, result.status) == (roomscan.Puzzle("sudoku", boxes, clues), "unique")
+    assert "36 edges" in result.repairs[0].message
