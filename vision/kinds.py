@@ -9,7 +9,6 @@ _SIGNATURES = {
     b"MM\0*": "TIFF",
     b"II+\0": "TIFF",
     b"MM\0+": "TIFF",
-    b"BM": "BMP",
 }
 
 
@@ -25,6 +24,8 @@ def picture_kind(head: bytes) -> str | None:
     """The kind of picture file that starts with these bytes, if it is one."""
     if head[:4] == b"RIFF" and head[8:12] == b"WEBP":
         return "WEBP"
+    if head[:2] == b"BM" and head[16:18] == b"\0\0":
+        return "BMP"
     if head[4:8] == b"ftyp" and head[8:12] in (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1"):
         return "HEIF"
     kind = next((kind for signature, kind in _SIGNATURES.items() if head.startswith(signature)), None)

@@ -162,7 +162,9 @@ def _from_array(array: Array) -> Array:
             "unreadable", "an array must hold numbers, in shape (height, width) or (height, width, 3 or 4)"
         )
     _check_size(array.shape[1], array.shape[0])
-    if array.dtype != np.uint8:
+    if array.dtype == np.uint16:
+        array = cv2.convertScaleAbs(array, alpha=255 / max(int(array.max()), 1))
+    elif array.dtype != np.uint8:
         level = np.nan_to_num(array.astype(np.float32), copy=False, posinf=0, neginf=0)
         level *= 255 / max(float(level.max()), 1e-9)
         array = level.clip(0, 255, out=level).round(out=level).astype(np.uint8)
