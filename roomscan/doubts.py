@@ -8,8 +8,11 @@ from dataclasses import replace
 import numpy as np
 
 from roomscan.evidence import Change
+from roomscan.jobs import SETTLE_SECONDS
 from roomscan.repair import CLOSE, Finding
+from roomscan.request import Request
 from roomscan.result import Note
+from solver import settled
 from solver.model import Cell, name_cell
 from vision.reading import Reading
 
@@ -33,16 +36,15 @@ def list_repairs(finding: Finding) -> tuple[Note, ...]:
     return tuple(notes)
 
 
-def list_doubts(finding: Finding, reading: Reading, checking: bool) -> tuple[Note, ...]:
-    """When `checking` an answer, only the solution matters, and not every detail of the print."""
-    chosen = finding.chosen
+def list_doubts(finding: Finding, reading: Reading, request: Request) -> tuple[Note, ...]:
+    """When an answer is checked, only the solution matters, and not every detail of the print."""
+    chosen, checking = finding.chosen, request.command == "check"
     if checking and finding.outcome.status == "unique":
         trivial = [rival for rival in finding.harmless if rival.cost > chosen.cost + TOSS_UP]
         finding = replace(finding, rivals=tuple(rival for rival in finding.rivals if rival not in trivial))
     doubts = [
         Note((cell,), f"shading may hide a clue at {name_cell(cell)}, so its room's count is taken as unknown")
-        for cell in chosen.evidence.covered
-        if not checking or finding.outcome.status != "unique"
+        for cell in (_covered_and_open(finding, request) if checking else chosen.evidence.covered)
     ]
     if clipped := tuple((r, c) for r, c in np.argwhere(reading.framing.clipped).tolist()):
         doubts.append(
@@ -56,6 +58,16 @@ def list_doubts(finding: Finding, reading: Reading, checking: bool) -> tuple[Not
     if finding.outcome.status == "unique" or (finding.outcome.status == "multiple" and chosen.evidence.covered):
         return (*doubts, *_close_calls(finding))
     return (*doubts, *_failure(finding, reading))
+
+
+def _covered_and_open(finding: Finding, request: Request) -> list[Cell]:
+    """The hidden clues that could matter: those in rooms which the other clues do not settle."""
+    puzzle, covered = finding.chosen.puzzle, finding.chosen.evidence.covered
+    if not covered or finding.outcome.status == "unique":
+        return []
+    known = settled(puzzle, min(request.seconds_left, SETTLE_SECONDS))
+    undecided = {cell for room in puzzle.room_cells if any(known[r][c] is None for r, c in room) for cell in room}
+    return [cell for cell in covered if cell in undecided] or list(covered)
 
 
 def _in_order(changes: Iterable[Change]) -> list[Change]:

@@ -27,6 +27,9 @@ SOLID = 0.6  # darkness from which a shaded cell in a number puzzle is a blocked
 CLUES: tuple[Clue, ...] = (None, *SYMBOLS)
 # How much rarer each clue is in print than among the network's examples: none, 0 to 9, 10 to 99, "?", S and A.
 RARITY = np.repeat([0.0, 0.0, 1.0, 3.5, 2.0], [1, 10, 90, 1, 2])
+# Training favours hard tiles, which leaves the network shy of calling a cell blank. This is the logistic
+# fit that corrects its log-odds of a clue, on simulated pictures that it was not trained on.
+PRESENCE_SCALE, PRESENCE_SHIFT = 1.4, -1.5
 BOXES = {
     4: [(2, 2)],
     6: [(2, 3), (3, 2)],
@@ -127,8 +130,9 @@ def _bold(edges: dict[Wall, float]) -> frozenset[Wall]:
 
 def clue_odds(glyphs: Glyphs) -> Array:
     """Log-probabilities of `CLUES` for each cell."""
-    unprinted = np.logaddexp(glyphs.kind[..., BLANK], glyphs.kind[..., WRITTEN])
-    odds = np.concatenate([unprinted[..., None], glyphs.kind[..., PRINTED, None] + glyphs.symbol], 2) - RARITY
+    printed = glyphs.kind[..., PRINTED] - np.logaddexp(glyphs.kind[..., BLANK], glyphs.kind[..., WRITTEN])
+    printed = (printed * PRESENCE_SCALE + PRESENCE_SHIFT)[..., None]
+    odds = np.concatenate([np.zeros_like(printed), printed + glyphs.symbol], 2) - RARITY
     return np.asarray(odds - np.logaddexp.reduce(odds, 2, keepdims=True))
 
 

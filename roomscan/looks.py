@@ -5,14 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from solver import Puzzle
+from solver.genres import GENRES
 from solver.genres.conventions import rooms_are_rectangles
 
-USUAL = 2.0  # a genre that has no entry below
+USUAL = 2.0  # a genre that has no entry below, on top of its parent's cost
 LARGEST_NUMBER_ROOM = 16  # cells; no publisher prints larger ones outside sudoku
 
 
 def look_cost(puzzle: Puzzle) -> float:
-    return _LOOKS[puzzle.genre](puzzle) if puzzle.genre in _LOOKS else USUAL
+    if puzzle.genre in _LOOKS:
+        return _LOOKS[puzzle.genre](puzzle)
+    parent = _LOOKS.get(GENRES[puzzle.genre].parent or "")
+    return USUAL + (parent(puzzle) if parent else 0.0)
 
 
 def _odd_rooms(puzzle: Puzzle) -> int:

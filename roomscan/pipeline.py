@@ -121,7 +121,7 @@ def interpret(reading: Reading, request: Request) -> Result | Kind:
         if reading.framing.clipped.any() or reading.framing.open_side or reading.framing.runs_out:
             return "cut-off"
     result = _do_job(puzzle, finding.outcome, reading, request)
-    doubts = *list_doubts(finding, reading, request.command == "check"), *result.doubts
+    doubts = *list_doubts(finding, reading, request), *result.doubts
     return replace(
         result,
         doubts=doubts,

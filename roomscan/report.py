@@ -51,9 +51,9 @@ def _outcome(result: Result) -> Iterator[str]:
     elif result.status == "none":
         yield "No clue is to blame that could be found: check the rooms and the genre."
     if result._command == "check" and result.verdict:
-        if result.covered and result.status == "unique":
-            places = "; ".join(map(name_cell, result.covered))
-            yield f"Shading may hide a clue at {places}. The other clues settle the solution without it."
+        doubted = {cell for doubt in result.doubts for cell in doubt.cells}
+        if places := "; ".join(name_cell(cell) for cell in result.covered if cell not in doubted):
+            yield f"Shading may hide a clue at {places}. The other clues settle that part without it."
         yield from _verdict(result)
     elif result._command == "hint" and result.verdict:
         yield from (f"{number}. {step.message}" for number, step in enumerate(result.steps, 1))

@@ -12,8 +12,8 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
-from training.canvas import chance, log_uniform
-from training.layouts import Layout, random_layout
+from training.canvas import Rng, chance, log_uniform
+from training.layouts import Layout, random_count, random_layout
 from training.simulate import Conditions, crop_to_frame, random_medium, simulate
 from vision.arrays import Array
 from vision.board import cut_board
@@ -35,6 +35,20 @@ def board_sample(seed: int) -> BoardSample:
     """One grid, cut out with the slightly wrong mesh that grid finding would give."""
     rng = np.random.default_rng([1, seed])
     layout = random_layout(rng, int(rng.integers(6, 11)), int(rng.integers(7, 11)), filled=chance(rng, 0.6))
+    return _cut_out(rng, layout)
+
+
+def shaded_sample(seed: int) -> BoardSample:
+    """A grid that is shaded all over, so as to show many clues under shading."""
+    rng = np.random.default_rng([6, seed])
+    layout = random_layout(rng, 8, 9, filled=False)
+    cells = [(r, c) for r, c in np.ndindex(layout.rooms.shape)]
+    clues = {cell: random_count(rng) for cell in cells if chance(rng, 0.6)}
+    marks = {(r, c): 1 for r, c in cells if (r + c) % 2 or chance(rng, 0.5)}
+    return _cut_out(rng, Layout(np.abs(layout.rooms), clues, True, marks))
+
+
+def _cut_out(rng: Rng, layout: Layout) -> BoardSample:
     conditions = Conditions(log_uniform(rng, 22 if layout.marks else 15, 56), random_medium(rng), 0.1, False, True)
     picture, meshes = simulate(rng, [layout], conditions)
     if chance(rng, 0.08):

@@ -56,6 +56,11 @@ def _random_clue(rng: Rng, shading: bool) -> int | str:
     return 0 if chance(rng, 0.14 if shading else 0.03) else int(rng.integers(1, 10))
 
 
+def random_count(rng: Rng) -> int | str:
+    """A shading clue, with the small ones the commonest, as in print."""
+    return _random_clue(rng, True) if chance(rng, 0.3) else int(rng.integers(0, 7))
+
+
 def _random_rooms(rng: Rng, rows: int, cols: int) -> Array:
     down, across = np.indices((rows, cols))
     draw = rng.random()

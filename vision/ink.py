@@ -19,10 +19,12 @@ from vision.network import sigmoid
 INNER = 24  # pixels; a cell without its lines
 CONFIDENT = 2.0  # log-odds from which a glyph serves as an example of its kind
 FEWEST_EXAMPLES = 3
-MOST_SHAPE, MOST_CONTEXT = 11.0, 7.0  # log-odds; caps on the two sources of evidence
-SECOND_COLOUR = 0.3  # the least gap in hue between clues and answers set in the same type
+MOST_SHAPE, MOST_CONTEXT = 11.0, 12.0  # log-odds; caps on the two sources of evidence
+LEAN = 3.0  # log-odds towards writing on a filled-in page, and towards print on any other
+SECOND_COLOUR = 0.25  # the least gap in hue between clues and answers set in the same type
 # The least spread of each measure within a kind: two of hue, darkness, then height, baseline and stroke in cells.
-SPREADS = np.array([0.04, 0.04, 0.07, 0.025, 0.02, 0.008])
+SPREADS = np.array([0.03, 0.03, 0.05, 0.02, 0.02, 0.007])
+SHAPE_SPREAD = 1.5  # and of the network's log-odds
 HUE, SIZE = slice(0, 2), slice(3, 5)
 
 
@@ -34,12 +36,12 @@ def sort_ink(board: Board, glyphs: Glyphs) -> Glyphs:
     written = np.clip(glyphs.kind[inked, WRITTEN] - glyphs.kind[inked, PRINTED], -MOST_SHAPE, MOST_SHAPE)
     handwritten = int(np.count_nonzero(written > CONFIDENT)) >= FEWEST_EXAMPLES
     measures = _measure(board, inked, strokes=handwritten)
-    if (second := _second_colour(measures[:, HUE], written)) is not None:
+    if not handwritten and (second := _second_colour(measures[:, HUE])) is not None:
         written = np.where(second, MOST_SHAPE, written)
     elif _is_one_type(measures):
         written = np.minimum(written - MOST_SHAPE, -CONFIDENT)
-    elif np.count_nonzero(written < -CONFIDENT) >= FEWEST_EXAMPLES:
-        written = written + _context(measures, written)
+    else:
+        written = _in_context(measures, written, handwritten)
     kind = glyphs.kind.copy()
     either = np.logaddexp(kind[inked, PRINTED], kind[inked, WRITTEN])
     kind[inked, PRINTED], kind[inked, WRITTEN] = either + np.log(sigmoid(np.array([-written, written])))
@@ -91,35 +93,47 @@ def _stroke_width(body: Array) -> float:
     return float(body.sum() / max(1, skeletonize(body).sum()) / CELL)
 
 
-def _middle_and_spread(measures: Array) -> tuple[Array, Array]:
+def _middle_and_spread(measures: Array, least: Array) -> tuple[Array, Array]:
+    """The median and a spread that a few strays do not widen."""
     middle = np.sort(measures, 0)[len(measures) // 2]
-    return middle, np.maximum(np.abs(measures - middle).mean(0) * 1.25, SPREADS)
+    return middle, np.maximum(np.sort(np.abs(measures - middle), 0)[len(measures) * 2 // 3], least)
 
 
 def _is_one_type(measures: Array) -> bool:
     """Whether many glyphs are all too alike for any hand, as in a typeface that mimics handwriting."""
-    deviation = np.abs(measures - _middle_and_spread(measures)[0]) / SPREADS
-    return bool(len(measures) >= 8 and deviation[:, :5].max() < 2.6 and deviation[:, SIZE].mean() < 0.5)
+    deviation = np.abs(measures - _middle_and_spread(measures, SPREADS)[0]) / SPREADS
+    return bool(len(measures) >= 8 and deviation[:, :5].max() < 3 and deviation[:, SIZE].mean() < 0.5)
 
 
-def _second_colour(hues: Array, written: Array) -> Array | None:
-    """Which glyphs are in colour, if the typeset ones fall into a neutral and a coloured group."""
+def _second_colour(hues: Array) -> Array | None:
+    """Which glyphs are in colour, if they fall into a neutral group and a coloured one."""
     strength = np.linalg.norm(hues, axis=1)
-    typeset = np.sort(strength[written < 0])
-    if len(typeset) < 2:
-        return None
-    gap = int(np.diff(typeset).argmax())
-    split = typeset[gap + 1] - typeset[gap] > SECOND_COLOUR / 2 and typeset[gap] < SECOND_COLOUR < typeset[gap + 1]
-    return strength > typeset[gap : gap + 2].mean() if split else None
+    ranked = np.sort(strength)
+    gap = int(np.diff(ranked).argmax())
+    neutral, coloured = ranked[: gap + 1], ranked[gap + 1 :]
+    apart = coloured[0] - neutral[-1] > SECOND_COLOUR / 2 and coloured.mean() - neutral.mean() > SECOND_COLOUR
+    return strength >= coloured[0] if apart and neutral.mean() < SECOND_COLOUR else None
 
 
-def _context(measures: Array, written: Array) -> Array:
-    """Log-odds of written against printed, from which group's measures each glyph shares."""
-    printed = _middle_and_spread(measures[written < -CONFIDENT])
-    by_hand = measures[written > CONFIDENT]
-    hand = _middle_and_spread(by_hand) if len(by_hand) >= FEWEST_EXAMPLES else (printed[0], printed[1] * 3)
+def _in_context(measures: Array, shape: Array, handwritten: bool) -> Array:
+    """Log-odds of written against printed, from `shape`'s and from which group's measures each glyph shares."""
+    measures, least = np.column_stack([measures, shape]), np.append(SPREADS, SHAPE_SPREAD)
 
-    def likelihood(middle: Array, spread: Array) -> Array:  # Student's t, so that one odd measure does not decide
-        return np.asarray((-2.5 * np.log1p(((measures - middle) / spread) ** 2 / 4) - np.log(spread)).sum(1))
+    def likelihood(middle: Array, spread: Array) -> Array:
+        """Student's t, so that one odd measure does not decide."""
+        return np.asarray(-3.5 * np.log1p(((measures - middle) / spread) ** 2 / 6) - np.log(spread))
 
-    return np.asarray(np.clip(likelihood(*hand) - likelihood(*printed), -MOST_CONTEXT, MOST_CONTEXT))
+    written, typeset = shape, shape < min(-CONFIDENT, shape.min() / 2)
+    for _ in range(2):
+        by_hand = measures[written > CONFIDENT]
+        if not typeset.any() or (not handwritten and typeset.sum() < FEWEST_EXAMPLES):
+            break
+        printed = _middle_and_spread(measures[typeset], least * (1 + 2 / typeset.sum()))
+        enough = len(by_hand) >= FEWEST_EXAMPLES
+        hand = _middle_and_spread(by_hand, printed[1] * 1.2) if enough else (printed[0], printed[1] * 3)
+        evidence = likelihood(*hand) - likelihood(*printed)
+        # Without other handwriting on the page, an odd glyph is likelier smudged print than a lone answer.
+        context = np.clip(evidence.sum(1), -MOST_CONTEXT, MOST_CONTEXT if enough else CONFIDENT)
+        written = shape + context + (LEAN if enough else -LEAN)
+        typeset = written < -CONFIDENT * 2
+    return written

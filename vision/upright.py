@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.glyphs import BLANK, Glyphs
-from vision.mesh import Mesh, turn
+from vision.board import cut_board
+from vision.glyphs import BLANK, Glyphs, read_glyphs
+from vision.mesh import Mesh, turn, undo
 
 # Log-prior of each way: the picture's own is likeliest, and a mirror image is rare.
 PRIOR = np.array([1.5, 0, 0, 0, -7, -8, -8, -8])
@@ -26,8 +27,18 @@ def ways_up(picture: Array, meshes: list[Mesh], glyphs: list[Glyphs]) -> list[in
         score = own + np.maximum(page - page.max(), -MOST_FROM_PAGE) + PRIOR
         if np.diff(np.sort(score)[-2:])[0] < DECIDED:
             score = score + _text_votes(picture, mesh)
-        ways.append(int(score.argmax()))
+        best, unmirrored = int(score.argmax()), int(score[:4].argmax())
+        # Clues in the top right corner all vote for a mirror image, so that must also read better.
+        if best != unmirrored and _legibility(picture, mesh, best) < _legibility(picture, mesh, unmirrored) + DECIDED:
+            best = unmirrored
+        ways.append(best)
     return ways
+
+
+def _legibility(picture: Array, mesh: Mesh, way: int) -> float:
+    """The log-probability of the likeliest numbers, with the turn `way` taken back."""
+    glyphs = read_glyphs(cut_board(picture, mesh.turned(undo(way))))
+    return float(glyphs.symbol[glyphs.kind.argmax(2) != BLANK][:, :100].max(1).clip(-3).sum())
 
 
 def _votes(glyphs: Glyphs) -> Array:
