@@ -63,10 +63,9 @@ def train(
         drawn = rng.choice(offered, BATCH, p=need[offered] / need[offered].sum())
         targets = labels[drawn]
         outputs = torch.split(fitting.forward(model, prepare(rng, loose[drawn], targets)), list(heads.values()), 1)
+        due = dict(zip(HEADS, torch.from_numpy(targets).T, strict=True))
         losses = {
-            name: functional.cross_entropy(
-                output, torch.from_numpy(targets[:, list(HEADS).index(name)]), reduction="none"
-            )
+            name: functional.cross_entropy(output, due[name], reduction="none")
             for name, output in zip(heads, outputs, strict=True)
         }
         way = losses.pop("way", 0.0)

@@ -12,6 +12,8 @@ from typing import Any
 import cv2
 import numpy as np
 
+import roomscan
+from roomscan.drawing import render
 from solver import Puzzle, solve
 from training.books import PER_PAGE, book_page, write_pdf
 from training.generate import generate
@@ -73,6 +75,17 @@ def _book() -> None:
     (FOLDER / "book.jsonl").write_text("".join(lines))
 
 
+def _before_and_after() -> None:
+    """The README's picture."""
+    source = FOLDER / "ripple.jpg"
+    after = cv2.imdecode(np.frombuffer(render(roomscan.solve(source), ".png"), np.uint8), cv2.IMREAD_COLOR)
+    before = cv2.imread(str(source))
+    assert before is not None and after is not None
+    pair = np.hstack([before, np.full((len(before), 24, 3), 255, np.uint8), after])
+    pair = cv2.resize(pair, None, fx=0.6, fy=0.6, interpolation=cv2.INTER_AREA)
+    cv2.imwrite(str(FOLDER.parent / "docs" / "before-after.jpg"), pair, [cv2.IMWRITE_JPEG_QUALITY, 85])
+
+
 def main() -> None:
     puzzles = {genre: generate(genre, size, size, PUZZLE_SEED.get(genre, 0)) for genre, (size, _) in SINGLES.items()}
     for genre, (_, seed) in SINGLES.items():
@@ -81,6 +94,7 @@ def main() -> None:
         _photograph(f"{genre}-filled", [puzzles[genre]], seed, slips)
     _photograph("page", [puzzles[genre] for genre in ("ripple", "heyawacky", "suguru")], 22)
     _book()
+    _before_and_after()
 
 
 if __name__ == "__main__":

@@ -46,6 +46,12 @@ class _View:
         bands = _ridges(self.ink[bottom - min(3 * third, bottom - top) : bottom], third)[:, inner]
         return float(np.median(bands.min(0) / np.maximum(usual, 0.03)))
 
+    def has_further_row(self) -> bool:
+        """Whether the upright lines run on through a whole cell beyond the side, as real ink."""
+        beyond, inside = (self.ink[top : top + CELL, CELL:-CELL] for top in (HALF - CELL // 4, HALF + CELL + CELL // 4))
+        solid = np.percentile(beyond, 98) > GHOST * np.percentile(inside, 98)
+        return bool(solid and self.joins(HALF + CELL // 8, HALF + CELL - CELL // 8) > JOINED)
+
     def is_ghostly(self, rows: int) -> bool:
         """Whether all the ink in the first rows is much fainter than in the next ones, as show-through is."""
         inside = self.ink[HALF + RIM * CELL : -HALF - RIM * CELL, HALF + RIM * CELL : -HALF - RIM * CELL]
@@ -75,8 +81,8 @@ def fit_to_frame(grey: Array, mesh: Mesh) -> Mesh:
         unseen = np.mean(side.room[RIM, RIM:-RIM] < PAST_EDGE) > 0.2
         room = np.median(side.room[0, RIM:-RIM])
         inward = [k for k in range(1, min(DEEPEST + 1, side.mesh.rows - 2)) if lines[RIM + k] > FRAME]
-        further = abs(room) < PAST_EDGE or (room > 0 and lines[0] > FRAME)
-        if further and lines[RIM] < FRAME and side.joins(HALF + CELL // 8, HALF + CELL - CELL // 8) > JOINED:
+        # Beyond a side that is as bold as a frame, lines that seem to run on are a neighbour's or show-through.
+        if room > -PAST_EDGE and lines[RIM] < FRAME and side.has_further_row():
             spans.append(-1)
         else:  # a side that is bare because the grid is cut off there stays, to be reported as such
             bare = inward and lines[RIM] < NO_LINE and not (unseen or side.runs_out())

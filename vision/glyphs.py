@@ -61,7 +61,7 @@ def reread_filled(board: Board, glyphs: Glyphs) -> Glyphs:
 
 
 def with_darkest(ink: Array) -> Array:
-    """Tiles (count, 2, size, size) with two more channels that bring out their darkest ink, as print under shading is."""
+    """Tiles (count, 2, size, size) with two more channels that bring out the darkest ink: print under shading."""
     darkest = ink[:, :, LINES:-LINES, LINES:-LINES].max((2, 3), keepdims=True)
     return np.concatenate([ink, np.exp(np.minimum(5 * (ink / (darkest + 0.05) - 1), 0.3))], 1)
 

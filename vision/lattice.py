@@ -49,6 +49,7 @@ def find_grids(picture: Array) -> list[Mesh]:
         seeds = [Mesh(seed.points + np.array([left, top])) for seed in _look(closer, region.shape)[0]]
         grids = _grow_all(grey, seeds, grids)
     parts = [part for grid in grids for part in _framed(grey, grid)]
+    parts = [part for part in parts if not any(_covered(part, other) and other.area > part.area for other in parts)]
     return [
         _upright(grid)
         for grid in parts
@@ -97,20 +98,21 @@ def _unexplained(grid_map: Array, grids: list[Mesh]) -> Iterator[Array]:
     yield from stats[np.argsort(-stats[:, 4], kind="stable")[:CLOSER_LOOKS], :4]
 
 
-def _grow_all(grey: Array, seeds: list[Mesh], grids: list[Mesh]) -> list[Mesh]:
-    def covered(mesh: Mesh, by: Mesh) -> bool:
-        probes = mesh.place(
-            np.array([[0.5, 0.5], [0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.75, 0.75]]) * [mesh.cols, mesh.rows]
-        )
-        return sum(by.contains(probe) for probe in probes) >= 3
+def _covered(mesh: Mesh, by: Mesh) -> bool:
+    probes = mesh.place(
+        np.array([[0.5, 0.5], [0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.75, 0.75]]) * [mesh.cols, mesh.rows]
+    )
+    return sum(by.contains(probe) for probe in probes) >= 3
 
+
+def _grow_all(grey: Array, seeds: list[Mesh], grids: list[Mesh]) -> list[Mesh]:
     budget = MOST_SEEDS
     for seed in sorted(seeds, key=lambda mesh: -mesh.points.size):
-        if budget and not any(covered(seed, grid) for grid in grids):
+        if budget and not any(_covered(seed, grid) for grid in grids):
             budget -= 1
             new = _grow(grey, seed)
-            if new and not any(covered(new, grid) and grid.points.size >= new.points.size for grid in grids):
-                grids = [grid for grid in grids if not covered(grid, new)] + [new]
+            if new and not any(_covered(new, grid) and grid.points.size >= new.points.size for grid in grids):
+                grids = [grid for grid in grids if not _covered(grid, new)] + [new]
     return grids
 
 
@@ -191,8 +193,11 @@ def _framed(grey: Array, mesh: Mesh) -> list[Mesh]:
         return []
     if halves := split_at_gutter(grey, mesh):
         return [part for half in halves for part in _framed(grey, _snap(grey, half))]
-    fitted = fit_to_frame(grey, mesh)
-    return [mesh if fitted is mesh else _snap(grey, fitted)]
+    for _ in range(MOST_ROUNDS // 2):
+        if (fitted := fit_to_frame(grey, mesh)) is mesh:
+            break
+        mesh = _snap(grey, fitted)
+    return [mesh]
 
 
 def _upright(mesh: Mesh) -> Mesh:

@@ -56,6 +56,10 @@ class Mesh:
         return np.concatenate([p[0, :-1], p[:-1, -1], p[-1, :0:-1], p[:0:-1, 0]]).astype(np.float32)
 
     @property
+    def area(self) -> float:
+        return cv2.contourArea(self.outline)
+
+    @property
     def centres(self) -> Array:
         """The (x, y) of each cell's middle: shape (rows, cols, 2)."""
         return self.at(np.arange(self.rows) + 0.5, np.arange(self.cols) + 0.5)
