@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from roomscan.errors import InputError, RoomscanError
+from roomscan.errors import InputError, RoomscanError, as_expected
 from roomscan.inputs import Input, open_inputs
-from roomscan.jobs import solve_typed
+from roomscan.jobs import solve_entry
 from roomscan.request import Request
 from roomscan.result import FORMAT, Result
 from solver.formats import Entry
@@ -69,7 +69,7 @@ def run_batch(plan: Sequence[tuple[Input, list[Task]]], jobs: int) -> Generator[
     if jobs > 1 and (pages >= PAGES_FOR_WORKERS or typed >= PUZZLES_FOR_WORKERS):
         from roomscan.workers import map_in_order
 
-        reports = map_in_order(run_task, tasks, min(jobs, len(tasks)))
+        reports = map_in_order(run_task, tasks, min(jobs, len(tasks)), tasks[0].request.timeout)
     try:
         for source, own in plan:
             yield source, _merged(own, [next(reports) for _ in own])
@@ -85,9 +85,7 @@ def run_task(task: Task) -> Report:
     report, picture = Report(), None
     try:
         if isinstance(part, Entry):
-            label = part.extra.get("label")
-            result = solve_typed(task.request.puzzle or part.puzzle, _marks(part, task.request), task.request)
-            report = Report((replace(result, label=label if isinstance(label, str) else None),))
+            report = Report((solve_entry(part, task.request, keep_notes=task.request.command in ("check", "hint")),))
         else:
             report, picture = _scan(part, task)
         if task.drawing and report.results:
@@ -95,10 +93,8 @@ def run_task(task: Task) -> Report:
 
             save_drawing(report.results, task.drawing, picture)
             report = replace(report, notices=(*report.notices, f"wrote {task.drawing}"))
-    except RoomscanError as error:
-        report = replace(report, errors=(error,))
-    except MemoryError:
-        report = replace(report, errors=(InputError("limit", "there is not enough memory for it; scale it down"),))
+    except Exception as error:  # whatever one input does, the others are still tried
+        report = replace(report, errors=(as_expected(error),))
     return report
 
 
@@ -110,16 +106,18 @@ def run_source(source: Any, request: Request) -> Iterator[tuple[Input, Report]]:
 
 
 def with_puzzle(request: Request, source: Any) -> Request:
-    """The request, with the one puzzle that `source` holds to stand in for a picture's own print."""
+    """The request, with the puzzles that `source` holds to stand in for a picture's own print."""
     if source is None:
         return request
     reports = list(run_source(source, replace(request, command="convert", debug=None)))
     results = [result for _, report in reports for result in report.results]
     if not results and (error := reports[0][1].error):
         raise InputError(error.code, f"the given puzzle: {error.message}")
-    if len({result.puzzle for result in results}) > 1:
-        raise InputError("malformed", f"the given puzzle's input holds {len(results)} puzzles; give only one")
-    return replace(request, puzzle=results[0].puzzle, puzzle_doubts=results[0].doubts)
+    puzzles = tuple(dict.fromkeys(result.puzzle for result in results))
+    doubts = tuple(doubt for result in results for doubt in result.doubts)
+    if len(puzzles) > 1:  # the cells of one would be marked on all
+        doubts = tuple(replace(doubt, cells=()) for doubt in doubts)
+    return replace(request, given=puzzles, given_doubts=doubts)
 
 
 def name_parts(inputs: Sequence[Input]) -> Iterator[str]:
@@ -135,13 +133,6 @@ def name_parts(inputs: Sequence[Input]) -> Iterator[str]:
                 name = f"{stem}-{(copy := copy + 1)}"
             taken.add(name.casefold())
             yield name
-
-
-def _marks(entry: Entry, request: Request) -> Any:
-    given = request.puzzle
-    if given and (given.rows, given.cols) != (entry.puzzle.rows, entry.puzzle.cols):
-        raise InputError("malformed", f"its size differs from the given puzzle's {given.rows} x {given.cols}")
-    return entry.marks
 
 
 def _scan(page: Page, task: Task) -> tuple[Report, Any]:

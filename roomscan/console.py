@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -12,8 +13,8 @@ from pathlib import Path
 from roomscan.batch import Report, Task, name_parts, run_batch, with_puzzle
 from roomscan.book.summary import Summary
 from roomscan.convert import FORMS, convert
-from roomscan.drawing import check_suffix
-from roomscan.errors import OutputError, RoomscanError
+from roomscan.drawing import SUFFIXES, check_suffix
+from roomscan.errors import OutputError, RoomscanError, UsageError
 from roomscan.files import write_atomically
 from roomscan.inputs import Input, open_inputs
 from roomscan.outputs import Outputs, drawing_ending
@@ -36,10 +37,18 @@ def run(
     request = with_puzzle(request, puzzle)
     inputs = [one for source in sources for one in open_inputs(source, request.genre)]
     several = sum(len(one.parts) for one in inputs) > 1
-    protected = [one.path for one in inputs if one.path] + ([Path(puzzle)] if puzzle else [])
+    protected = [one.path or Path(one.name) for one in inputs if one.path or one.name == "-"]
+    protected += [Path(puzzle), *Path(puzzle).glob("*")] if puzzle and os.path.lexists(puzzle) else []
     outputs = Outputs.plan(output, len(inputs) > 1 if form else several, protected)
     if outputs.file and not form:
         check_suffix(outputs.file)
+    elif output and Path(output).suffix.lower() in SUFFIXES and not Path(output).is_dir():
+        if not outputs.file:
+            raise UsageError("usage", f"there are several outputs, so -o names a folder, not {output}; rename it")
+        if form and Path(output).suffix.lower() != FORMS[form]:
+            raise UsageError(
+                "usage", f"read --to {form} does not make a picture like {output}; end it in {FORMS[form]}"
+            )
 
     def drawing(part: object, name: str) -> Path | None:
         ending = None if form else drawing_ending(part, request.command)
@@ -76,10 +85,11 @@ def print_summary(summary: Summary, as_json: bool) -> int:
         say(f"{name}: {message}")
     if not as_json:
         emit(str(summary))
+    entries = summary.entries() if as_json else []
     for name in summary.inputs if as_json else ():
         messages = [message for failed, message in summary.failures if failed == name]
         error = {"code": "unreadable", "message": "; ".join(messages)} if messages else None
-        puzzles = [entry for entry in summary.entries() if entry.get("input") == name]
+        puzzles = [entry for entry in entries if entry.get("input") == name]
         emit(json.dumps({"format": FORMAT, "input": name, "error": error, "puzzles": puzzles}))
     if not summary.puzzles and not summary.failures:
         say("no puzzle was found on any page; check the input and --pages")
@@ -98,8 +108,8 @@ def emit(text: str) -> None:
 
 def say(message: str) -> None:
     """Tell the user something on one line of stderr."""
-    with suppress(OSError):
-        print("roomscan:", " ".join(message.splitlines()), file=sys.stderr, flush=True)
+    with suppress(OSError, AttributeError):  # stderr may be full, or closed
+        sys.stderr.write(f"roomscan: {' '.join(message.splitlines())}\n")
 
 
 def _ascii_only() -> bool:

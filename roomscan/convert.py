@@ -43,6 +43,6 @@ def _written(result: Result, form: str, ascii_only: bool) -> str | None:
     if form == "text":
         return describe(result, ascii_only)
     if form == "json":
-        label = {"label": result.label} if result.label else {}
-        return json.dumps({"format": FORMAT, **to_dict(result.puzzle), **label})
-    return to_url(result.puzzle) if form == "url" else to_pzprv3(result.puzzle)
+        extra = {key: value for key in ("label", "marks") if (value := getattr(result, key))}
+        return json.dumps({"format": FORMAT, **to_dict(result.puzzle), **extra})
+    return to_url(result.puzzle) if form == "url" else to_pzprv3(result.puzzle, result.marks)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from roomscan.errors import InputError, OutputError, UsageError
+from roomscan.errors import OutputError, UsageError, as_expected
 from roomscan.files import refuse_overwriting, write_atomically
 from roomscan.result import Result
 from roomscan.scenes import clean_shapes, result_shapes
@@ -44,7 +44,7 @@ def render(results: Sequence[Result], suffix: str, picture: Array | None = None)
             try:
                 picture = place.page.load() if picture is None else picture
             except PictureError as error:
-                raise InputError(error.code, str(error)) from None
+                raise as_expected(error) from None
             draw(picture, place.mesh, result_shapes(result))
         else:
             rows, cols = result.puzzle.rows, result.puzzle.cols

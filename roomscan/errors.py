@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from vision.kinds import PictureError
+
 
 class RoomscanError(Exception):
     """The base of every failure that roomscan expects."""
@@ -30,3 +32,15 @@ class OutputError(RoomscanError):
     """A result cannot be written."""
 
     exit_code = 2
+
+
+def as_expected(error: Exception) -> RoomscanError:
+    """Any failure on one input, as an error that can be reported in its place."""
+    if isinstance(error, RoomscanError):
+        return error
+    if isinstance(error, PictureError):
+        return InputError(error.code, str(error))
+    if isinstance(error, MemoryError):
+        return InputError("limit", "there is not enough memory for it; scale it down")
+    detail = " ".join(f"{type(error).__name__}: {error}".split())
+    return InputError("failed", f"reading it failed ({detail}); try a smaller or a new picture")

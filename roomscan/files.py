@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from stat import S_ISREG
 
 from roomscan.errors import OutputError
+
+STANDARD_INPUT = Path("-")
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -18,7 +22,7 @@ def write_atomically(path: Path, data: bytes) -> None:
         if path.exists() and not path.is_file() and not path.is_dir():
             path.write_bytes(data)  # a device or a pipe, which must not be replaced
             return
-        target = path.resolve()
+        target = Path(os.path.realpath(path))
         target.parent.mkdir(parents=True, exist_ok=True)
         part = target.with_name(f".{target.name[:60]}.{os.getpid()}.part")
         with part.open("wb") as file:
@@ -28,9 +32,8 @@ def write_atomically(path: Path, data: bytes) -> None:
         part.replace(target)
     except OSError as error:
         cause = (error.strerror or str(error)).lower()
-        raise OutputError(
-            "unwritable", f"cannot write {path}: {cause}; free some space or choose another place"
-        ) from None
+        remedy = "free some space" if error.errno in (errno.ENOSPC, errno.EFBIG) else "choose another place"
+        raise OutputError("unwritable", f"cannot write {path}: {cause}; {remedy}") from None
     finally:
         if part:
             with suppress(OSError):
@@ -41,7 +44,10 @@ def is_among(path: Path, others: Iterable[Path]) -> bool:
     """Whether `path` is the same file as one of `others`, by any name or link."""
     with suppress(OSError):
         own = path.stat()
-        return any(other.exists() and os.path.samestat(own, other.stat()) for other in others)
+        for other in others:
+            with suppress(OSError):
+                if os.path.samestat(own, os.fstat(0) if other == STANDARD_INPUT else other.stat()):
+                    return S_ISREG(own.st_mode)
     return False
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from roomscan.align import best_match
 from roomscan.doubts import list_doubts, list_repairs
 from roomscan.drawing import render
-from roomscan.errors import InputError, UsageError
+from roomscan.errors import InputError, UsageError, as_expected
 from roomscan.files import write_atomically
 from roomscan.jobs import do_job
 from roomscan.marks import read_marks
@@ -21,7 +21,7 @@ from roomscan.result import Note, Place, Result
 from solver import Outcome, Puzzle, solve
 from vision.arrays import Array
 from vision.debug import stage_pictures
-from vision.glyphs import PRINTED
+from vision.glyphs import PRINTED, WRITTEN
 from vision.ink import has_blue_ink
 from vision.kinds import PictureError
 from vision.lattice import find_grids, snap_to_lines
@@ -80,7 +80,7 @@ def scan_page(page: Page, request: Request) -> Scan:
     try:
         picture = page.load()
     except PictureError as error:
-        raise InputError(error.code, str(error)) from None
+        raise as_expected(error) from None
     if outline := request.outline:
         size = np.array(picture.shape[1::-1])
         if (np.abs(np.array(outline.corners) - size / 2) > size).any():
@@ -90,18 +90,23 @@ def scan_page(page: Page, request: Request) -> Scan:
     else:
         meshes = find_grids(picture)
     readings = read_grids(picture, meshes, request.ocr)
-    if request.puzzle:
-        outcomes = _with_given_puzzle(picture, readings, request.puzzle, request)
+    if request.given:
+        outcomes = _with_given(picture, readings, request)
     else:
         outcomes = [(reading, interpret(reading, request)) for reading in readings]
     grids = [
         (
             at,
-            replace(found, _place=Place(page, at.mesh, has_blue_ink(at.board))) if isinstance(found, Result) else found,
+            replace(found, _place=_place(page, at)) if isinstance(found, Result) else found,
         )
         for at, found in outcomes
     ]
     return Scan(picture, grids)
+
+
+def _place(page: Page, reading: Reading) -> Place:
+    written = tuple((r, c) for r, c in np.argwhere(reading.glyphs.kind.argmax(2) == WRITTEN).tolist())
+    return Place(page, reading.mesh, has_blue_ink(reading.board), written)
 
 
 def interpret(reading: Reading, request: Request) -> Result | Kind:
@@ -140,17 +145,18 @@ def _has_rooms(puzzle: Puzzle) -> bool:
     return max(sizes) < LARGEST_ROOM * sum(sizes) and sizes.count(1) < SMALLEST_ROOMS * sum(sizes)
 
 
-def _with_given_puzzle(
-    picture: Array, readings: list[Reading], puzzle: Puzzle, request: Request
-) -> list[tuple[Reading, Result | Kind]]:
-    """Do the job on the grid that looks most like `puzzle`, turned to match it."""
-    match = best_match(readings, puzzle, prefer_filled=request.command != "solve")
-    if match is None or (match.mismatch > MOST_MISMATCH and not request.outline):
-        return [(reading, "other-puzzle") for reading in readings]
-    reading = read_grid(picture, match.reading.mesh.turned(match.way), request.ocr) if match.way else match.reading
-    request = request.started()
-    result = _do_job(puzzle, solve(puzzle, request.seconds_left, request.engine), reading, request)
-    if match.mismatch > MOST_MISMATCH / 2 and not request.outline:
-        doubt = Note((), "the picture differs from the given puzzle in several places; check that it is the same")
-        result = replace(result, doubts=(doubt, *result.doubts))
-    return [(reading, result)]
+def _with_given(picture: Array, readings: list[Reading], request: Request) -> list[tuple[Reading, Result | Kind]]:
+    """Do the job on the grid that looks most like each given puzzle, turned to match it."""
+    found: dict[Reading, tuple[Reading, Result | Kind]] = {}
+    for puzzle in request.given:
+        match = best_match([one for one in readings if one not in found], puzzle, request.command != "solve")
+        if match is None or (match.mismatch > MOST_MISMATCH and not request.outline):
+            continue
+        reading = read_grid(picture, match.reading.mesh.turned(match.way), request.ocr) if match.way else match.reading
+        timed = request.started()
+        result = _do_job(puzzle, solve(puzzle, timed.seconds_left, request.engine), reading, timed)
+        if match.mismatch > MOST_MISMATCH / 2 and not request.outline:
+            doubt = Note((), "the picture differs from the given puzzle in several places; check that it is the same")
+            result = replace(result, doubts=(doubt, *result.doubts))
+        found[match.reading] = reading, result
+    return [found.get(reading, (reading, "other-puzzle")) for reading in readings]

@@ -96,7 +96,10 @@ class _Search:
 
     def _parent_fits(self, genre: Genre) -> bool:
         """A parent wins over its variant, which is then tried only if the parent has several solutions."""
-        return any(c.genre.name == genre.parent and not c.misfits and not c.changes for c in self.first)
+        same_rules = genre.parent is not None and genre.rules == GENRES[genre.parent].rules  # only its rooms differ
+        return any(
+            c.genre.name == genre.parent and not c.misfits and not (c.changes and same_rules) for c in self.first
+        )
 
     def _evidence(self, genre: Genre) -> Evidence:
         return self.weigh(genre.shading, rooms_are_rectangles in genre.conventions)
@@ -164,7 +167,9 @@ class _Search:
         ]
         strain = sum(change.cost for change in best.changes - self._mended(best))
         stricter = any(
-            related(c) and c.changes == best.changes and o.status == "multiple" for c, o in self.tried.items()
+            other.genre.name == best.genre.parent and other.changes == best.changes and outcome.status == "multiple"
+            for other, outcome in self.tried.items()
+            if self.tried[best].status == "unique"
         )
         return Finding(
             best,

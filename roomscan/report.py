@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from roomscan.result import Result
+from roomscan.result import Result, placed_by_steps
 from solver.formats import to_text
 from solver.genres import GENRES
 from solver.model import BLACK, Grid, name_cell
@@ -37,7 +37,7 @@ def _shown(result: Result) -> Grid | None:
         return None
     if result._reveal and result.verdict:
         return result.solution
-    placed = {cell: value for step in result.steps for cell, value in zip(step.cells, step.values, strict=False)}
+    placed = placed_by_steps(result)
     return tuple(tuple(placed.get((r, c), mark) for c, mark in enumerate(row)) for r, row in enumerate(result.marks))
 
 

@@ -28,8 +28,8 @@ class Request:
     engine: str = "auto"
     ocr: str = "builtin"
     debug: Path | None = None
-    puzzle: Puzzle | None = None  # given, so that a picture supplies only the place and the marks
-    puzzle_doubts: tuple[Note, ...] = ()  # about that puzzle, where it was read from a picture
+    given: tuple[Puzzle, ...] = ()  # by --puzzle, so that a picture supplies only the place and the marks
+    given_doubts: tuple[Note, ...] = ()  # about those, where they were read from a picture
     reveal: bool = False
     steps: int = 1
     outline: Outline | None = None  # given, instead of looking for grids

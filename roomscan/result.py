@@ -36,6 +36,7 @@ class Place:
     page: Page
     mesh: Mesh
     blue: bool  # the print or the pen is, so the answer is drawn in another colour
+    written: tuple[Cell, ...]  # cells with a handwritten digit, over which an answer needs a backing
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,27 @@ class Result:
         from roomscan.report import describe
 
         return describe(self)
+
+
+def placed_by_steps(result: Result) -> dict[Cell, int]:
+    return {cell: value for step in result.steps for cell, value in zip(step.cells, step.values, strict=False)}
+
+
+def parse_notes(records: Any, puzzle: Puzzle) -> tuple[Note, ...]:
+    """The well-formed notes in a JSON value; a puzzle file may use the same keys for something else."""
+    notes = []
+    for record in records if isinstance(records, list) else []:
+        match record:
+            case {"cells": list(cells), "message": str(message)} if all(_is_cell(c, puzzle) for c in cells):
+                notes.append(Note(tuple((r, c) for r, c in cells), message))
+    return tuple(notes)
+
+
+def _is_cell(value: Any, puzzle: Puzzle) -> bool:
+    match value:
+        case [int(r), int(c)]:
+            return 0 <= r < puzzle.rows and 0 <= c < puzzle.cols
+    return False
 
 
 def _plain(value: Any) -> Any:

@@ -6,12 +6,13 @@ import math
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from roomscan.result import Result
+from roomscan.result import Result, placed_by_steps
 from solver import Puzzle
 from solver.genres import GENRES
 from solver.model import BLACK, Cell, Grid
 from vision.shapes import Colour, Label, Shape, Stroke
 
+PAPER: Colour = (255, 255, 255)
 INK: Colour = (20, 20, 24)
 THIN_LINE: Colour = (150, 150, 156)
 ANSWER: Colour = (12, 88, 214)
@@ -60,25 +61,23 @@ def result_shapes(result: Result) -> Iterator[Shape]:
         cells = (cell for room in puzzle.room_cells for cell in room if cell not in puzzle.clue_cells)
         yield from (_digit((r, c), "?", DOUBT, SMALL_DIGIT * 1.3) for r, c in cells if result.settled[r][c] is None)
     elif command == "solve" and result.status == "unique" and result.solution:
+        written = result._place.written if result._place else ()
+        yield from (_circle(cell, 0.38, PAPER, 0) for cell in written if not GENRES[puzzle.genre].shading)
         yield from answer_shapes(puzzle, result.solution, colour)
-    elif command == "check" and result._reveal and result.solution and result.marks:
-        yield from _revealed(result, result.solution, result.marks, colour)
     yield from _step_shapes(result, colour)
     yield from (_square(cell, 0.1, REPAIR, 0.035) for cell in _cells(note.cells for note in result.repairs))
     yield from (_square(cell, 0.06, DOUBT, 0.07) for cell in _cells(note.cells for note in result.doubts))
     mistakes = result.mistakes[:1] if command == "hint" else result.mistakes
     yield from (_circle(cell, 0.45, MISTAKE, 0.07) for cell in (*mistakes, *result.clash))
+    if command == "check" and result._reveal and result.verdict and result.solution and result.marks:
+        yield from _revealed(result, result.solution, result.marks, colour)
 
 
 def clean_shapes(result: Result) -> list[Shape]:
     """The result on our own drawing of the puzzle, with fills under the lines and clues."""
     added = list(result_shapes(result))
-    fills = [shape for shape in added if isinstance(shape, Stroke) and not shape.width]
-    return [
-        *fills,
-        *grid_shapes(result.puzzle),
-        *(shape for shape in added if isinstance(shape, Label) or shape.width),
-    ]
+    fills = [shape for shape in added if isinstance(shape, Stroke) and shape.opacity < 1]
+    return [*fills, *grid_shapes(result.puzzle), *(s for s in added if isinstance(s, Label) or s.opacity == 1)]
 
 
 def _cells(groups: Iterable[Iterable[Cell]]) -> list[Cell]:
@@ -93,7 +92,7 @@ def _revealed(result: Result, solution: Grid, marks: Grid, colour: Colour) -> It
             yield from _value(result.puzzle, (r, c), due, colour, dots=False)
         elif mark != due:
             corner = (r + 0.27, c + 0.27)
-            yield _circle(corner, 0.23, (255, 255, 255), 0)
+            yield _circle(corner, 0.23, PAPER, 0)
             yield (_circle(corner, 0.08, colour, 0) if shading else _digit(corner, str(due), colour, SMALL_DIGIT))
 
 
@@ -103,7 +102,7 @@ def _step_shapes(result: Result, colour: Colour) -> Iterator[Shape]:
         return
     last = result.steps[-1]
     yield from (_square(cell, 0.02, REASON, opacity=0.35) for cell in last.because if cell not in last.cells)
-    placed = {cell: value for step in result.steps for cell, value in zip(step.cells, step.values, strict=False)}
+    placed = placed_by_steps(result)
     for cell, value in placed.items():
         yield from _value(result.puzzle, cell, value, colour, dots=True)
     ruled_out: dict[Cell, list[int]] = {}

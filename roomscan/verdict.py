@@ -32,11 +32,15 @@ def judge(result: Result, marks: Marks, timeout: float) -> Result:
     """The result with its marks, mistakes and verdict. Without a solution there is no verdict."""
     puzzle, shading = result.puzzle, GENRES[result.genre].shading
     solution = result.solution
+    proved = True
     if result.status == "multiple":
-        solution = _nearest(result, marks.grid, timeout) or solution
+        closest = _nearest(result, marks.grid, timeout)
+        solution, proved = closest or solution, closest is not None
     result = replace(result, marks=marks.grid, solution=solution)
     if solution is None or result.status == "timeout":
         return result
+    if not proved:  # a mark that differs from just any solution may still be right
+        return replace(result, status="timeout")
     mistakes, unclear, finished = [], [], True
     for cell in sorted(cell for room in puzzle.room_cells for cell in room):
         mark, due = marks.grid[cell[0]][cell[1]], solution[cell[0]][cell[1]]

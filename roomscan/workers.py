@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 Task = TypeVar("Task")
 Value = TypeVar("Value")
+HUNG = 30  # puzzle timeouts, after which and five minutes more a task is taken to hang
 AHEAD = 4  # tasks in flight a worker; bounds the memory that finished results take while they wait their turn
 
 
@@ -45,13 +46,13 @@ def start_pool(jobs: int, warm_up: Callable[[], object] = int) -> Iterator[Proce
 
 
 def map_in_order(
-    work: Callable[[Task], Value], tasks: Iterable[Task], jobs: int
+    work: Callable[[Task], Value], tasks: Iterable[Task], jobs: int, timeout: float
 ) -> Generator[Value | InputError, None, None]:
     """`work` on each task in `jobs` workers. A task that takes its worker down gives an error in its place."""
     with start_pool(jobs) as pool:
         pending: deque[Future[Any]] = deque()
         for task in tasks:
-            pending.append(pool.schedule(work, [task]))
+            pending.append(pool.schedule(work, [task], timeout=min(HUNG * timeout + 300, 86400)))
             if len(pending) >= AHEAD * jobs:
                 yield _outcome(pending.popleft())
         while pending:
@@ -69,6 +70,8 @@ def _outcome(future: Future[Any]) -> Any:
         return future.result()
     except ProcessExpired:
         return worker_died()
+    except TimeoutError:
+        return InputError("crashed", "the worker process hung on it and was stopped; try it alone or smaller")
 
 
 def _prepare_worker() -> None:

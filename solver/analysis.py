@@ -87,15 +87,14 @@ def _ever_smaller_clashes(full: Board, budget: Budget) -> Iterator[list[int]]:
 
 
 def nearest(puzzle: Puzzle, marks: Grid, timeout: float = DEFAULT_TIMEOUT) -> Grid | None:
-    """The solution that differs from the fewest marks, or the best one found in time."""
+    """The solution that differs from the fewest marks; None if there is none, or it was not proved in time."""
     check_shape(puzzle, marks)
     budget = Budget(timeout)
-    best = None
     with suppress(OutOfBudget):
         if board := started_board(puzzle, budget):
-            for values in _ever_nearer(board, [mark for row in marks for mark in row], budget):
-                best = checked(board, values)
-    return best
+            found = list(_ever_nearer(board, [mark for row in marks for mark in row], budget))
+            return checked(board, found[-1]) if found else None
+    return None
 
 
 def _ever_nearer(board: Board, marks: list[int | None], budget: Budget) -> Iterator[list[int]]:
@@ -107,6 +106,9 @@ def _ever_nearer(board: Board, marks: list[int | None], budget: Budget) -> Itera
     # A mark in a decided cell, or one that no solution has, counts the same for every solution.
     marked = {cell: mark for cell in board.open_cells() if (mark := marks[cell]) in formula.literals[cell]}
     agreements = [formula.literals[cell][mark] for cell, mark in marked.items() if mark is not None]
+    if (agreeing := formula.solve(agreements)) is not None:  # the usual case, and far quicker than counting
+        yield agreeing
+        return
     while True:
         formula.prefer(agreements)
         misses = sum(values[cell] != mark for cell, mark in marked.items())

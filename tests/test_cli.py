@@ -193,3 +193,22 @@ def test_solving_a_photo_imports_nothing_heavy():
 @pytest.mark.parametrize("command", ["solve", "read", "check", "hint", "digitise", "serve"])
 def test_help_has_an_example(command):
     assert f"example:\n  roomscan {command} " in run(command, "--help").stdout
+
+
+def test_a_file_on_standard_input_is_not_overwritten(tmp_path):
+    with shutil.copy(RIPPLE, tmp_path / "in.jpg").open("rb") as file:
+        assert run("solve", "-", "-o", "in.jpg", stdin=file).returncode == 2
+    assert (tmp_path / "in.jpg").read_bytes() == RIPPLE.read_bytes()
+
+
+def test_several_pzprv3_files_in_one_stream_are_all_read():
+    text = run("read", SAMPLES / "page.jsonl", "--to", "pzprv3").stdout
+    assert len(run("read", "-", "--to", "url", input=text).stdout.splitlines()) == 3
+
+
+def test_the_jpeg_decoder_does_not_speak_for_itself(tmp_path):
+    data = RIPPLE.read_bytes()
+    (tmp_path / "stray.jpg").write_bytes(data[:-2] + bytes(150) + data[-2:])
+    (tmp_path / "short.jpg").write_bytes(data[: len(data) // 2] + data[-2:])
+    assert run("solve", "stray.jpg", "--json").stderr == ""
+    assert "damaged or cut off" in one_line(run("solve", "short.jpg"))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import io
+import os
+import sys
 import threading
 import warnings
 from collections.abc import Iterator
@@ -118,14 +120,37 @@ def _decode(picture: Image.Image) -> Array:
 def _plain_jpeg(picture: Image.Image) -> Array | None:
     """A whole, ordinary JPEG straight from OpenCV, which saves a photo two copies. It would pad a cut-off one."""
     file = getattr(picture, "fp", None)
-    if picture.format != "JPEG" or picture.mode not in ("RGB", "L") or file is None:
+    if picture.format != "JPEG" or picture.mode not in ("RGB", "L") or file is None or sys.__stderr__ is None:
         return None
     scan = file.tell()  # opening has read up to the picture's own data, past any thumbnail
     file.seek(0)
     data = file.read()
     if data.rfind(b"\xff\xd9") < scan:
         return None
-    return cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+    with _caught_stderr() as warned:
+        pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+    if b"premature end" in warned.lower():
+        raise OSError("its data ends early")
+    return pixels
+
+
+@contextmanager
+def _caught_stderr() -> Iterator[bytearray]:
+    """What is written to descriptor 2 meanwhile: libjpeg prints its one warning there, and cannot be told not to."""
+    caught = bytearray()
+    original = os.dup(2)
+    reader, writer = os.pipe()
+    os.dup2(writer, 2)
+    os.close(writer)
+    listener = threading.Thread(target=lambda: caught.extend(b"".join(iter(lambda: os.read(reader, 4096), b""))))
+    listener.start()
+    try:
+        yield caught
+    finally:
+        os.dup2(original, 2)
+        os.close(original)
+        listener.join()
+        os.close(reader)
 
 
 def _as_bgr(picture: Image.Image) -> Array:

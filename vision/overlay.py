@@ -61,6 +61,8 @@ def _is_dark(picture: Array, mesh: Mesh) -> bool:
 
 
 def _lightened(colour: Colour) -> Colour:
+    if min(colour) == 255:  # a backing of paper
+        return 0, 0, 0
     red, green, blue = (value + (255 - value) * 11 // 20 for value in colour)
     return red, green, blue
 

@@ -65,14 +65,12 @@ def numbering_gaps(entries: list[Entry]) -> Iterator[Problem]:
     numbered = [(number, index) for index, number in enumerate(numbers) if number is not None]
     present = {number for number, _ in numbered}
     for (before, first), (after, second) in pairwise(numbered):
-        missing = [number for number in range(before + 1, after) if number not in present]
-        if missing:
-            span = f"{missing[0]}" + f" to {missing[-1]}" * (len(missing) > 1)
+        if before + 1 < after and before + 1 not in present:
+            last = min(number for number in present if number > before) - 1
+            span = f"{before + 1}" + f" to {last}" * (last > before + 1)
             unlabelled = " A puzzle in between has no caption that could be read." * (second - first > 1)
-            yield Problem(
-                place(entries[second]),
-                f"The numbering goes from {before} to {after}: {span} is missing.{unlabelled}",
-            )
+            message = f"The numbering goes from {before} to {after}: {span} is missing.{unlabelled}"
+            yield Problem(place(entries[second]), message)
         elif before == after:
             yield Problem(place(entries[second]), f"The number {after} stands on two puzzles.")
 

@@ -1,7 +1,7 @@
 """A collection on disk. Its puzzles are the pages' records, overlaid with whatever a person has changed.
 
 `.roomscan/` holds a record for each finished page, and `book.json`: the input files by content, the
-ids that puzzles.jsonl has listed, and a digest of every export ever written. Every file is replaced
+ids that puzzles.jsonl has listed, and the digest of each export. Every file is replaced
 whole, and the digests are saved before the files that they describe, so a run may stop anywhere.
 """
 
@@ -10,23 +10,22 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from roomscan.book import exports
-from roomscan.book.assemble import Book, Record, assemble, numbering_gaps
-from roomscan.book.entries import Entry, corrected, digest, is_edited, needs_look, puzzle_of
+from roomscan.book.assemble import Book, Problem, Record, assemble, numbering_gaps
+from roomscan.book.entries import Entry, annotated, corrected, digest, edits, place, puzzle_of
 from roomscan.errors import InputError, OutputError
 from roomscan.files import write_atomically
 from roomscan.result import FORMAT
 from solver import Puzzle, PuzzleError
 from solver.formats import read_text
 
-__all__ = ["Collection", "needs_look"]
-
 LIST = "puzzles.jsonl"
+LEFTOVERS = f".{LIST}", ".index.*", ".reprint.*", "crops/.*.jpg", "pzprv3/.*", ".roomscan/.*"  # of a killed write
 LOCK_WAIT = 20  # seconds
 
 
@@ -53,19 +52,16 @@ class Collection:
                 "unwritable", f"cannot write to {self.folder}: {error.strerror}; choose another folder"
             ) from None
         try:
-            for leftover in self.folder.rglob(".*.part"):
-                leftover.unlink(missing_ok=True)
+            for pattern in LEFTOVERS:
+                for leftover in self.folder.glob(f"{pattern}.[0-9]*.part"):
+                    leftover.unlink(missing_ok=True)
             yield
         finally:
             lock.release()
 
     def state(self) -> dict[str, Any]:
-        return self.read_record(self.work / "book.json") or {
-            "format": FORMAT,
-            "files": [],
-            "listed": [],
-            "written": [],
-        }
+        empty = {"format": FORMAT, "files": [], "unread": {}, "listed": [], "removed": [], "written": {}}
+        return empty | (self.read_record(self.work / "book.json") or {})
 
     def save_state(self, **changes: Any) -> None:
         write_atomically(self.work / "book.json", json.dumps(self.state() | changes).encode())
@@ -76,8 +72,10 @@ class Collection:
     def read_record(self, path: Path) -> Record | None:
         """A file of ours, or None if it is absent or damaged."""
         try:
-            record: Record = json.loads(path.read_bytes())
+            record = json.loads(path.read_bytes())
         except (OSError, ValueError):
+            return None
+        if not isinstance(record, dict):
             return None
         if record.get("format", FORMAT) > FORMAT:
             raise InputError("malformed", f"{self.folder} was made by a newer roomscan; upgrade to open it")
@@ -119,27 +117,27 @@ class Collection:
         entry = json.loads(line)
         if not isinstance(entry, dict):
             raise ValueError("a line must hold one puzzle")
-        if not is_edited(entry) and entry["id"] not in earlier:
+        new_puzzle, edited = edits(entry)
+        if not edited and entry["id"] not in earlier:
             return entry
-        name, label = entry.get("id"), entry.get("label")
+        name, label = entry.get("id"), None if entry.get("label") is None else str(entry["label"])
         if not isinstance(name, str) or not re.fullmatch(r"\w[\w-]{0,99}", name) or name in earlier:
             name = f"added-{digest(f'{len(earlier)}{line}'.encode())[:8]}"
         crop = entry.get("crop") if entry.get("crop") == f"crops/{name}.jpg" else None
-        return corrected(
-            {"input": None} | entry | {"id": name, "crop": crop},
-            puzzle_of(entry),
-            None if label is None else str(label),
-        )
+        entry = {"input": None} | entry | {"id": name, "crop": crop}
+        return corrected(entry, puzzle_of(entry), label) if new_puzzle else annotated(entry, label)
 
     def _listed(self) -> dict[str, Entry]:
-        """The entries by id, with any puzzle that was changed in its pzprv3 file."""
-        listed, ours = {entry["id"]: entry for entry in self.entries()}, set(self.state()["written"])
+        """The entries by id, with any puzzle that was changed in its pzprv3 file and not in the list."""
+        listed, written = {entry["id"]: entry for entry in self.entries()}, self.state()["written"]
         for name, entry in listed.items():
-            with suppress(OSError):
-                data = (self.folder / exports.pzprv3_path(entry)).read_bytes()
-                found = read_text(data) if ours and digest(data) not in ours else []
-                if found and not isinstance(found[0], PuzzleError) and found[0].puzzle != puzzle_of(entry):
-                    listed[name] = corrected(entry, found[0].puzzle, entry["label"])
+            path = exports.pzprv3_path(entry)
+            data, ours = _content(self.folder / path), written.get(path, [])
+            if data and ours and digest(data) not in ours and digest(exports.pzprv3_file(entry) or b"") in ours:
+                found = read_text(data)[0]
+                if isinstance(found, PuzzleError):
+                    raise InputError("malformed", f"{self.folder / path}: {found}; mend or remove it")
+                listed[name] = corrected(entry, found.puzzle, entry["label"])
         return listed
 
     def _records(self) -> list[Record]:
@@ -151,52 +149,50 @@ class Collection:
         ]
 
     def _publish(self, listed: dict[str, Entry]) -> Book:
-        state, records = self.state(), self._records()
-        book = assemble(records)
-        removed = (
-            set(state.get("removed", [])) | (set(state["listed"]) - listed.keys())
-            if (self.folder / LIST).exists()
-            else set()
-        )
-        own = {name: entry for name, entry in listed.items() if entry["corrected"] or not records}
-        entries = [
-            own.pop(entry["id"], entry) for entry in book.entries if entry["id"] in own or entry["id"] not in removed
-        ]
-        entries += own.values()
-        book = replace(book, entries=entries, problems=[*book.problems, *numbering_gaps(entries)])
-        del records
-        ours = set(state["written"])
-        changed = []
-        for name, data in exports.files(book):
-            if _content(self.folder / name) != data:
-                changed.append((name, data))
-        ids = [entry["id"] for entry in entries]
+        state = self.state()
+        deleted = {*state["removed"], *state["listed"]} - listed.keys()
+        removed = sorted(deleted) if (self.folder / LIST).exists() else []
+        book = self._book(listed, removed)
+        ids, before = [entry["id"] for entry in book.entries], state["written"]
+        files = dict(exports.files(book))
+        after = {name: [digest(data)] for name, data in files.items()}
+        either = before | {name: sorted({*before.get(name, []), *ours}) for name, ours in after.items()}
         self.save_state(
-            written=sorted(ours | {digest(data) for _, data in changed}),
-            listed=[name for name in state["listed"] if name in ids],
-            removed=sorted(removed),
+            written=either, removed=removed, listed=[name for name in state["listed"] if name in listed and name in ids]
         )
-        write_atomically(self.folder / LIST, "".join(json.dumps(entry) + "\n" for entry in entries).encode())
-        for name, data in changed:
-            self._keep_if_edited(self.folder / name, ours)
-            write_atomically(self.folder / name, data)
-        self._drop_stale(book, ours)
-        self.save_state(listed=ids)
+        write_atomically(self.folder / LIST, "".join(json.dumps(entry) + "\n" for entry in book.entries).encode())
+        for name, ours in either.items():
+            self._replace(self.folder / name, files.get(name), ours)
+        self.save_state(written=after, listed=ids)
         return book
 
-    def _keep_if_edited(self, path: Path, ours: set[str]) -> None:
-        """An export that is not as we wrote it is copied to NAME.edited.EXT before it is replaced."""
-        if (data := _content(path)) is not None and digest(data) not in ours:
-            spare, copy = path.with_suffix(f".edited{path.suffix}"), 1
-            while _content(spare) not in (None, data):
-                spare = path.with_suffix(f".edited-{(copy := copy + 1)}{path.suffix}")
-            write_atomically(spare, data)
+    def _book(self, listed: dict[str, Entry], removed: list[str]) -> Book:
+        records = self._records()
+        book = assemble(records)
+        own = {name: entry for name, entry in listed.items() if entry["corrected"] or not records}
+        entries = [own.pop(entry["id"], entry) for entry in book.entries if entry["id"] not in removed]
+        problems = [Problem(name, f"The file was left out: {why}.") for name, why in self.state()["unread"].items()]
+        problems += [
+            Problem(place(entry), "This corrected puzzle's page was replaced; it is kept at the end.", entry["crop"])
+            for entry in own.values()
+            if records and entry["crop"]
+        ]
+        problems += [*book.problems, *numbering_gaps(entries)]
+        return replace(book, entries=[*entries, *own.values()], problems=problems)
 
-    def _drop_stale(self, book: Book, ours: set[str]) -> None:
-        wanted = {self.folder / exports.pzprv3_path(entry) for entry in book.entries if entry["url"]}
-        for path in set(self.folder.glob("pzprv3/*")) - wanted:
-            if digest(_content(path) or b"") in ours:
-                path.unlink()
+    def _replace(self, path: Path, data: bytes | None, ours: list[str]) -> None:
+        """Write an export, or remove it. One that is not as we wrote it is first copied to NAME.edited.EXT."""
+        if (present := _content(path)) == data:
+            return
+        if present is not None and digest(present) not in ours:
+            spare, copy = path.with_suffix(f".edited{path.suffix}"), 1
+            while _content(spare) not in (None, present):
+                spare = path.with_suffix(f".edited-{(copy := copy + 1)}{path.suffix}")
+            write_atomically(spare, present)
+        if data is not None:
+            write_atomically(path, data)
+        elif path.parent == self.folder / "pzprv3":
+            path.unlink()
 
 
 def _content(path: Path) -> bytes | None:

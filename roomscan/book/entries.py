@@ -10,7 +10,7 @@ from typing import Any
 
 from roomscan.jobs import solve_typed
 from roomscan.request import Request
-from roomscan.result import FORMAT, Result
+from roomscan.result import FORMAT, Result, parse_notes
 from solver import Puzzle
 from solver.formats import from_dict
 from solver.hints import difficulty
@@ -58,9 +58,25 @@ def digest(data: bytes) -> str:
 
 
 def sealed(entry: Entry) -> Entry:
-    content = {key: value for key, value in entry.items() if key != "seal"}
-    return content | {"seal": digest(json.dumps(content, sort_keys=True).encode())}
+    """The seal has a digest of the puzzle, and one of the rest but for the corners, which editors reformat."""
+    printed = [entry.get(key) for key in PUZZLE_KEYS]
+    rest = {key: value for key, value in entry.items() if key not in (*PUZZLE_KEYS, "seal", "corners")}
+    return entry | {"seal": "-".join(digest(json.dumps(part, sort_keys=True).encode()) for part in (printed, rest))}
 
 
-def is_edited(entry: Entry) -> bool:
-    return bool(entry.get("seal") != sealed(entry)["seal"])
+def edits(entry: Entry) -> tuple[bool, bool]:
+    """Whether its puzzle was changed since it was sealed, and whether anything at all was."""
+    was, now = str(entry.get("seal")), sealed(entry)["seal"]
+    return was.split("-")[0] != now.split("-")[0], was != now
+
+
+def annotated(entry: Entry, label: str | None) -> Entry:
+    """An entry in which only a label, a note or the like was changed: what was said of its reading stands."""
+    puzzle = puzzle_of(entry)
+    notes = {
+        key: [
+            {"cells": [*map(list, note.cells)], "message": note.message} for note in parse_notes(entry.get(key), puzzle)
+        ]
+        for key in ("doubts", "repairs")
+    }
+    return sealed(corrected(entry, puzzle, label) | notes | {"confirmed": entry.get("confirmed") is True})

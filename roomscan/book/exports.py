@@ -31,8 +31,8 @@ COLUMNS = (
 def files(book: Book) -> Iterator[tuple[str, bytes]]:
     """Each export's path in the collection, and its content."""
     for entry in book.entries:
-        if text := to_pzprv3(puzzle_of(entry)):
-            yield pzprv3_path(entry), text.encode()
+        if data := pzprv3_file(entry):
+            yield pzprv3_path(entry), data
     yield "index.csv", _table(book.entries)
     yield "index.html", review_page(book)
     yield "reprint.pdf", reprint(book.entries)
@@ -40,6 +40,11 @@ def files(book: Book) -> Iterator[tuple[str, bytes]]:
 
 def pzprv3_path(entry: Entry) -> str:
     return f"pzprv3/{entry['id']}.pzprv3"
+
+
+def pzprv3_file(entry: Entry) -> bytes | None:
+    text = to_pzprv3(puzzle_of(entry))
+    return text.encode() if text else None
 
 
 def _table(entries: list[Entry]) -> bytes:

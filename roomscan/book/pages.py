@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from roomscan.book.entries import caption_number, make_entry
-from roomscan.errors import InputError
+from roomscan.errors import RoomscanError, as_expected
 from roomscan.files import write_atomically
 from roomscan.pipeline import Kind, interpret, scan_page
 from roomscan.request import Request
@@ -55,7 +55,7 @@ class PageTask:
         write_atomically(self.record, json.dumps(record).encode())
 
 
-def read_page(task: PageTask) -> InputError | None:
+def read_page(task: PageTask) -> RoomscanError | None:
     """Write the page's crops, then its record; or return why it cannot be read."""
     try:
         scan = scan_page(task.page, task.request)
@@ -64,10 +64,8 @@ def read_page(task: PageTask) -> InputError | None:
         grids = [
             _describe(*grid, _label(*texts), task.request) for grid, texts in zip(scan.grids, captions, strict=True)
         ]
-    except InputError as error:
-        return error
     except Exception as error:  # whatever one page does, the book goes on
-        return InputError("failed", f"reading it failed ({type(error).__name__}: {error}); try the page alone")
+        return as_expected(error)
     if task.request.debug:
         scan.save_stages(task.request.debug, task.name)
     for number, (grid, mesh) in enumerate(zip(grids, meshes, strict=True), 1):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+from collections import Counter
 from collections.abc import Iterable
 
 from reportlab.lib.pagesizes import A4
@@ -15,15 +16,18 @@ from solver.genres import GENRES
 from vision.shapes import Label, Shape
 
 WIDTH, HEIGHT = A4
-MARGIN, GUTTER, CAPTION = 48, 24, 18  # points
-PUZZLE_CELL, ANSWER_CELL = 23.0, 15.0  # points a cell, unless the page is too small for that
+MARGIN, GUTTER, CAPTION = 40, 16, 18  # points
+PUZZLE_CELL, ANSWER_CELL = 22.5, 14.5  # points a cell, unless the page is too small for that
 
 
 def reprint(entries: list[Entry]) -> bytes:
     file = io.BytesIO()
     canvas = Canvas(file, A4, invariant=True, pageCompression=1)  # invariant: no date, so the same bytes each time
     canvas.setTitle("Puzzles")
-    numbered = list(enumerate(entries, 1))
+    counts = Counter(entry["label"] for entry in entries)  # an answer is found by its label, so none may repeat
+    numbered = [
+        (n, entry | {"label": None} if counts[entry["label"]] > 1 else entry) for n, entry in enumerate(entries, 1)
+    ]
     _section(canvas, "Puzzles", numbered, answers=False)
     if solved := [(number, entry) for number, entry in numbered if entry["status"] == "unique"]:
         _section(canvas, "Answers", solved, answers=True)
@@ -48,13 +52,19 @@ def _section(canvas: Canvas, title: str, entries: list[tuple[int, Entry]], answe
         if x > MARGIN and x + width > WIDTH - MARGIN:
             x, top, tallest = MARGIN, top - tallest - GUTTER, 0.0
         if top - height < MARGIN - 1:
-            canvas.showPage()
+            _end_page(canvas)
             x, top, tallest = MARGIN, HEIGHT - MARGIN, 0.0
         canvas.setFont("Helvetica", 9)
         canvas.drawString(x, top - CAPTION + 7, caption)
         answer = answer_shapes(puzzle, entry["solution"], PENCIL) if answers else ()
         _draw(canvas, [*answer, *grid_shapes(puzzle)], x, top - CAPTION, cell)
         x, tallest = x + width + GUTTER, max(tallest, height)
+    _end_page(canvas)
+
+
+def _end_page(canvas: Canvas) -> None:
+    canvas.setFont("Helvetica", 9)
+    canvas.drawCentredString(WIDTH / 2, MARGIN / 2, str(canvas.getPageNumber()))
     canvas.showPage()
 
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -15,15 +13,15 @@ from tqdm import tqdm
 from roomscan.book.collection import Collection
 from roomscan.book.entries import needs_look
 from roomscan.book.pages import PageTask, read_page
+from roomscan.book.register import register
 from roomscan.book.summary import Summary
+from roomscan.console import say
 from roomscan.errors import InputError, UsageError
 from roomscan.inputs import Input, open_inputs
 from roomscan.request import Request
 from roomscan.workers import map_in_order
 from vision import tesseract
 from vision.load import Page
-
-File = dict[str, Any]  # in book.json: its content's digest, a name for its pages, its input and its page count
 
 
 def run_book(
@@ -36,35 +34,29 @@ def run_book(
     progress: bool,
 ) -> Summary:
     inputs = [one for source in sources for one in open_inputs(source)]
+    named = {str(source) for source in sources if isinstance(source, str | Path)}
+    if any(_is_export(one, folder) and (one.name in named or not (folder / ".roomscan").is_dir()) for one in inputs):
+        raise UsageError("usage", f"an input is one of the files that go into {folder}; choose another folder")
+    inputs = [one for one in inputs if not _is_export(one, folder)]  # a collection may lie among its own pages
     failures = [(one.name, problem) for one in inputs if (problem := _problem(one))]
     books = [one for one in inputs if not _problem(one)]
     if not books:
         raise InputError("unreadable", "; ".join(f"{name}: {problem}" for name, problem in failures[:5]) or "no input")
-    wanted = _chosen(pages, sum(len(one.parts) for one in books))
+    every = [(one, part) for one in inputs for part in one.parts]
+    wanted = _chosen(pages, len(every))
+    if not (captions := tesseract.is_installed()):
+        say("Tesseract is not installed, so captions are not read (Debian: tesseract-ocr)")
     collection = Collection(folder, create=True)
-    if any(one.path and _is_export(one.path, folder) for one in books):
-        raise UsageError("usage", f"an input is one of the files that go into {folder}; choose another folder")
-    captions = tesseract.is_installed()
-    if not captions:
-        print(
-            "roomscan: Tesseract is not installed, so captions are not read (Debian: tesseract-ocr)",
-            file=sys.stderr,
-        )
     with collection.locked():
         collection.entries()  # a list that cannot be kept stops the run now, not after every page
-        files = _register(collection, books, append)
-        every = [(one, file, page) for one, file in zip(books, files, strict=True) for page in one.parts]
-        tasks = {
-            (name := f"{file['name']}-p{page.number}"): (
-                one,
-                PageTask(page, name, collection.record_path(file, page.number), folder, request, captions),
-            )
-            for number, (one, file, page) in enumerate(every, 1)
-            if number in wanted and isinstance(page, Page)
-        }
-        failures += _read_pages(
-            [pair for pair in tasks.values() if not _is_done(collection, pair[1])], len(tasks), jobs, progress
-        )
+        files = register(collection, books, dict(failures), append)
+        tasks = {}
+        for number, (one, page) in enumerate(every, 1):
+            if number in wanted and isinstance(page, Page) and (file := files.get(one.name)):
+                name, record = f"{file['name']}-p{page.number}", collection.record_path(file, page.number)
+                tasks[name] = one, PageTask(page, name, record, folder, request, captions)
+        pending = [(one, task) for one, task in tasks.values() if not _is_done(collection, task)]
+        failures += _read_pages(pending, len(tasks), jobs, progress)
         book = collection.publish()
     return Summary(
         folder,
@@ -88,7 +80,9 @@ def _read_pages(
             tqdm(total=total, initial=total - len(tasks), unit="page", disable=None if progress else True)
         )
         errors = (
-            stack.enter_context(closing(map_in_order(read_page, tasks, min(jobs, len(tasks)))))
+            stack.enter_context(
+                closing(map_in_order(read_page, tasks, min(jobs, len(tasks)), tasks[0].request.timeout))
+            )
             if jobs and tasks
             else map(read_page, tasks)
         )
@@ -106,13 +100,16 @@ def _problem(one: Input) -> str | None:
     return None if isinstance(first, Page) else "this is a puzzle, not a page; give a PDF, a TIFF or pictures"
 
 
-def _is_export(path: Path, folder: Path) -> bool:
-    return path.resolve() == folder.resolve() / "reprint.pdf" or path.resolve().parent == folder.resolve() / "crops"
+def _is_export(one: Input, folder: Path) -> bool:
+    path = one.path.resolve() if one.path else Path()
+    return path.parent == folder.resolve() / "crops" or (path.parent == folder.resolve() and path.match("reprint*.pdf"))
 
 
 def _is_done(collection: Collection, task: PageTask) -> bool:
     record = collection.read_record(task.record)
-    return bool(record and not record["error"] and record["settings"] == task.settings)
+    if not record or record["error"] or record["settings"] != task.settings:
+        return False
+    return all((task.folder / grid["crop"]).exists() for grid in record["grids"])
 
 
 def _chosen(ranges: str | None, count: int) -> set[int]:
@@ -131,44 +128,3 @@ def _chosen(ranges: str | None, count: int) -> set[int]:
     if not chosen:
         raise UsageError("usage", f"the pages {ranges} are past the book's end, page {count}; choose earlier ones")
     return chosen
-
-
-def _register(collection: Collection, books: list[Input], append: bool) -> list[File]:
-    """Note the inputs in the collection, each new one after the one that it follows, and return their notes."""
-    known: list[File] = collection.state()["files"]
-    digests = [_digest(one) for one in books]
-    foreign = {file["digest"] for file in known}.isdisjoint(digests) and (known or collection.entries())
-    if foreign and not append:
-        raise UsageError(
-            "other-book", f"{collection.folder} holds another book; choose another folder, or add --append"
-        )
-    if not append:  # a page that was photographed again replaces its namesake
-        names = {one.name for one in books}
-        known = [file for file in known if file["digest"] in digests or file["input"] not in names]
-    files, at = [], len(known) if foreign else 0
-    for one, digest in zip(books, digests, strict=True):
-        if not any(file["digest"] == digest for file in known):
-            stem = re.sub(r"[^a-z0-9]+", "-", one.path.stem.lower() if one.path else "")[:30].strip("-") or "book"
-            known.insert(
-                at,
-                {
-                    "digest": digest,
-                    "name": f"{stem}-{digest[:6]}",
-                    "input": one.name,
-                    "pages": len(one.parts),
-                },
-            )
-        at = next(index for index, file in enumerate(known, 1) if file["digest"] == digest)
-        known[at - 1]["input"] = one.name
-        files.append(known[at - 1])
-    collection.save_state(files=known)
-    return files
-
-
-def _digest(one: Input) -> str:
-    assert isinstance(one.parts[0], Page)
-    source = one.parts[0].source
-    if not isinstance(source, Path):
-        return hashlib.sha256(source if isinstance(source, bytes) else source.tobytes()).hexdigest()
-    with source.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -5,10 +5,12 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from roomscan.book.collection import Collection, needs_look
+from roomscan.book.collection import Collection
+from roomscan.book.entries import needs_look
 from roomscan.errors import InputError
+from roomscan.jobs import label_of
 from roomscan.web.views import data_url
-from roomscan.web.work import label_of, one_entry
+from roomscan.web.work import one_entry
 
 LISTED = ("id", "label", "page", "genre", "rows", "cols", "status", "doubts", "difficulty", "corrected")
 

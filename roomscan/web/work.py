@@ -8,12 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from roomscan.errors import InputError, RoomscanError
 from roomscan.inputs import open_inputs
-from roomscan.jobs import solve_typed
+from roomscan.jobs import solve_entry
 from roomscan.request import Request
-from roomscan.result import Note, Result
-from roomscan.verdict import ABOUT_A_MARK, without
 from roomscan.web.views import picture_view, place_view, result_view
-from solver import Puzzle
 from solver.formats import Entry, read_text
 
 if TYPE_CHECKING:
@@ -44,9 +41,9 @@ def answer_upload(data: bytes, request: Request, page: int, given: str | None, b
     if isinstance(part, InputError):
         answer = Answer(error=part)
     elif isinstance(part, Entry):
-        answer = Answer([result_view(_typed(part, request), blue)])
+        answer = Answer([result_view(solve_entry(part, request, keep_notes=True), blue)])
     else:
-        answer = _scanned(part, replace(request, puzzle=one_entry(given).puzzle) if given else request)
+        answer = _scanned(part, replace(request, given=(one_entry(given).puzzle,)) if given else request)
     return replace(answer, pages=len(parts))
 
 
@@ -60,11 +57,6 @@ def one_entry(text: str | bytes) -> Entry:
     return entries[0]
 
 
-def label_of(entry: Entry) -> str | None:
-    label = entry.extra.get("label")
-    return label.strip() or None if isinstance(label, str) else None
-
-
 def _scanned(page: Page, request: Request) -> Answer:
     from roomscan.pipeline import scan_page
 
@@ -75,31 +67,3 @@ def _scanned(page: Page, request: Request) -> Answer:
         if (place := result._place)
     ]
     return Answer(puzzles, picture_view(scan.picture), scan.error)
-
-
-def _typed(entry: Entry, request: Request) -> Result:
-    """It may be a corrected reading: the doubts left in it stand, and unclear marks go unjudged."""
-    doubts, repairs = (_notes(entry.extra.get(key), entry.puzzle) for key in ("doubts", "repairs"))
-    unclear = [note for note in doubts if note.message.startswith(ABOUT_A_MARK)]
-    marks = entry.marks and without(entry.marks, [cell for note in unclear for cell in note.cells])
-    if request.command == "solve":
-        doubts = tuple(note for note in doubts if note not in unclear)
-    result = solve_typed(entry.puzzle, marks, replace(request, puzzle_doubts=doubts))
-    return replace(result, repairs=repairs, label=label_of(entry))
-
-
-def _notes(records: Any, puzzle: Puzzle) -> tuple[Note, ...]:
-    """The well-formed ones; a puzzle file may use the same keys for something else."""
-    notes = []
-    for record in records if isinstance(records, list) else []:
-        match record:
-            case {"cells": list(cells), "message": str(message)} if all(_is_cell(c, puzzle) for c in cells):
-                notes.append(Note(tuple((r, c) for r, c in cells), message))
-    return tuple(notes)
-
-
-def _is_cell(value: Any, puzzle: Puzzle) -> bool:
-    match value:
-        case [int(r), int(c)]:
-            return 0 <= r < puzzle.rows and 0 <= c < puzzle.cols
-    return False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -30,7 +31,8 @@ def read_text(data: str | bytes, genre: str | None = None) -> list[Item]:
         if not lines:
             raise PuzzleError("the input is empty")
         if looks_like_pzprv3(text):
-            return [from_pzprv3(_within_limit(text)).in_genre(genre)]
+            files = re.split(r"(?<=\n)(?=pzprv3(?:\.1)?[\r\n/])", _within_limit(text))
+            return [from_pzprv3(file).in_genre(genre) for file in files if file.strip()]
         found = _each_line(lines, genre) if _one_a_line(text, lines) else _document(text, genre)
         items = list(_until_hopeless(found))
     except PuzzleError as error:

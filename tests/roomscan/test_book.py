@@ -12,7 +12,7 @@ import pytest
 
 import roomscan
 from roomscan.book.collection import Collection
-from solver.formats import from_dict, read_text, to_pzprv3
+from solver.formats import from_dict, read_text, to_dict, to_pzprv3
 from tests.support import COMMAND, SAMPLES, label, labels, needs_tesseract, printed, puzzle, run, with_clues
 from training.generate import generate
 
@@ -198,3 +198,45 @@ def test_a_spread_is_read_left_page_first_even_sideways(tmp_path, turns):
     pages = [np.vstack([printed(one)[0] for one in pair]) for pair in (puzzles[:2], puzzles[2:])]
     spread = np.hstack([np.pad(page, ((0, 0), (70, 70), (0, 0)), constant_values=255) for page in pages])
     assert [from_dict(e).puzzle for e in roomscan.digitise(np.rot90(spread, turns), tmp_path).entries()] == puzzles
+
+
+def rewrite(folder, entries):
+    (folder / "puzzles.jsonl").write_text("".join(json.dumps(entry) + "\n" for entry in entries))
+
+
+def test_edits_to_the_file_and_then_the_list_each_take_effect(copy):
+    path = copy / "pzprv3" / f"{lines(copy)[0]['id']}.pzprv3"
+    original, first = path.read_text(), from_dict(lines(copy)[0]).puzzle
+    path.write_text(to_pzprv3(puzzle("ripple")))
+    roomscan.digitise(BOOK, copy)
+    rewrite(copy, [lines(copy)[0] | to_dict(puzzle("suguru")), *lines(copy)[1:]])
+    assert from_dict(roomscan.digitise(BOOK, copy).entries()[0]).puzzle == puzzle("suguru")
+    path.write_text(original)
+    assert from_dict(roomscan.digitise(BOOK, copy).entries()[0]).puzzle == first
+
+
+def test_a_note_on_a_line_keeps_its_doubts(tmp_path):
+    (entry,) = roomscan.digitise(SAMPLES / "ayeheya.jpg", tmp_path).entries()
+    rewrite(tmp_path, [entry | {"note": "mine"}])
+    (after,) = roomscan.digitise(SAMPLES / "ayeheya.jpg", tmp_path).entries()
+    assert after["note"] == "mine"
+    assert after["doubts"] == entry["doubts"] != []
+
+
+def test_a_collection_among_its_pages_names_bad_files_and_leaves_the_rest_alone(tmp_path):
+    photos(tmp_path, {"1.png": puzzle("ripple"), "3.png": puzzle("ripple")})
+    (tmp_path / "2.jpg").touch()
+    (tmp_path / ".film.mkv.1.part").touch()
+    for _ in range(2):
+        summary = roomscan.digitise(tmp_path, tmp_path)
+        assert (summary.puzzles, summary.to_review, len(summary.failures)) == (1, 2, 1)
+    assert "2.jpg" in (tmp_path / "index.html").read_text("utf-8")
+    assert (tmp_path / ".film.mkv.1.part").exists()
+
+
+def test_a_shared_page_does_not_make_two_books_one(tmp_path):
+    first = photos(tmp_path / "a", {"1.png": puzzle("ripple"), "2.png": puzzle("suguru")})
+    second = photos(tmp_path / "b", {"1.png": puzzle("ripple"), "2.png": puzzle("sudoku")})
+    roomscan.digitise(first, tmp_path / "out")
+    with pytest.raises(roomscan.UsageError, match="another book"):
+        roomscan.digitise(second, tmp_path / "out")

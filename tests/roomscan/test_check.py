@@ -127,3 +127,12 @@ def test_a_hint_goes_on_from_the_marks_on_the_photo():
     (result,) = roomscan.hint(handwritten(original, {(r, c): solution[r][c] for r, c in done}), steps=9)
     assert [(step.cells, step.values) for step in result.steps] == [(((r, c),), (solution[r][c],))]
     assert result.difficulty
+
+
+def test_marks_that_fit_some_solution_are_never_accused_however_short_the_time():
+    loose = roomscan.Puzzle("sudoku", [[r // 4 * 4 + c // 4 for c in range(16)] for r in range(16)], [[None] * 16] * 16)
+    marks = [[(4 * r + r // 4 + c) % 16 + 1 if (r + c) % 3 == 0 else None for c in range(16)] for r in range(16)]
+    for timeout, verdicts in ((0.05, (None, "unfinished")), (30, ("unfinished",))):
+        (result,) = roomscan.check(to_pzprv3(loose, marks).encode(), timeout=timeout)
+        assert not result.mistakes
+        assert result.verdict in verdicts

@@ -118,7 +118,7 @@ def test_blocked_cells_unknown_clues_and_inner_walls_are_read():
 
 def test_an_edited_reading_is_solved_on_the_photo():
     original = puzzle("ripple")
-    page, _ = printed(with_clues(original, dict.fromkeys(list(original.clue_cells)[:6])))
+    page, _ = printed(with_clues(original, dict.fromkeys(list(original.clue_cells)[:12])))
     assert roomscan.solve(page)[0].status == "multiple"
     (result,) = roomscan.solve(np.rot90(page), puzzle=SAMPLES / "ripple.json")
     assert lists(result.solution) == label("ripple")["solution"]
@@ -156,3 +156,8 @@ def test_a_sudoku_whose_boxes_are_not_bold_gets_them_openly():
     (result,) = roomscan.solve(printed(roomscan.Puzzle("sudoku", [[0] * 9] * 9, clues))[0])
     assert (result.puzzle, result.status) == (roomscan.Puzzle("sudoku", boxes, clues), "unique")
     assert "36 edges" in result.repairs[0].message
+
+
+def test_several_given_puzzles_each_find_their_grid():
+    results = roomscan.solve(SAMPLES / "page.jpg", puzzle=SAMPLES / "page.jsonl")
+    assert [result.genre for result in results] == ["ripple", "heyawacky", "suguru"]
