@@ -9,11 +9,11 @@ import numpy as np
 
 from roomscan.evidence import Change
 from roomscan.jobs import SETTLE_SECONDS
-from roomscan.repair import CLOSE, Finding
+from roomscan.repair import CLOSE, Candidate, Finding
 from roomscan.request import Request
 from roomscan.result import Note
-from solver import settled
-from solver.model import Cell, name_cell
+from solver import settled, violations
+from solver.model import Cell, Grid, name_cell
 from vision.reading import Reading
 
 MOST_NAMED = 8  # places given a doubt of their own
@@ -36,12 +36,11 @@ def list_repairs(finding: Finding) -> tuple[Note, ...]:
     return tuple(notes)
 
 
-def list_doubts(finding: Finding, reading: Reading, request: Request) -> tuple[Note, ...]:
-    """When an answer is checked, only the solution matters, and not every detail of the print."""
+def list_doubts(finding: Finding, reading: Reading, request: Request, solution: Grid | None) -> tuple[Note, ...]:
+    """When an answer is checked against `solution`, only that matters, and not every detail of the print."""
     chosen, checking = finding.chosen, request.command == "check"
-    if checking and finding.outcome.status == "unique":
-        trivial = [rival for rival in finding.harmless if rival.cost > chosen.cost + TOSS_UP]
-        finding = replace(finding, rivals=tuple(rival for rival in finding.rivals if rival not in trivial))
+    if checking and solution:
+        finding = replace(finding, rivals=tuple(rival for rival in finding.rivals if _matters(rival, chosen, solution)))
     doubts = [
         Note((cell,), f"shading may hide a clue at {name_cell(cell)}, so its room's count is taken as unknown")
         for cell in (_covered_and_open(finding, request) if checking else chosen.evidence.covered)
@@ -58,6 +57,14 @@ def list_doubts(finding: Finding, reading: Reading, request: Request) -> tuple[N
     if finding.outcome.status == "unique" or (finding.outcome.status == "multiple" and chosen.evidence.covered):
         return (*doubts, *_close_calls(finding))
     return (*doubts, *_failure(finding, reading))
+
+
+def _matters(rival: Candidate, chosen: Candidate, solution: Grid) -> bool:
+    """Whether another reading would refuse the solution, or it is a toss-up whether a digit is a clue or a mark."""
+    clues = any(len(change.cells) == 1 for change in rival.changes ^ chosen.changes)
+    if rival.genre.shading != chosen.genre.shading or violations(rival.puzzle, solution):
+        return True
+    return clues and not rival.genre.shading and rival.cost < chosen.cost + TOSS_UP
 
 
 def _covered_and_open(finding: Finding, request: Request) -> list[Cell]:

@@ -20,8 +20,7 @@ from vision.ink import darkness
 from vision.reading import Reading
 
 CLEAR = 7.0  # a change that costs this much is never made: what is clearly printed stands
-MOST_CHOICES = 5  # other readings kept for one cell
-LEGIBLE = 3.5  # the lead that a clue under shading needs over every other reading
+MOST_CHOICES = 10  # other readings kept for one cell
 MAYBE_COVERED = 0.04  # the chance of a clue under shading from which it counts as unknown, not absent
 SOLID = 0.6  # darkness from which a shaded cell in a number puzzle is a blocked one
 CLUES: tuple[Clue, ...] = (None, *SYMBOLS)
@@ -93,15 +92,18 @@ class Evidence:
         return Puzzle.from_borders(genre.name, clues, borders, self.blocked)
 
 
-def weigh(reading: Reading, shading: bool, rectangles: bool) -> Evidence:
-    """The evidence for shading or number genres, with rooms of any shape or with `rectangles`."""
+def weigh(reading: Reading, legible: float, shading: bool, rectangles: bool) -> Evidence:
+    """The evidence for shading or number genres, with rooms of any shape or with `rectangles`.
+
+    A clue under shading counts as read if it leads all other readings by `legible`.
+    """
     glyphs = reading.glyphs
     edges = _by_edge(reading.right, reading.below)
     closed = _by_edge(*close_borders(reading.right, reading.below, rectangles))
     shaded = glyphs.shade.argmax(2) == SHADED
     blocked = frozenset(() if shading or shaded.all() else _cells(shaded & (darkness(reading.board) > SOLID)))
     odds = clue_odds(glyphs)
-    covered = _settle_shaded(odds, shaded, _bold(closed)) if shading else []
+    covered = _settle_shaded(odds, shaded, _bold(closed), legible) if shading else []
     for cell in (*blocked, *covered):
         odds[cell] = -np.inf
         odds[cell][CLUES.index(None if cell in blocked else UNKNOWN_CLUE)] = 0
@@ -150,13 +152,13 @@ def _other_clues(odds: Array, clues: list[list[Clue]]) -> list[Change]:
     ]
 
 
-def _settle_shaded(odds: Array, shaded: Array, borders: frozenset[Wall]) -> list[Cell]:
+def _settle_shaded(odds: Array, shaded: Array, borders: frozenset[Wall], lead: float) -> list[Cell]:
     """Clear, in `odds`, the shaded cells where no clue would stand; return those that may hide one."""
     if not shaded.any():
         return []
     rooms = Puzzle.from_borders("heyawacky", [[None] * shaded.shape[1]] * shaded.shape[0], borders).room_cells
     ranked = np.sort(odds, axis=2)
-    legible = ranked[..., -1] - np.logaddexp.reduce(ranked[..., :-1], 2) > LEGIBLE
+    legible = ranked[..., -1] - np.logaddexp.reduce(ranked[..., :-1], 2) > lead
     seen = (odds.argmax(2) > 0) & (legible | ~shaded)
 
     def corners(room: tuple[Cell, ...]) -> set[Cell]:

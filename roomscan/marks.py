@@ -11,9 +11,12 @@ from solver.model import BLACK, WHITE
 from vision.arrays import Array
 from vision.glyphs import BLANK, DOTTED, PLAIN, SHADED
 from vision.ink import shaded_share
+from vision.network import log_softmax
 from vision.reading import Reading
 
-ZERO_PRIOR = 0.02  # no genre takes a 0, so a round digit is likelier a 6, 8 or 9
+# How often people write a number, against one that fits the room. Mild, so that a clear digit always stands.
+OTHER_ROOMS_TAKE, NO_ROOM_TAKES = 0.3, 0.05
+LEFT_BLANK = 0.4  # likewise nothing, where there is ink: the networks take a faint digit for a rubbed-out one
 LEAST_SHADED = 0.2  # of a cell; a smaller blot may be a heavy dot or cross
 
 
@@ -42,10 +45,15 @@ def _shading_odds(reading: Reading) -> tuple[list[int | None], Array]:
 
 
 def _digit_odds(reading: Reading, puzzle: Puzzle) -> tuple[list[int | None], Array]:
-    """Any single digit may be written, whatever the room; a pair of digits too large for any room is a note."""
-    largest = min(99, max(9, *map(len, puzzle.room_cells)))
+    """Any single digit may be written, though seldom one that no room takes; a pair of such digits is a note."""
+    sizes = np.array([[0 if room is None else len(puzzle.room_cells[room]) for room in row] for row in puzzle.rooms])
+    values = np.arange(min(99, max(9, sizes.max())) + 1)
     blank = np.exp(reading.glyphs.kind[..., BLANK, None])
-    symbols = np.exp(reading.glyphs.symbol) * (1 - blank)
-    symbols[..., 0] *= ZERO_PRIOR
-    notes = symbols[..., largest + 1 :].sum(2, keepdims=True)
-    return [None, *range(largest + 1)], np.concatenate([blank + notes, symbols[..., : largest + 1]], 2)
+    symbols = np.exp(log_softmax(reading.glyphs.symbol[..., :100])) * (1 - blank)  # nobody writes a letter
+    prior = np.where(
+        (values == 0) | (values > sizes.max()), NO_ROOM_TAKES, np.where(values > sizes[..., None], OTHER_ROOMS_TAKE, 1)
+    )
+    notes = symbols[..., len(values) :].sum(2, keepdims=True) * NO_ROOM_TAKES
+    return [None, *values.tolist()], np.concatenate(
+        [blank * LEFT_BLANK + notes, symbols[..., : len(values)] * prior], 2
+    )

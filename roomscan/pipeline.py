@@ -123,10 +123,11 @@ def interpret(reading: Reading, request: Request) -> Result | Kind:
     if finding.outcome.status != "unique" and not chosen_by_user:
         if not _has_rooms(puzzle) or len(finding.chosen.evidence.blocked) > MOST_BLOCKED * puzzle.rows * puzzle.cols:
             return "no-rooms"
-        if reading.framing.clipped.any() or reading.framing.open_side or reading.framing.runs_out:
+        framing = reading.framing
+        if framing.clipped.any() or framing.runs_out or (framing.open_side and not finding.chosen.evidence.covered):
             return "cut-off"
     result = _do_job(puzzle, finding.outcome, reading, request)
-    doubts = *list_doubts(finding, reading, request), *result.doubts
+    doubts = *list_doubts(finding, reading, request, result.solution), *result.doubts
     return replace(
         result,
         doubts=doubts,

@@ -17,6 +17,7 @@ from solver.model import Cell
 from vision.reading import Reading
 
 CLOSE = 4.6  # another reading within this cost of the chosen one is a doubt, unless the rules exclude it
+LEGIBLE, HALF_LEGIBLE = 3.5, -0.5  # the lead of a clue under shading over all its other readings
 MOST_COST = 24.0  # of a whole reading with its repairs
 WALL = LOOSE_END  # a bold edge that ends inside a room
 MISFIT = 6.0  # a room or a pair of clues that the genre would never print; such a reading is not solved
@@ -43,7 +44,6 @@ class Finding:
     chosen: Candidate
     outcome: Outcome
     rivals: tuple[Candidate, ...] = ()
-    harmless: tuple[Candidate, ...] = ()  # those rivals that have the same solution
     strain: float = 0.0  # how much likelier the picture alone makes the first reading
     stricter: bool = False  # only a variant's extra rule makes it unique
 
@@ -55,15 +55,21 @@ class Finding:
 
 
 def find_puzzle(reading: Reading, request: Request) -> Finding:
-    return _Search(reading, request).run()
+    """Half-hidden clues are unknown, unless taking their likeliest values gives exactly one solution."""
+    finding = _Search(reading, request, LEGIBLE).run()
+    if finding.chosen.evidence.covered and finding.outcome.status != "unique":
+        bolder = _Search(reading, request, HALF_LEGIBLE).run()
+        if bolder.outcome.status == "unique":
+            return bolder
+    return finding
 
 
 class _Search:
     """Best first over (genre, set of changes), under a budget that counts work and not time."""
 
-    def __init__(self, reading: Reading, request: Request) -> None:
+    def __init__(self, reading: Reading, request: Request, legible: float) -> None:
         self.request = request
-        self.weigh = cache(partial(weigh, reading))
+        self.weigh = cache(partial(weigh, reading, legible))
         cells = reading.board.shape[0] * reading.board.shape[1]
         self.effort = 1 + cells / 60
         self.readings, self.solves = (most * min(1, 150 / cells) for most in (MOST_READINGS, MOST_SOLVES))
@@ -175,7 +181,6 @@ class _Search:
             best,
             self.tried[best],
             tuple(rivals),
-            tuple(c for c in rivals if self.tried.get(c) == self.tried[best]),
             strain,
             stricter,
         )

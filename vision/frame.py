@@ -121,14 +121,14 @@ class Framing:
 
     clipped: Array  # a boolean per cell: part of it lies outside the picture
     runs_out: bool  # its lines carry on past its last whole cells, out of the picture
-    open_side: bool  # one side shows no frame
+    open_side: bool  # a side at the picture's edge shows no frame
 
 
 def judge_framing(picture: Array, mesh: Mesh) -> Framing:
     view = _view(picture, mesh)
     strength, sides = _frame_strength(view), [view.turned(way) for way in range(4)]
     runs_out = any(side.runs_out() for side in sides)
-    open_side = any(side.level_lines()[RIM] < (WEAK if side.at_edge else NO_LINE) * strength for side in sides)
+    open_side = any(side.at_edge and side.level_lines()[RIM] < WEAK * strength for side in sides)
     room = view.room[RIM:-RIM, RIM:-RIM]
     clipped = np.minimum.reduce([room[:-1, :-1], room[1:, :-1], room[:-1, 1:], room[1:, 1:]]) < -PAST_EDGE
     return Framing(clipped, runs_out, open_side)

@@ -37,7 +37,8 @@ def sort_ink(board: Board, glyphs: Glyphs) -> Glyphs:
     handwritten = int(np.count_nonzero(written > CONFIDENT)) >= FEWEST_EXAMPLES
     measures = _measure(board, inked, strokes=handwritten)
     if not handwritten and (second := _second_colour(measures[:, HUE])) is not None:
-        written = np.where(second, MOST_SHAPE, written)
+        # One or two coloured glyphs may be highlighted clues, which the rules must be able to reclaim.
+        written = np.where(second, MOST_SHAPE if second.sum() >= FEWEST_EXAMPLES else CONFIDENT, written - MOST_CONTEXT)
     elif _is_one_type(measures):
         written = np.minimum(written - MOST_SHAPE, -CONFIDENT)
     else:
@@ -112,7 +113,9 @@ def _second_colour(hues: Array) -> Array | None:
     gap = int(np.diff(ranked).argmax())
     neutral, coloured = ranked[: gap + 1], ranked[gap + 1 :]
     apart = coloured[0] - neutral[-1] > SECOND_COLOUR / 2 and coloured.mean() - neutral.mean() > SECOND_COLOUR
-    return strength >= coloured[0] if apart and neutral.mean() < SECOND_COLOUR else None
+    second = strength >= coloured[0]
+    one_hue = np.linalg.norm(hues[second].mean(0)) > 0.85 * coloured.mean()
+    return second if apart and one_hue and neutral.mean() < SECOND_COLOUR else None
 
 
 def _in_context(measures: Array, shape: Array, handwritten: bool) -> Array:

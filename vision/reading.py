@@ -9,6 +9,7 @@ from vision.board import Board, cut_board
 from vision.borders import read_borders
 from vision.frame import Framing, judge_framing
 from vision.glyphs import Glyphs, read_glyphs, reread_filled
+from vision.hand import follow_hand
 from vision.ink import sort_ink
 from vision.mesh import Mesh, undo
 from vision.order import reading_order
@@ -47,7 +48,7 @@ def read_grid(picture: Array, mesh: Mesh, ocr: str = "builtin") -> Reading:
 
 
 def _reading(picture: Array, mesh: Mesh, board: Board, glyphs: Glyphs, ocr: str) -> Reading:
-    glyphs = sort_ink(board, reread_filled(board, glyphs))
+    glyphs = follow_hand(board, sort_ink(board, reread_filled(board, glyphs)))
     if ocr == "tesseract":
         from vision.tesseract import reread_clues
 

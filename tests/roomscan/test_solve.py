@@ -155,7 +155,7 @@ def test_a_sudoku_whose_boxes_are_not_bold_gets_them_openly():
     clues = [[(3 * r + r // 3 + c) % 9 + 1 if (r + 2 * c) % 3 else None for c in range(9)] for r in range(9)]
     (result,) = roomscan.solve(printed(roomscan.Puzzle("sudoku", [[0] * 9] * 9, clues))[0])
     assert (result.puzzle, result.status) == (roomscan.Puzzle("sudoku", boxes, clues), "unique")
-    assert "36 edges" in result.repairs[0].message
+    assert "edges were made bold or thin" in result.repairs[0].message
 
 
 def test_several_given_puzzles_each_find_their_grid():

@@ -1,0 +1,47 @@
+"""One person's digits look alike, so an unclear one can be read by the clear ones on the same page."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+from vision.board import Board, tiles
+from vision.glyphs import WRITTEN, Glyphs
+from vision.network import log_softmax
+
+FEWEST = 15  # written digits; with fewer, most have no twin
+INNER, PATCH = 26, 24  # pixels: a cell without its lines, and a digit centred on its ink
+BY_SHAPE, BY_ODDS = 20.0, 10.0  # how sharply likeness in pixels, and in the networks' odds, picks a digit's twins
+TRUST, FLOOR = 0.6, 0.03  # the twins' weight, and the least that they leave any digit: about 2 in log-odds at most
+DIGITS = slice(1, 10)
+
+
+def follow_hand(board: Board, glyphs: Glyphs) -> Glyphs:
+    """The same glyphs, with the odds among 1 to 9 of each written one leaning towards its look-alikes'."""
+    written = (glyphs.kind.argmax(2) == WRITTEN) & (glyphs.symbol[..., DIGITS].max(2) > np.log(0.05))
+    if written.sum() < FEWEST:
+        return glyphs
+    raw = glyphs.symbol[written][:, DIGITS]
+    odds = log_softmax(raw)
+    shapes = _unit(np.array([_centred(ink) for ink in tiles(board.ink, INNER)[written][:, 0]]))
+    likeness = BY_SHAPE * shapes @ shapes.T + BY_ODDS * _unit(odds) @ _unit(odds).T
+    np.fill_diagonal(likeness, -np.inf)
+    twins = np.exp(log_softmax(likeness)) @ np.exp(odds)
+    symbol = glyphs.symbol.copy()
+    symbol[written, DIGITS] = raw - odds + log_softmax(odds + TRUST * np.log(twins + FLOOR))
+    return replace(glyphs, symbol=symbol)
+
+
+def _centred(ink: Array) -> Array:
+    ink = np.pad(np.clip(ink - np.median(ink), 0, None), 8)
+    moments = cv2.moments(ink**2)
+    middle = moments["m10"] / (moments["m00"] + 1e-6), moments["m01"] / (moments["m00"] + 1e-6)
+    return cv2.GaussianBlur(cv2.getRectSubPix(ink, (PATCH, PATCH), middle), (0, 0), 1.2).ravel()
+
+
+def _unit(rows: Array) -> Array:
+    rows = rows - rows.mean(1, keepdims=True)
+    return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6))
