@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -32,6 +33,7 @@ class Parser(argparse.ArgumentParser):
 def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are tiny, and its idle threads spin
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    gc.set_threshold(50_000)  # start-up makes many objects and little garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -46,6 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return PIPE_CLOSED
     finally:
         _drop_unwritable_output()
+        gc.freeze()  # spares the collection at exit
 
 
 def _run(args: argparse.Namespace) -> int:

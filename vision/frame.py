@@ -23,15 +23,15 @@ GUTTER = 0.35  # how far the ink falls between two frames, as a share of the bol
 
 
 @dataclass(frozen=True, eq=False)
-class _View:
+class View:
     """A mesh and its rim, flattened, with the top side as the one in question."""
 
     mesh: Mesh
     ink: Array  # darkness against the paper, with half a cell beyond the outermost lines
     room: Array  # how far inside the picture each vertex lies, in cells
 
-    def turned(self, way: int) -> _View:
-        return _View(self.mesh.turned(way), turn(self.ink, way), turn(self.room, way))
+    def turned(self, way: int) -> View:
+        return View(self.mesh.turned(way), turn(self.ink, way), turn(self.room, way))
 
     def level_lines(self) -> Array:
         """The ink of each level line where it is weakest, apart from a few edges."""
@@ -70,10 +70,9 @@ class _View:
         return self.at_edge and bottom - top >= 2 and self.joins(top, bottom) > JOINED
 
 
-def fit_to_frame(grey: Array, mesh: Mesh) -> Mesh:
+def fit_to_frame(view: View) -> Mesh:
     """Move each side that lies on no frame to the one next to it: a row was missed, or show-through taken for one."""
-    view = _view(grey, mesh)
-    strength = _frame_strength(view)
+    mesh, strength = view.mesh, _frame_strength(view)
     spans = []
     for way in range(4):
         side = view.turned(way)
@@ -93,9 +92,8 @@ def fit_to_frame(grey: Array, mesh: Mesh) -> Mesh:
     return Mesh(mesh.at(np.arange(top, mesh.rows - bottom + 1), np.arange(left, mesh.cols - right + 1)).astype(float))
 
 
-def split_at_gutter(grey: Array, mesh: Mesh) -> tuple[Mesh, Mesh] | None:
+def split_at_gutter(whole: View) -> tuple[Mesh, Mesh] | None:
     """Two grids set close together look like one with a double line: two frames, and no line between them."""
-    whole = _view(grey, mesh)
     for way in (0, 1):
         view = whole.turned(way)
         rows, cols = view.mesh.rows, view.mesh.cols
@@ -125,7 +123,9 @@ class Framing:
 
 
 def judge_framing(picture: Array, mesh: Mesh) -> Framing:
-    view = _view(picture, mesh)
+    if _room(picture, mesh).min() >= PAST_EDGE:
+        return Framing(np.zeros((mesh.rows, mesh.cols), bool), False, False)
+    view = view_of(picture, mesh)
     strength, sides = _frame_strength(view), [view.turned(way) for way in range(4)]
     runs_out = any(side.runs_out() for side in sides)
     open_side = any(side.at_edge and side.level_lines()[RIM] < WEAK * strength for side in sides)
@@ -134,15 +134,19 @@ def judge_framing(picture: Array, mesh: Mesh) -> Framing:
     return Framing(clipped, runs_out, open_side)
 
 
-def _view(picture: Array, mesh: Mesh) -> _View:
+def view_of(picture: Array, mesh: Mesh) -> View:
     flat = mesh.flatten(picture, CELL, RIM + 0.5)
     flat = flat if flat.ndim == 2 else cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY)
     if is_light_on_dark(flat[RIM * CELL : -RIM * CELL, RIM * CELL : -RIM * CELL]):
         flat = 255 - flat
     span = np.ones((CELL * 3 // 2 | 1,) * 2, np.uint8)
     ink = 1 - flat / (cv2.morphologyEx(flat, cv2.MORPH_CLOSE, span) + np.float32(1))
+    return View(mesh, ink, _room(picture, mesh))
+
+
+def _room(picture: Array, mesh: Mesh) -> Array:
     points = mesh.at(*(np.arange(-RIM, n + RIM + 1) for n in (mesh.rows, mesh.cols)))
-    return _View(mesh, ink, np.minimum(points, np.array(picture.shape[1::-1]) - 1 - points).min(2) / mesh.cell_size)
+    return np.asarray(np.minimum(points, np.array(picture.shape[1::-1]) - 1 - points).min(2) / mesh.cell_size)
 
 
 def _ridges(ink: Array, length: int) -> Array:
@@ -152,7 +156,7 @@ def _ridges(ink: Array, length: int) -> Array:
     return np.asarray((across[..., HALF - 5 : HALF + 5] - paper[..., None]).sum(2))
 
 
-def _frame_strength(view: _View) -> float:
+def _frame_strength(view: View) -> float:
     """The ink of the second boldest side, or where the frame is out of sight, of a room border."""
     sides = np.sort([view.turned(way).level_lines()[RIM] for way in range(4)])
     edges = np.sort(_ridges(view.ink[HALF + RIM * CELL : -HALF - RIM * CELL], CELL)[:, RIM + 1 : -RIM - 1], axis=None)

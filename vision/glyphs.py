@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.board import Board, tiles
+from vision.board import TILE, Board, tiles
 from vision.mesh import TURNS
 from vision.network import infer, log_softmax
 
@@ -21,6 +22,8 @@ FILLED_SHARE = 0.45
 FEWEST_WRITTEN = 2  # cells that look handwritten, from which a page counts as filled in
 LINES = 8  # pixels from a tile's edge to clear of the grid's lines
 TURNED_SHARE = 0.16  # of the training tiles; the rest are upright
+NO_INK = 0.13  # of the print's darkness; a clue this faint could not be told from show-through
+BARE = 0.0, -12.0, -12.0  # log-probabilities of such a cell's kind, and of its shading
 BATCH = 256  # cells; bounds the memory that a large grid takes
 
 
@@ -35,9 +38,13 @@ class Glyphs:
 
 
 def read_glyphs(board: Board) -> Glyphs:
-    cells = tiles(board.ink)
-    heads = _run("glyphs", cells.reshape(-1, *cells.shape[2:]), HEADS)
-    kind, shade, tens, units, way = (head.reshape(*board.shape, -1) for head in heads)
+    """Cells with no ink to speak of, which on a large grid are most, are not shown to the network."""
+    cells = tiles(board.ink).reshape(-1, 2, TILE, TILE)
+    darkest = tiles(cv2.blur(board.ink, (2, 2)), TILE - 2 * LINES - 2)[:, :, 0].max((2, 3)).ravel()
+    inked = darkest >= NO_INK
+    heads = _run("glyphs", np.concatenate([np.zeros_like(cells[:1]), cells[inked]]), HEADS)
+    heads[0][0], heads[1][0] = BARE, BARE
+    kind, shade, tens, units, way = (head[np.cumsum(inked) * inked].reshape(*board.shape, -1) for head in heads)
     prior = np.log([1 - TURNED_SHARE] + [TURNED_SHARE / (TURNS - 1)] * (TURNS - 1))
     return Glyphs(kind, shade, _symbols(tens, units), log_softmax(way - prior))
 

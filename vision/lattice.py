@@ -13,8 +13,8 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.crossings import STRIDE, find_crossings
-from vision.frame import fit_to_frame, split_at_gutter
-from vision.mesh import Mesh
+from vision.frame import fit_to_frame, split_at_gutter, view_of
+from vision.mesh import Mesh, halved
 from vision.patches import fit_mesh, link_patches
 
 FEWEST_LINES, MOST_LINES = 4, 50  # rows or columns in a grid
@@ -71,9 +71,8 @@ def _snap(grey: Array, mesh: Mesh) -> Mesh:
 
 def _resized(grey: Array, scale: float) -> Array:
     size = max(1, round(grey.shape[1] * scale)), max(1, round(grey.shape[0] * scale))
-    while grey.shape[1] >= 2 * size[0] and grey.shape[0] >= 2 * size[1]:  # exact halving is the fast path
-        even = grey[: grey.shape[0] & ~1, : grey.shape[1] & ~1]
-        grey = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    while grey.shape[1] >= 2 * size[0] and grey.shape[0] >= 2 * size[1]:
+        grey = halved(grey)
     return cv2.resize(grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
 
 
@@ -191,13 +190,14 @@ def _framed(grey: Array, mesh: Mesh) -> list[Mesh]:
     """The grid or grids in a lattice, each ending at its own frame."""
     if min(mesh.rows, mesh.cols) < FEWEST_LINES - 1 or max(mesh.rows, mesh.cols) > MOST_LINES + 4:
         return []
-    if halves := split_at_gutter(grey, mesh):
+    view = view_of(grey, mesh)
+    if halves := split_at_gutter(view):
         return [part for half in halves for part in _framed(grey, _snap(grey, half))]
     for _ in range(MOST_ROUNDS // 2):
-        if (fitted := fit_to_frame(grey, mesh)) is mesh:
+        if (fitted := fit_to_frame(view)) is view.mesh:
             break
-        mesh = _snap(grey, fitted)
-    return [mesh]
+        view = view_of(grey, _snap(grey, fitted))
+    return [view.mesh]
 
 
 def _upright(mesh: Mesh) -> Mesh:

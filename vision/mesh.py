@@ -22,6 +22,12 @@ def undo(way: int) -> int:
     return way if way >= 4 else -way % 4
 
 
+def halved(picture: Array) -> Array:
+    """Each pixel the mean of four. Much quicker than resizing by any other factor."""
+    even = picture[: picture.shape[0] & ~1, : picture.shape[1] & ~1]
+    return cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+
+
 @dataclass(frozen=True, eq=False)
 class Mesh:
     """A point per lattice vertex: shape (rows + 1, cols + 1, 2), as (x, y) with pixel centres on integers."""
@@ -113,12 +119,10 @@ class Mesh:
         high = np.clip(rim.max(0) + 5, low + 1, size).astype(int)
         crop = picture[low[1] : high[1], low[0] : high[0]]
         # Average before sampling, so that a hairline keeps its share of ink instead of aliasing.
-        step = max(1, int(self.cell_size / cell))
-        if step > 1 and min(crop.shape[:2]) >= step:
-            crop = cv2.resize(crop, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
-        else:
-            step = 1
-        if (rest := self.cell_size / cell / step) > 1.2:
+        step, reduction = 1, self.cell_size / cell
+        while reduction >= 2 * step and min(crop.shape[:2]) >= 2:
+            crop, step = halved(crop), step * 2
+        if (rest := reduction / step) > 1.2:
             crop = cv2.GaussianBlur(crop, (3, 3), 0.4 * rest)
         places -= (low + (step - 1) / 2).astype(np.float32)
         places /= step

@@ -93,7 +93,7 @@ def _label_mask(mesh: Mesh, label: Label, cell: float) -> tuple[Array, Array]:
 
 
 def _stroke_mask(mesh: Mesh, stroke: Stroke, cell: float) -> tuple[Array, Array]:
-    fine = 1 if cell > 150 else 3
+    fine = 1 if cell > 80 else 3
     points, width = mesh.place(np.array(stroke.points, float)), stroke.width * cell
     corner = np.floor(points.min(0) - width - 1).astype(int)
     size = np.ceil(points.max(0) + width + 2).astype(int) - corner

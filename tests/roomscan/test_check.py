@@ -61,11 +61,13 @@ def test_a_clearly_written_wrong_digit_is_always_caught(seed):
     assert set(result.mistakes) == {(r, c) for (r, c), digit in marks.items() if digit != solution[r][c]}
 
 
-def test_an_unclear_mark_is_a_doubt_and_no_accusation():
+@pytest.mark.parametrize("over", [6, 7])
+def test_an_unclear_mark_is_a_doubt_and_no_accusation(over):
+    """A 3 with either digit written over it looks like an 8."""
     original, solution = puzzle("sudoku"), label("sudoku")["solution"]
     r, c = spot = next((r, c) for r, c in open_cells(original) if solution[r][c] == 3)
     right = {(r, c): solution[r][c] for r, c in open_cells(original)}
-    both = np.minimum(handwritten(original, right), handwritten(original, right | {spot: 5}))
+    both = np.minimum(handwritten(original, right), handwritten(original, right | {spot: over}))
     page = handwritten(original, right)
     cell = np.s_[64 * r + 32 : 64 * r + 96, 64 * c + 32 : 64 * c + 96]
     page[cell] = both[cell]
