@@ -21,7 +21,7 @@ LEGIBLE, HALF_LEGIBLE = 3.5, -0.5  # the lead of a clue under shading over all i
 MOST_COST = 24.0  # of a whole reading with its repairs
 WALL = LOOSE_END  # a bold edge that ends inside a room
 MISFIT = 6.0  # a room or a pair of clues that the genre would never print; such a reading is not solved
-WRONG_ANSWERS = 6.0  # digits written in a shading genre, or the other way round
+WRONG_ANSWER = 1.5  # each digit written in a shading genre, or the other way round, past the first few
 MOST_READINGS, MOST_SOLVES = 500, 60  # for a grid of 100 cells or fewer; larger ones get fewer
 SLOW_SOLVE = 12  # a search that gives up counts as this many
 
@@ -120,8 +120,8 @@ class _Search:
         cost = sum(change.cost for change in changes) + WALL * len(puzzle.walls)
         cost += MISFIT * len({puzzle.rooms[r][c] for r, c in misfits})
         if not self.request.genre:
-            cost += look_cost(puzzle) + WRONG_ANSWERS * (
-                self.weigh(not genre.shading, False).answers > evidence.answers + 3
+            cost += look_cost(puzzle) + WRONG_ANSWER * max(
+                0, self.weigh(not genre.shading, False).answers - evidence.answers - 3
             )
         candidate = Candidate(cost, len(self.seen), genre, evidence, changes, puzzle, misfits)
         heapq.heappush(self.queue, candidate)

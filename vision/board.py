@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -34,6 +35,13 @@ class Board:
     def shape(self) -> tuple[int, int]:
         """(rows, cols) in cells."""
         return self.ink.shape[0] // CELL - 1, self.ink.shape[1] // CELL - 1
+
+    @cached_property
+    def contents(self) -> Array:
+        """Each cell's ink, slightly blurred, less its lines and tint: shape (rows, cols, CELL - 2, CELL - 2)."""
+        cells = tiles(cv2.blur(self.ink, (2, 2)), CELL - 2)[:, :, 0]
+        down, across = (np.sort(cells, axis).take([CELL // 4], axis) for axis in (2, 3))
+        return np.asarray(np.maximum(cells - np.maximum(down, across), 0))
 
 
 def tiles(layer: Array, size: int = TILE) -> Array:

@@ -97,14 +97,14 @@ def split_at_gutter(whole: View) -> tuple[Mesh, Mesh] | None:
     for way in (0, 1):
         view = whole.turned(way)
         rows, cols = view.mesh.rows, view.mesh.cols
-        inner = view.ink[HALF + RIM * CELL : -HALF - RIM * CELL, (RIM + 1) * CELL : -(RIM + 1) * CELL]
-        around = inner.reshape(rows, CELL, cols - 1, CELL)
-        steady = np.sort(np.sort(around, 1)[:, CELL // 6], 0)[rows // 3]  # there nearly all the way along a line
+        lines = view.ink[HALF + RIM * CELL : -HALF - RIM * CELL, RIM * CELL : -RIM * CELL].reshape(rows, CELL, -1, CELL)
+        along = np.sort(np.sort(lines, 1)[:, CELL // 6], 0)[rows // 3]  # the ink that is there nearly all the way
+        around, steady, frame = lines[:, :, 1:-1], along[1:-1], along[:, HALF - 3 : HALF + 3].max()
         before, after = np.maximum.accumulate(steady, 1), np.maximum.accumulate(steady[:, ::-1], 1)[:, ::-1]
         dips = (np.minimum(before, after) - steady) * (np.abs(np.arange(CELL) - HALF) < CELL // 4)
         line, gap = map(int, np.unravel_index(dips.argmax(), dips.shape))
         crossing = np.median(around[1:, :2, line].max(1), axis=0) - steady[line]
-        if dips[line, gap] > max(GUTTER * steady.max(), 0.05) and crossing[gap] < 0.6 * crossing[[1, -2]].mean():
+        if dips[line, gap] > max(GUTTER * frame, 0.05) and crossing[gap] < 0.6 * crossing[[1, -2]].mean():
             ridges = np.array([steady[line, :gap].argmax(), gap + steady[line, gap:].argmax()])
             frames = line + 1 + (ridges + 0.5 - HALF) / CELL
             parts = np.r_[: line + 1, frames[0]], np.r_[frames[1], line + 2 : cols + 1]

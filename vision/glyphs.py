@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.board import TILE, Board, tiles
+from vision.board import CELL, TILE, Board, tiles
 from vision.mesh import TURNS
 from vision.network import infer, log_softmax
 
@@ -40,8 +39,7 @@ class Glyphs:
 def read_glyphs(board: Board) -> Glyphs:
     """Cells with no ink to speak of, which on a large grid are most, are not shown to the network."""
     cells = tiles(board.ink).reshape(-1, 2, TILE, TILE)
-    darkest = tiles(cv2.blur(board.ink, (2, 2)), TILE - 2 * LINES - 2)[:, :, 0].max((2, 3)).ravel()
-    inked = darkest >= NO_INK
+    inked = _has_ink(board).ravel()
     heads = _run("glyphs", np.concatenate([np.zeros_like(cells[:1]), cells[inked]]), HEADS)
     heads[0][0], heads[1][0] = BARE, BARE
     kind, shade, tens, units, way = (head[np.cumsum(inked) * inked].reshape(*board.shape, -1) for head in heads)
@@ -71,6 +69,12 @@ def with_darkest(ink: Array) -> Array:
     """Tiles (count, 2, size, size) with two more channels that bring out the darkest ink: print under shading."""
     darkest = ink[:, :, LINES:-LINES, LINES:-LINES].max((2, 3), keepdims=True)
     return np.concatenate([ink, np.exp(np.minimum(5 * (ink / (darkest + 0.05) - 1), 0.3))], 1)
+
+
+def _has_ink(board: Board) -> Array:
+    """A boolean per cell: there is ink in its middle, or anywhere else that is not a straight line along a side."""
+    middle = tiles(board.ink, CELL - 12)[:, :, 0]
+    return np.asarray(np.maximum(board.contents.max((2, 3)), middle.max((2, 3))) >= NO_INK)
 
 
 def _run(name: str, batch: Array, heads: dict[str, int]) -> list[Array]:

@@ -21,6 +21,7 @@ CONFIDENT = 2.0  # log-odds from which a glyph serves as an example of its kind
 FEWEST_EXAMPLES = 3
 MOST_SHAPE, MOST_CONTEXT = 11.0, 12.0  # log-odds; caps on the two sources of evidence
 LEAN = 3.0  # log-odds towards writing on a filled-in page, and towards print on any other
+TWIN = 0.8  # overlap from which two glyphs are prints of the same type
 SECOND_COLOUR = 0.25  # the least gap in hue between clues and answers set in the same type
 # The least spread of each measure within a kind: two of hue, darkness, then height, baseline and stroke in cells.
 SPREADS = np.array([0.03, 0.03, 0.05, 0.02, 0.02, 0.007])
@@ -30,7 +31,7 @@ HUE, SIZE = slice(0, 2), slice(3, 5)
 
 def sort_ink(board: Board, glyphs: Glyphs) -> Glyphs:
     """The same glyphs, with the odds of printed against written corrected by the rest of the grid."""
-    inked = (glyphs.kind.argmax(2) != BLANK) & (glyphs.shade.argmax(2) != SHADED)
+    inked = (glyphs.kind[..., BLANK] < np.log(0.3)) & (glyphs.shade.argmax(2) != SHADED)
     if inked.sum() < FEWEST_EXAMPLES:
         return glyphs
     written = np.clip(glyphs.kind[inked, WRITTEN] - glyphs.kind[inked, PRINTED], -MOST_SHAPE, MOST_SHAPE)
@@ -46,6 +47,21 @@ def sort_ink(board: Board, glyphs: Glyphs) -> Glyphs:
     kind = glyphs.kind.copy()
     either = np.logaddexp(kind[inked, PRINTED], kind[inked, WRITTEN])
     kind[inked, PRINTED], kind[inked, WRITTEN] = either + np.log(sigmoid(np.array([-written, written])))
+    return replace(glyphs, kind=kind)
+
+
+def reclaim_twins(board: Board, glyphs: Glyphs) -> Glyphs:
+    """A cell that was taken for blank or for a note, yet matches one of the grid's clues, is a clue too."""
+    plain = glyphs.shade.argmax(2) != SHADED
+    printed, unsure = (glyphs.kind[..., PRINTED] > np.log(0.95)) & plain, (glyphs.kind.argmax(2) == BLANK) & plain
+    if not printed.any():
+        return glyphs
+    clues, others = (board.contents[cells][:, 2:-2, 2:-2].reshape(-1, (CELL - 6) ** 2) for cells in (printed, unsure))
+    energy = (clues**2).sum(1), (others**2).sum(1)
+    overlap = 2 * others @ clues.T / (energy[0] + energy[1][:, None] + 1e-6)  # 1 only if alike in shape and strength
+    unsure[unsure] = overlap.max(1) > TWIN
+    kind = glyphs.kind.copy()
+    kind[unsure] = np.log([0.03, 0.97, 1e-6])
     return replace(glyphs, kind=kind)
 
 
@@ -115,7 +131,7 @@ def _second_colour(hues: Array) -> Array | None:
     apart = coloured[0] - neutral[-1] > SECOND_COLOUR / 2 and coloured.mean() - neutral.mean() > SECOND_COLOUR
     second = strength >= coloured[0]
     one_hue = np.linalg.norm(hues[second].mean(0)) > 0.85 * coloured.mean()
-    return second if apart and one_hue and neutral.mean() < SECOND_COLOUR else None
+    return second if apart and one_hue and len(neutral) > 1 and neutral.mean() < SECOND_COLOUR else None
 
 
 def _in_context(measures: Array, shape: Array, handwritten: bool) -> Array:

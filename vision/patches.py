@@ -16,6 +16,7 @@ FEWEST_CELLS = 4
 MOST_SKEW = 0.25  # of a side; how far a cell may be from a parallelogram about its middle
 MOST_ASPECT = 2.4  # a non-square cell seen at a steep tilt
 OUTLIER = 0.08  # cells; a vertex this far from the fitted page counts half
+CREASE = 0.2  # cells; likewise when it is moved on from there, together with its neighbours
 # How strongly the page resists bending, round by round: stiff at first, so that stray vertices are
 # dropped before it can bend to meet them.
 STIFFNESS = 1.0, 1.0, 0.3, 0.1, 0.03
@@ -83,6 +84,9 @@ def fit_mesh(places: Array, points: Array, rows: int, cols: int) -> Mesh | None:
         bend = np.linalg.solve(normal, known.T @ (offsets * trust))
         misses = offsets - known @ bend
         trust = 1 / (1 + (np.linalg.norm(misses, axis=1, keepdims=True) / (OUTLIER * flat.cell_size)) ** 4)
-    fitted = flat.points + terms @ bend
-    fitted[at] += misses * trust / 2  # creases and uneven ruling are real, but no smooth surface has them
-    return Mesh(fitted)
+    # Creases, uneven ruling and the last turn into a spine are real, but no polynomial has them.
+    weight = 1 / (1 + (np.linalg.norm(misses, axis=1, keepdims=True) / (CREASE * flat.cell_size)) ** 4)
+    local = np.zeros((rows + 1, cols + 1, 3))
+    local[at] = np.hstack([misses * weight, weight])
+    local = np.asarray(cv2.GaussianBlur(local, (3, 3), 0.55, borderType=cv2.BORDER_CONSTANT))
+    return Mesh(flat.points + terms @ bend + local[..., :2] / (local[..., 2:] + 0.1))

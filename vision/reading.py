@@ -10,7 +10,7 @@ from vision.borders import read_borders
 from vision.frame import Framing, judge_framing
 from vision.glyphs import Glyphs, read_glyphs, reread_filled
 from vision.hand import follow_hand
-from vision.ink import sort_ink
+from vision.ink import reclaim_twins, sort_ink
 from vision.mesh import Mesh, undo
 from vision.order import reading_order
 from vision.upright import ways_up
@@ -48,7 +48,9 @@ def read_grid(picture: Array, mesh: Mesh, ocr: str = "builtin") -> Reading:
 
 
 def _reading(picture: Array, mesh: Mesh, board: Board, glyphs: Glyphs, ocr: str) -> Reading:
-    glyphs = follow_hand(board, sort_ink(board, reread_filled(board, glyphs)))
+    glyphs = reread_filled(board, glyphs)
+    for step in (sort_ink, reclaim_twins, follow_hand):
+        glyphs = step(board, glyphs)
     if ocr == "tesseract":
         from vision.tesseract import reread_clues
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -15,6 +17,7 @@ PRIOR = np.array([1.5, 0, 0, 0, -7, -8, -8, -8])
 STRONGEST_VOTE = 6.0  # log-odds; one glyph cannot outvote several
 MOST_FROM_PAGE = 6.0  # log-odds that the other grids on the page can lend
 DECIDED = 3.0
+LEGIBLE = -0.25  # mean log-probability of a grid's digits from which no other way is tried
 TEXT_CELL, TEXT_REACH = 40, 3  # pixels a cell, and cells around the frame, in which text is sought
 
 
@@ -22,23 +25,33 @@ def ways_up(picture: Array, meshes: list[Mesh], glyphs: list[Glyphs]) -> list[in
     """For each grid, the way in which it appears turned; see `vision.mesh.turn`."""
     votes = [_votes(cells) for cells in glyphs]
     ways = []
-    for mesh, own in zip(meshes, votes, strict=True):
+    for mesh, cells, own in zip(meshes, glyphs, votes, strict=True):
         page = np.sum(votes, axis=0) - own
         score = own + np.maximum(page - page.max(), -MOST_FROM_PAGE) + PRIOR
         if np.diff(np.sort(score)[-2:])[0] < DECIDED:
             score = score + _text_votes(picture, mesh)
-        best, unmirrored = int(score.argmax()), int(score[:4].argmax())
-        # Clues in the top right corner all vote for a mirror image, so that must also read better.
-        if best != unmirrored and _legibility(picture, mesh, best) < _legibility(picture, mesh, unmirrored) + DECIDED:
-            best = unmirrored
-        ways.append(best)
+        ways.append(_checked(picture, mesh, cells, score))
     return ways
 
 
-def _legibility(picture: Array, mesh: Mesh, way: int) -> float:
-    """The log-probability of the likeliest numbers, with the turn `way` taken back."""
-    glyphs = read_glyphs(cut_board(picture, mesh.turned(undo(way))))
-    return float(glyphs.symbol[glyphs.kind.argmax(2) != BLANK][:, :100].max(1).clip(-3).sum())
+def _checked(picture: Array, mesh: Mesh, first: Glyphs, score: Array) -> int:
+    """The way with the best score, unless another reads much better: clues in an unusual corner all vote wrong."""
+
+    @cache
+    def legibility(way: int) -> Array:
+        """The log-probability of each glyph's likeliest number, with the turn `way` taken back."""
+        glyphs = read_glyphs(cut_board(picture, mesh.turned(undo(way)))) if way else first
+        return np.asarray(glyphs.symbol[glyphs.kind.argmax(2) != BLANK][:, :100].max(1).clip(-3))
+
+    best = int(score.argmax())
+    if best < 4 and legibility(best).sum() >= LEGIBLE * len(legibility(best)):
+        return best
+    lead = {best: DECIDED if best < 4 else -DECIDED}
+    ways = dict.fromkeys([best, *np.argsort(-score[:4], kind="stable").tolist()])
+    count = len(legibility(best))
+    return max(
+        ways, key=lambda way: (legibility(way).sum() - 1) * count / (len(legibility(way)) + 0.5) + lead.get(way, 0)
+    )
 
 
 def _votes(glyphs: Glyphs) -> Array:

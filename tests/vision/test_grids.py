@@ -3,8 +3,9 @@ import numpy as np
 import pytest
 
 import roomscan
-from tests.support import labels, padded, picture, printed, puzzle
+from tests.support import labels, padded, picture, printed, puzzle, with_clues
 from training.generate import generate
+from vision.shapes import Label
 
 
 def read_one(page, **options):
@@ -89,3 +90,10 @@ def test_a_grid_that_leaves_the_picture_is_cut_off_not_smaller(shown):
 def test_half_a_neighbour_is_left_out():
     whole, neighbour = printed(puzzle("ripple"))[0], printed(puzzle("heyawacky"))[0]
     assert read_one(np.hstack([whole, neighbour[:, :240]])).puzzle == puzzle("ripple")
+
+
+def test_a_small_clue_tight_in_its_corner_is_not_dropped():
+    original = puzzle("heyawake")
+    tucked = [Label(str(clue), (c + 0.17, r + 0.22), 0.28, (0, 0, 0)) for (r, c), clue in original.clue_cells.items()]
+    page, _ = printed(with_clues(original, dict.fromkeys(original.clue_cells)), 64, extra=tucked)
+    assert read_one(page).puzzle == original
