@@ -23,8 +23,10 @@ LAST_LOOK = 110  # pixels along the longer side of the smallest copy
 CLOSER_LOOKS = 6  # regions that are searched again, enlarged
 FLAT_CELL = 24  # pixels a cell in the flattened view
 RIM = 2  # cells looked at beyond the present frame
-SNAP = 0.27  # cells; how far from its expected place a vertex may be found
+SNAP = 0.22  # cells; how far from its expected place a vertex may be found
 TOO_TALL = 1.19  # a row's height over its neighbours'
+CELL_LIKE = 0.7  # the network's probability from which a cell counts in full
+WHOLE_LINE = 0.72  # share of a row's cells that must count; a neighbour seldom lines up with so many
 FEWEST_SEEN = 0.5  # of a grid's vertices
 MOST_ROUNDS = 14
 MOST_SEEDS = 60  # bounds the work on graph paper, tiles and noise
@@ -178,7 +180,7 @@ def _extent(present: Array) -> tuple[int, int, int, int]:
         lines = np.moveaxis(present, axis, 0)[:, slice(*spans[1 - axis])]
         seen = np.isfinite(lines).sum(1)
         # A line of cells counts when most of it looks like cells and enough of it is in the picture.
-        good = (np.nansum(np.minimum(lines, 0.7), 1) > 0.36 * seen) & (seen > 0.3 * lines.shape[1])
+        good = (np.nansum(np.minimum(lines / CELL_LIKE, 1), 1) > WHOLE_LINE * seen) & (seen > 0.3 * lines.shape[1])
         edges = np.flatnonzero(np.diff(good, prepend=False, append=False)).reshape(-1, 2)
         if not len(edges):
             return 0, 0, 0, 0

@@ -16,7 +16,7 @@ FEWEST_CELLS = 4
 MOST_SKEW = 0.25  # of a side; how far a cell may be from a parallelogram about its middle
 MOST_ASPECT = 2.4  # a non-square cell seen at a steep tilt
 OUTLIER = 0.08  # cells; a vertex this far from the fitted page counts half
-CREASE = 0.2  # cells; likewise when it is moved on from there, together with its neighbours
+CREASE = 0.14  # cells; likewise when it is moved on from there, together with its neighbours
 # How strongly the page resists bending, round by round: stiff at first, so that stray vertices are
 # dropped before it can bend to meet them.
 STIFFNESS = 1.0, 1.0, 0.3, 0.1, 0.03
