@@ -21,6 +21,7 @@ SOLVED = [
 ]
 CHECKED = ["real/filled", "simulated/marked"]
 FRESH = {"plain": (500, False), "marked": (200, True)}  # how many pictures, and whether they are filled in
+SEED = 2  # 0 and 1 are the sets on which thresholds were chosen
 
 
 def score(folder: Path, check: bool, options: list[str]) -> None:
@@ -64,7 +65,7 @@ def main() -> None:
         score(DATA / name, name in CHECKED, ["--ocr", args.ocr])
     for name, (count, marked) in FRESH.items() if args.fresh else ():
         if not (args.fresh / name).is_dir():
-            write_set(args.fresh / name, count, marked, seed=0)
+            write_set(args.fresh / name, count, marked, seed=SEED)
         score(args.fresh / name, marked, ["--ocr", args.ocr])
 
 

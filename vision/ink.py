@@ -14,14 +14,14 @@ import numpy as np
 from vision.arrays import Array
 from vision.board import CELL, Board, tiles
 from vision.glyphs import BLANK, PRINTED, SHADED, WRITTEN, Glyphs
-from vision.network import sigmoid
+from vision.network import log_softmax, sigmoid
 
 INNER = 24  # pixels; a cell without its lines
 CONFIDENT = 2.0  # log-odds from which a glyph serves as an example of its kind
 FEWEST_EXAMPLES = 3
 MOST_SHAPE, MOST_CONTEXT = 11.0, 12.0  # log-odds; caps on the two sources of evidence
 LEAN = 3.0  # log-odds towards writing on a filled-in page, and towards print on any other
-TWIN = 0.8  # overlap from which two glyphs are prints of the same type
+TWIN, TWIN_ODDS = 0.8, 3.5  # overlap from which two glyphs are the same type, and the log-odds that this adds
 SECOND_COLOUR = 0.25  # the least gap in hue between clues and answers set in the same type
 # The least spread of each measure within a kind: two of hue, darkness, then height, baseline and stroke in cells.
 SPREADS = np.array([0.03, 0.03, 0.05, 0.02, 0.02, 0.007])
@@ -51,18 +51,19 @@ def sort_ink(board: Board, glyphs: Glyphs) -> Glyphs:
 
 
 def reclaim_twins(board: Board, glyphs: Glyphs) -> Glyphs:
-    """A cell that was taken for blank or for a note, yet matches one of the grid's clues, is a clue too."""
-    plain = glyphs.shade.argmax(2) != SHADED
-    printed, unsure = (glyphs.kind[..., PRINTED] > np.log(0.95)) & plain, (glyphs.kind.argmax(2) == BLANK) & plain
+    """A cell that may be blank or a note, yet matches another of the grid's clues, is the likelier a clue too."""
+    kinds, plain = glyphs.kind.argmax(2), glyphs.shade.argmax(2) != SHADED
+    printed, cells = (kinds == PRINTED) & plain, (kinds != WRITTEN) & plain
     if not printed.any():
         return glyphs
-    clues, others = (board.contents[cells][:, 2:-2, 2:-2].reshape(-1, (CELL - 6) ** 2) for cells in (printed, unsure))
+    clues, others = (board.contents[mask][:, 2:-2, 2:-2].reshape(-1, (CELL - 6) ** 2) for mask in (printed, cells))
     energy = (clues**2).sum(1), (others**2).sum(1)
     overlap = 2 * others @ clues.T / (energy[0] + energy[1][:, None] + 1e-6)  # 1 only if alike in shape and strength
-    unsure[unsure] = overlap.max(1) > TWIN
+    overlap[np.flatnonzero(printed[cells]), np.arange(len(clues))] = 0  # no glyph is its own twin
+    cells[cells] = overlap.max(1) > TWIN
     kind = glyphs.kind.copy()
-    kind[unsure] = np.log([0.03, 0.97, 1e-6])
-    return replace(glyphs, kind=kind)
+    kind[cells, PRINTED] = np.maximum(kind[cells, PRINTED], kind[cells, BLANK]) + TWIN_ODDS
+    return replace(glyphs, kind=log_softmax(kind))
 
 
 def darkness(board: Board) -> Array:
