@@ -18,6 +18,7 @@ PAST_EDGE = 0.3  # cells; a line this near the picture's edge, on either side of
 FRAME, WEAK, NO_LINE = 0.7, 0.4, 0.17
 DEEPEST = 4  # lines; how far inside a weak side the frame is sought
 GHOST = 0.45  # the darkness of show-through at most, as a share of the print's
+FAINT = 0.2  # and as a share of the paper's brightness
 JOINED = 0.5  # the share of the usual line's ink with which lines must run on to join a further row
 GUTTER = 0.35  # how far the ink falls between two frames, as a share of the boldest line's
 
@@ -52,6 +53,12 @@ class View:
         solid = np.percentile(beyond, 98) > GHOST * np.percentile(inside, 98)
         return bool(solid and self.joins(HALF + CELL // 8, HALF + CELL - CELL // 8) > JOINED)
 
+    @property
+    def darkness(self) -> float:
+        """How dark the grid's own print is, inside its frame."""
+        inset = (RIM + 1) * CELL
+        return float(np.percentile(self.ink[inset:-inset:2, inset:-inset:2], 98))
+
     def is_ghostly(self, rows: int) -> bool:
         """Whether all the ink in the first rows is much fainter than in the next ones, as show-through is."""
         inside = self.ink[HALF + RIM * CELL : -HALF - RIM * CELL, HALF + RIM * CELL : -HALF - RIM * CELL]
@@ -68,6 +75,12 @@ class View:
         line, room = HALF + RIM * CELL, np.median(self.room[RIM, RIM:-RIM])
         top, bottom = line - round(min(room, 0.6) * CELL), line - CELL // 6
         return self.at_edge and bottom - top >= 2 and self.joins(top, bottom) > JOINED
+
+
+def without_ghosts(views: list[View]) -> list[View]:
+    """Leave out the grids that only show through from overleaf: faint, and much fainter than another."""
+    darkness = [view.darkness for view in views]
+    return [view for view, own in zip(views, darkness, strict=True) if own >= min(FAINT, GHOST * max(darkness))]
 
 
 def fit_to_frame(view: View) -> Mesh:

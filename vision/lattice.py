@@ -13,11 +13,12 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.crossings import STRIDE, find_crossings
-from vision.frame import fit_to_frame, split_at_gutter, view_of
+from vision.frame import View, fit_to_frame, split_at_gutter, view_of, without_ghosts
 from vision.mesh import Mesh, halved
 from vision.patches import fit_mesh, link_patches
 
 FEWEST_LINES, MOST_LINES = 4, 50  # rows or columns in a grid
+SLACK = 1  # lines by which a side may still move when it is fitted to its frame
 FIRST_LOOK = 500_000  # pixels; the largest copy of the whole picture that is searched
 LAST_LOOK = 110  # pixels along the longer side of the smallest copy
 CLOSER_LOOKS = 6  # regions that are searched again, enlarged
@@ -50,13 +51,14 @@ def find_grids(picture: Array) -> list[Mesh]:
         closer = _resized(region, min(2.0, 4 * scale, (3 * FIRST_LOOK / region.size) ** 0.5))
         seeds = [Mesh(seed.points + np.array([left, top])) for seed in _look(closer, region.shape)[0]]
         grids = _grow_all(grey, seeds, grids)
-    parts = [part for grid in grids for part in _framed(grey, grid)]
+    sized = [grid for grid in grids if _is_sized(grid, slack=SLACK)]
+    parts = [part for view in without_ghosts([view_of(grey, grid) for grid in sized]) for part in _framed(grey, view)]
     parts = [part for part in parts if not any(_covered(part, other) and other.area > part.area for other in parts)]
-    return [
-        _upright(grid)
-        for grid in parts
-        if FEWEST_LINES <= min(grid.rows, grid.cols) <= max(grid.rows, grid.cols) <= MOST_LINES
-    ]
+    return [_upright(grid) for grid in parts if _is_sized(grid, slack=0)]
+
+
+def _is_sized(mesh: Mesh, slack: int) -> bool:
+    return FEWEST_LINES - slack <= min(mesh.rows, mesh.cols) and max(mesh.rows, mesh.cols) <= MOST_LINES + 4 * slack
 
 
 def snap_to_lines(picture: Array, rough: Mesh) -> Mesh:
@@ -188,13 +190,11 @@ def _extent(present: Array) -> tuple[int, int, int, int]:
     return *spans[0], *spans[1]
 
 
-def _framed(grey: Array, mesh: Mesh) -> list[Mesh]:
+def _framed(grey: Array, view: View) -> list[Mesh]:
     """The grid or grids in a lattice, each ending at its own frame."""
-    if min(mesh.rows, mesh.cols) < FEWEST_LINES - 1 or max(mesh.rows, mesh.cols) > MOST_LINES + 4:
-        return []
-    view = view_of(grey, mesh)
     if halves := split_at_gutter(view):
-        return [part for half in halves for part in _framed(grey, _snap(grey, half))]
+        views = [view_of(grey, _snap(grey, half)) for half in halves if _is_sized(half, slack=SLACK)]
+        return [part for half in views for part in _framed(grey, half)]
     for _ in range(MOST_ROUNDS // 2):
         if (fitted := fit_to_frame(view)) is view.mesh:
             break

@@ -17,6 +17,7 @@ PRIOR = np.array([1.5, 0, 0, 0, -7, -8, -8, -8])
 STRONGEST_VOTE = 6.0  # log-odds; one glyph cannot outvote several
 MOST_FROM_PAGE = 6.0  # log-odds that the other grids on the page can lend
 DECIDED = 3.0
+FEWEST_READ = 4  # glyphs; how well fewer read says little
 LEGIBLE = -0.25  # mean log-probability of a grid's digits from which no other way is tried
 TEXT_CELL, TEXT_REACH = 40, 3  # pixels a cell, and cells around the frame, in which text is sought
 
@@ -41,10 +42,10 @@ def _checked(picture: Array, mesh: Mesh, first: Glyphs, score: Array) -> int:
     def legibility(way: int) -> Array:
         """The log-probability of each glyph's likeliest number, with the turn `way` taken back."""
         glyphs = read_glyphs(cut_board(picture, mesh.turned(undo(way)))) if way else first
-        return np.asarray(glyphs.symbol[glyphs.kind.argmax(2) != BLANK][:, :100].max(1).clip(-3))
+        return np.asarray(glyphs.symbol[_inked(glyphs)][:, :100].max(1).clip(-3))
 
     best = int(score.argmax())
-    if best < 4 and legibility(best).sum() >= LEGIBLE * len(legibility(best)):
+    if best < 4 and (len(legibility(best)) < FEWEST_READ or legibility(best).mean() >= LEGIBLE):
         return best
     lead = {best: DECIDED if best < 4 else -DECIDED}
     ways = dict.fromkeys([best, *np.argsort(-score[:4], kind="stable").tolist()])
@@ -54,8 +55,13 @@ def _checked(picture: Array, mesh: Mesh, first: Glyphs, score: Array) -> int:
     )
 
 
+def _inked(glyphs: Glyphs) -> Array:
+    """The cells that surely hold a glyph; a stain has no way up."""
+    return np.asarray(glyphs.kind[..., BLANK] < np.log(0.1))
+
+
 def _votes(glyphs: Glyphs) -> Array:
-    ways = glyphs.way[glyphs.kind[..., BLANK] < np.log(0.2)]
+    ways = glyphs.way[_inked(glyphs)]
     return np.asarray(np.maximum(ways - ways.max(1, keepdims=True), -STRONGEST_VOTE).sum(0))
 
 
