@@ -18,7 +18,7 @@ INNER = 26  # pixels; a cell without most of its lines
 TEXT_HEIGHT, PITCH = 32, 72  # pixels: the height of a line of text, and from one line to the next
 MOST_LINES = 400  # in one column; Tesseract takes no picture taller than 32,767 pixels
 COPIES = 3
-SURE, UNSURE = 1e-3, 0.05  # Tesseract's chance of error where it agrees with the network, and where not
+NETWORK_SHARE = 0.2  # of the odds; so where the two readers differ, the rules decide or there is a doubt
 
 
 def is_installed() -> bool:
@@ -50,7 +50,7 @@ def read_lines(lines: list[Array], options: str = "") -> list[str]:
 
 
 def reread_clues(board: Board, glyphs: Glyphs) -> Glyphs:
-    """Read all the printed glyphs in one call. One that Tesseract cannot read is left open between the digits."""
+    """Read all the printed glyphs in one call. One that Tesseract cannot read keeps the network's odds."""
     cells = np.argwhere(glyphs.kind.argmax(2) == PRINTED)
     if not len(cells):
         return glyphs
@@ -63,13 +63,10 @@ def reread_clues(board: Board, glyphs: Glyphs) -> Glyphs:
         text = text.replace(" ", "")
         step = max(1, round(len(text) / COPIES))
         votes = Counter(text[i : i + step] for i in range(0, len(text), step)).most_common(1)
-        odds = np.zeros(len(names))
-        odds[1:10] = 1 / 9
         if votes and votes[0][0] in names:
-            choice = names.index(votes[0][0])
-            odds *= SURE if choice == symbol[r, c].argmax() else UNSURE
-            odds[choice] += 1 - odds.sum()
-        symbol[r, c] = np.log(odds + 1e-12)
+            odds = np.exp(symbol[r, c]) * NETWORK_SHARE
+            odds[names.index(votes[0][0])] += 1 - NETWORK_SHARE
+            symbol[r, c] = np.log(odds + 1e-12)
     return replace(glyphs, symbol=symbol)
 
 
