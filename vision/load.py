@@ -112,7 +112,6 @@ def _decode(picture: Image.Image) -> Array:
         picture.load()  # a TIFF or HEIC is turned here, and loses its tag
         pixels = _from_array(np.asarray(picture)) if picture.mode.startswith(("I", "F")) else _as_bgr(picture)
     transpose, flip = _EXIF_TURNS.get(_orientation(picture), (False, None))
-    picture.close()
     pixels = cv2.transpose(pixels) if transpose else pixels
     return pixels if flip is None else cv2.flip(pixels, flip, pixels)
 

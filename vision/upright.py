@@ -38,13 +38,15 @@ def ways_up(picture: Array, meshes: list[Mesh], glyphs: list[Glyphs]) -> list[in
 def _checked(picture: Array, mesh: Mesh, first: Glyphs, score: Array) -> int:
     """The way with the best score, unless another reads much better: clues in an unusual corner all vote wrong."""
 
+    best = int(score.argmax())
+    symbols = slice(None if best < 4 else 100)  # a mirrored 2 makes a fine S, so then only numbers count
+
     @cache
     def legibility(way: int) -> Array:
-        """The log-probability of each glyph's likeliest number, with the turn `way` taken back."""
+        """The log-probability of each glyph's likeliest value, with the turn `way` taken back."""
         glyphs = read_glyphs(cut_board(picture, mesh.turned(undo(way)))) if way else first
-        return np.asarray(glyphs.symbol[_inked(glyphs)][:, :100].max(1).clip(-3))
+        return np.asarray(glyphs.symbol[_inked(glyphs)][:, symbols].max(1).clip(-3))
 
-    best = int(score.argmax())
     if best < 4 and (len(legibility(best)) < FEWEST_READ or legibility(best).mean() >= LEGIBLE):
         return best
     lead = {best: DECIDED if best < 4 else -DECIDED}
