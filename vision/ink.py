@@ -78,12 +78,12 @@ def has_blue_ink(board: Board) -> bool:
 
 
 def shaded_share(board: Board, cells: Array) -> Array:
-    """For the cells of a boolean mask, the share of each that its largest blot spans, gaps closed."""
-    from skimage.measure import label, regionprops
+    """For the cells of a boolean mask, the share of each that its strokes span, with the gaps of hatching."""
+    from skimage.measure import regionprops
 
     shares = []
     for ink in tiles(board.ink, INNER)[cells][:, 0]:
-        blots = regionprops(label(ink > max(0.15, ink.max() / 3)))
+        blots = regionprops((ink > max(0.15, ink.max() / 3)).astype(np.uint8))
         shares.append(max((blot.area_convex for blot in blots), default=0) / INNER**2)
     return np.array(shares)
 
