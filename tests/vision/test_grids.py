@@ -1,6 +1,7 @@
 import cv2
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 import roomscan
 from tests.support import labels, padded, picture, printed, puzzle, with_clues
@@ -96,4 +97,27 @@ def test_a_small_clue_tight_in_its_corner_is_not_dropped():
     original = puzzle("heyawake")
     tucked = [Label(str(clue), (c + 0.17, r + 0.22), 0.28, (0, 0, 0)) for (r, c), clue in original.clue_cells.items()]
     page, _ = printed(with_clues(original, dict.fromkeys(original.clue_cells)), 64, extra=tucked)
+    assert read_one(page).puzzle == original
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_a_grid_without_clues_takes_its_way_up_from_the_text_beside_it(turns):
+    bare = with_clues(puzzle("heyawake"), dict.fromkeys(puzzle("heyawake").clue_cells))
+    page = Image.fromarray(padded(*printed(bare), 90)[0])
+    rules = "Shade the cells so that each room holds its number\nand the white cells stay in one piece"
+    ImageDraw.Draw(page).text((110, 35), rules, (0, 0, 0), ImageFont.load_default(22))
+    assert read_one(np.rot90(page, turns), genre="heyawake").puzzle == bare
+
+
+def test_a_neighbour_one_cell_away_adds_no_rows():
+    original = puzzle("ripple")
+    page, _ = printed(original)
+    neighbour = 255 - (255 - printed(with_clues(original, dict.fromkeys(original.clue_cells)))[0][24:90]) // 3
+    assert read_one(np.vstack([page, np.full_like(page[:24], 255), neighbour])).puzzle == original
+
+
+def test_coloured_clues_are_not_taken_for_answers():
+    original = puzzle("ripple")
+    pink = [Label(str(clue), (c + 0.5, r + 0.5), 0.5, (170, 0, 200)) for (r, c), clue in original.clue_cells.items()]
+    page, _ = printed(with_clues(original, dict.fromkeys(original.clue_cells)), extra=pink)
     assert read_one(page).puzzle == original
