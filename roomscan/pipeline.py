@@ -113,7 +113,7 @@ def interpret(reading: Reading, request: Request) -> Result | Kind:
     """The job done on one grid, or why the grid is not a puzzle."""
     chosen_by_user = request.outline is not None
     if not chosen_by_user:
-        if reading.framing.runs_out and reading.framing.open_side:
+        if reading.framing.cut_through:
             return "cut-off"
         if np.mean(reading.glyphs.kind.argmax(2) == PRINTED) >= FULL:
             return "filled"

@@ -65,6 +65,12 @@ class View:
         first, rest = inside[: rows * CELL - CELL // 4], inside[rows * CELL : (rows + 2) * CELL]
         return bool(np.percentile(first, 98) < GHOST * np.percentile(rest, 98))
 
+    def is_loose(self, rows: int) -> bool:
+        """Whether the upright lines, clear below the first rows, stop short of them."""
+        line = HALF + (RIM + rows) * CELL
+        outer, inner = (self.joins(top + CELL // 8, top + CELL - CELL // 8) for top in (line - CELL, line))
+        return abs(outer) < JOINED / 2 and inner > 1.5 * JOINED
+
     @property
     def at_edge(self) -> bool:
         """Whether the picture has no room for a further row."""
@@ -92,13 +98,15 @@ def fit_to_frame(view: View) -> Mesh:
         lines = side.level_lines() / max(strength, 1e-3)
         unseen = np.mean(side.room[RIM, RIM:-RIM] < PAST_EDGE) > 0.2
         room = np.median(side.room[0, RIM:-RIM])
-        inward = [k for k in range(1, min(DEEPEST + 1, side.mesh.rows - 2)) if lines[RIM + k] > FRAME]
+        depths = range(1, min(DEEPEST + 1, side.mesh.rows - 2))
+        inward = [k for k in depths if lines[RIM + k] > max(WEAK * FRAME, 3 * lines[RIM : RIM + k].max())]
         # Beyond a side that is as bold as a frame, lines that seem to run on are a neighbour's or show-through.
         if room > -PAST_EDGE and lines[RIM] < FRAME and side.has_further_row():
             spans.append(-1)
         else:  # a side that is bare because the grid is cut off there stays, to be reported as such
-            bare = inward and lines[RIM] < NO_LINE and not (unseen or side.runs_out())
-            spans.append(inward[0] if bare and side.is_ghostly(inward[0]) else 0)
+            bare = lines[RIM] < NO_LINE and not (unseen or side.runs_out())
+            ends = (k for k in inward if (lines[RIM + k] > FRAME and side.is_ghostly(k)) or side.is_loose(k))
+            spans.append(next(ends, 0) if bare else 0)
     top, right, bottom, left = spans
     if not any(spans) or top + bottom >= mesh.rows or left + right >= mesh.cols:
         return mesh
@@ -133,18 +141,19 @@ class Framing:
     clipped: Array  # a boolean per cell: part of it lies outside the picture
     runs_out: bool  # its lines carry on past its last whole cells, out of the picture
     open_side: bool  # a side at the picture's edge shows no frame
+    cut_through: bool  # both hold of one side
 
 
 def judge_framing(picture: Array, mesh: Mesh) -> Framing:
     if _room(picture, mesh).min() >= PAST_EDGE:
-        return Framing(np.zeros((mesh.rows, mesh.cols), bool), False, False)
+        return Framing(np.zeros((mesh.rows, mesh.cols), bool), False, False, False)
     view = view_of(picture, mesh)
     strength, sides = _frame_strength(view), [view.turned(way) for way in range(4)]
-    runs_out = any(side.runs_out() for side in sides)
-    open_side = any(side.at_edge and side.level_lines()[RIM] < WEAK * strength for side in sides)
+    runs_out = np.array([side.runs_out() for side in sides])
+    bare = np.array([side.at_edge and side.level_lines()[RIM] < WEAK * strength for side in sides])
     room = view.room[RIM:-RIM, RIM:-RIM]
     clipped = np.minimum.reduce([room[:-1, :-1], room[1:, :-1], room[:-1, 1:], room[1:, 1:]]) < -PAST_EDGE
-    return Framing(clipped, runs_out, open_side)
+    return Framing(clipped, bool(runs_out.any()), bool(bare.any()), bool((runs_out & bare).any()))
 
 
 def view_of(picture: Array, mesh: Mesh) -> View:
