@@ -26,7 +26,7 @@ SECOND_COLOUR = 0.25  # the least gap in hue between clues and answers set in th
 # The least spread of each measure within a kind: two of hue, darkness, then height, baseline and stroke in cells.
 SPREADS = np.array([0.03, 0.03, 0.05, 0.02, 0.02, 0.007])
 SHAPE_SPREAD = 1.5  # and of the network's log-odds
-HUE, SIZE = slice(0, 2), slice(3, 5)
+HUE, DARKNESS, SIZE = slice(0, 2), 2, slice(3, 5)
 
 
 def sort_ink(board: Board, glyphs: Glyphs) -> Glyphs:
@@ -37,7 +37,7 @@ def sort_ink(board: Board, glyphs: Glyphs) -> Glyphs:
     written = np.clip(glyphs.kind[inked, WRITTEN] - glyphs.kind[inked, PRINTED], -MOST_SHAPE, MOST_SHAPE)
     handwritten = int(np.count_nonzero(written > CONFIDENT)) >= FEWEST_EXAMPLES
     measures = _measure(board, inked, strokes=handwritten)
-    if not handwritten and (second := _second_colour(measures[:, HUE])) is not None:
+    if not handwritten and (second := _second_colour(measures)) is not None:
         # One or two coloured glyphs may be highlighted clues, which the rules must be able to reclaim.
         written = np.where(second, MOST_SHAPE if second.sum() >= FEWEST_EXAMPLES else CONFIDENT, written - MOST_CONTEXT)
     elif _is_one_type(measures):
@@ -123,8 +123,9 @@ def _is_one_type(measures: Array) -> bool:
     return bool(len(measures) >= 8 and deviation[:, :5].max() < 3 and deviation[:, SIZE].mean() < 0.5)
 
 
-def _second_colour(hues: Array) -> Array | None:
-    """Which glyphs are in colour, if they fall into a neutral group and a coloured one."""
+def _second_colour(measures: Array) -> Array | None:
+    """Which glyphs are in colour, if they fall into a neutral group and a coloured one. Stains make no group."""
+    hues = measures[:, HUE]
     strength = np.linalg.norm(hues, axis=1)
     ranked = np.sort(strength)
     gap = int(np.diff(ranked).argmax())
@@ -132,7 +133,8 @@ def _second_colour(hues: Array) -> Array | None:
     apart = coloured[0] - neutral[-1] > SECOND_COLOUR / 2 and coloured.mean() - neutral.mean() > SECOND_COLOUR
     second = strength >= coloured[0]
     one_hue = np.linalg.norm(hues[second].mean(0)) > 0.85 * coloured.mean()
-    return second if apart and one_hue and len(neutral) > 1 and neutral.mean() < SECOND_COLOUR else None
+    solid = np.count_nonzero(measures[~second, DARKNESS] > measures[second, DARKNESS].mean() / 2)
+    return second if apart and one_hue and solid > 1 and neutral.mean() < SECOND_COLOUR else None
 
 
 def _in_context(measures: Array, shape: Array, handwritten: bool) -> Array:
