@@ -13,6 +13,9 @@ from torch import Tensor, nn
 
 from vision.network import MODELS
 
+RATE, WARM_UP = 4e-3, 60  # the learning rate at its peak, and the steps taken to reach it
+MOMENTUM, DECAY = 0.95, 0.06
+
 
 def options(description: str | None, pages: int, steps: int) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
@@ -24,6 +27,7 @@ def options(description: str | None, pages: int, steps: int) -> argparse.Namespa
     args = parser.parse_args()
     torch.manual_seed(0)
     torch.set_num_threads(args.jobs)
+    torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
     return args
 
@@ -34,30 +38,21 @@ def layer(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Seque
 
 
 def fit(model: nn.Module, step_loss: Callable[[], Tensor], steps: int) -> None:
-    """Muon on the inner weight matrices and AdamW on the rest, with a warm-up and a linear decay."""
+    """Muon on the inner weight matrices and Adam on the rest, with a warm-up and a linear decay."""
     model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     inner = [weight for weight in model.parameters() if weight.ndim > 1][1:-1]
     rest = [weight for weight in model.parameters() if all(weight is not other for other in inner)]
-    matrices = [_matrix(weight.detach()) for weight in inner]  # views, so that Muon updates the model
-    optimisers = [
-        torch.optim.Muon(matrices, lr=4e-3, weight_decay=0.06, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(rest, lr=4e-3, weight_decay=0.0),
-    ]
-    schedules = [
-        torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 60, 1 - step / steps))
-        for optimiser in optimisers
-    ]
+    momenta = [torch.zeros_like(weight) for weight in inner]
+    adam = torch.optim.Adam(rest)
     began, recent = time.monotonic(), 0.0
     for step in range(1, steps + 1):
         model.zero_grad()
         loss = step_loss()
         loss.backward()  # type: ignore[no-untyped-call]
-        for matrix, weight in zip(matrices, inner, strict=True):
-            assert weight.grad is not None
-            matrix.grad = _matrix(weight.grad)
-        for optimiser, schedule in zip(optimisers, schedules, strict=True):
-            optimiser.step()
-            schedule.step()
+        rate = adam.param_groups[0]["lr"] = RATE * min(step / WARM_UP, 1 - (step - 1) / steps)
+        adam.step()
+        for weight, momentum in zip(inner, momenta, strict=True):
+            _muon_step(weight, momentum, rate)
         recent += loss.item()
         if step % 250 == 0:
             print(f"step {step}  loss {recent / 250:.4f}  {time.monotonic() - began:.0f} s", flush=True)
@@ -81,5 +76,16 @@ def export(model: nn.Module, example: Tensor, path: Path, free_axes: tuple[int, 
     torch.onnx.export(model, (example,), path, dynamo=False, opset_version=13, input_names=["input"], dynamic_axes=axes)
 
 
-def _matrix(weight: Tensor) -> Tensor:
-    return weight.permute(0, 2, 3, 1).view(len(weight), -1) if weight.ndim == 4 else weight
+def _muon_step(weight: Tensor, momentum: Tensor, rate: float) -> None:
+    """Move along the momentum with its singular values evened out.
+
+    PyTorch's own Muon works in bfloat16, which on a processor without it takes longer than the rest of the step.
+    """
+    assert weight.grad is not None
+    push = weight.grad.lerp(momentum.lerp_(weight.grad, 1 - MOMENTUM), MOMENTUM).flatten(1)
+    push /= push.norm() + 1e-7
+    for _ in range(5):  # Newton-Schulz rounds, with the coefficients published for Muon
+        square = push @ push.T
+        push = 3.4445 * push + (2.0315 * square @ square - 4.775 * square) @ push
+    size = 0.2 * max(push.shape) ** 0.5  # makes the step as long as Adam's
+    weight.detach().mul_(1 - rate * DECAY).sub_(push.view(weight.shape), alpha=rate * size)
