@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,11 +13,11 @@ import cv2
 import numpy as np
 
 from training.canvas import Rng, chance, log_uniform
+from training.hands import Hand, pick_hand
 from training.layouts import Layout, random_count, random_layout
 from training.simulate import Conditions, crop_to_frame, random_medium, simulate
 from vision.arrays import Array
 from vision.board import cut_board
-from vision.borders import describe_edges
 from vision.mesh import Mesh
 
 Sample = TypeVar("Sample")
@@ -28,7 +28,6 @@ INK_LEVELS = 160  # ink is stored as uint8, this many steps to the unit
 class BoardSample:
     layout: Layout
     ink: Array
-    edges: Array
 
 
 def board_sample(seed: int) -> BoardSample:
@@ -48,15 +47,33 @@ def shaded_sample(seed: int) -> BoardSample:
     return _cut_out(rng, Layout(np.abs(layout.rooms), clues, True, marks))
 
 
-def _cut_out(rng: Rng, layout: Layout) -> BoardSample:
-    conditions = Conditions(log_uniform(rng, 22 if layout.marks else 15, 56), random_medium(rng), 0.1, False, True)
+def blackened_sample(seed: int) -> BoardSample:
+    """A shaded answer, half of the time in solid black, which hides all but one side of the lines around it."""
+    rng = np.random.default_rng([7, seed])
+    while not (layout := random_layout(rng, 9, 9, filled=True)).shading:
+        pass
+    return _cut_out(rng, layout, printed_answers=chance(rng, 0.5))
+
+
+def written_sample(seed: int) -> BoardSample:
+    """An answer in digits, by a hand stretched and slanted further than usual, to stand for writers not in the data."""
+    rng = np.random.default_rng([8, seed])
+    while (layout := random_layout(rng, 9, 9, filled=True)).shading:
+        pass
+    hand = replace(pick_hand(rng, held_out=False), slant=rng.normal(0.02, 0.16), stretch=log_uniform(rng, 0.7, 1.4))
+    return _cut_out(rng, layout, hand=hand)
+
+
+def _cut_out(rng: Rng, layout: Layout, printed_answers: bool = False, hand: Hand | None = None) -> BoardSample:
+    cell = log_uniform(rng, 22 if layout.marks else 15, 56)
+    conditions = Conditions(cell, random_medium(rng), 0.1, False, True, hand=hand, printed_answers=printed_answers)
     picture, meshes = simulate(rng, [layout], conditions)
     if chance(rng, 0.08):
         picture, meshes = crop_to_frame(rng, picture, meshes)
     error = rng.normal(0, rng.uniform(0.003, 0.022) * meshes[0].cell_size, meshes[0].points.shape)
     board = cut_board(picture, Mesh(meshes[0].points + error))
     ink = np.round(board.ink * INK_LEVELS).astype(np.uint8)
-    return BoardSample(layout, ink, describe_edges(board).astype(np.float16))
+    return BoardSample(layout, ink)
 
 
 def page_sample(seed: int) -> tuple[Array, list[Mesh]]:
@@ -85,3 +102,8 @@ def build(make: Callable[[int], Sample], count: int, cache: Path | None, jobs: i
             store.parent.mkdir(parents=True, exist_ok=True)
             store.write_bytes(pickle.dumps(samples))
     return samples[:count]
+
+
+def mix(shares: Mapping[Callable[[int], Sample], float], pages: int, cache: Path | None, jobs: int) -> list[Sample]:
+    """Samples of several kinds, each as a share of `pages`."""
+    return [sample for make, share in shares.items() for sample in build(make, round(pages * share), cache, jobs)]

@@ -12,41 +12,47 @@ from vision.network import infer
 
 REACH = 9  # pixels sampled on each side of a line: past the widest border, short of a centred clue
 ENDS = 6  # pixels left out at each end of an edge, where the crossing line lies
+PROFILES = 10
+SHADING = 0.3  # ink beside a line from which the cell there is not bare paper
 
 
 def read_borders(board: Board) -> tuple[Array, Array]:
     """Log-odds that each inner edge is bold: right of a cell (rows, cols - 1) and below it (rows - 1, cols)."""
-    rows, cols = board.shape
-    right, below = np.split(infer("borders", describe_edges(board))[:, 0], [rows * (cols - 1)])
-    return right.reshape(rows, cols - 1), below.reshape(cols, rows - 1).T
+    right, below = (infer("borders", edges.transpose(2, 0, 1)[None])[0, 0] for edges in describe_edges(board.ink))
+    return right, below.T
 
 
-def describe_edges(board: Board) -> Array:
-    """One row of measures an edge: upright edges by row, then level edges by column.
+def describe_edges(ink: Array) -> list[Array]:
+    """The measures of the upright edges, (rows, cols - 1, measures), then of the level ones, transposed likewise.
 
-    A row holds the edge's own ink profile and what is usual near it, in its direction and in the whole
+    They are the edge's own ink profile and what is usual near it, in its direction and in the whole
     grid, because bold in one magazine is thin in another and a shaken camera blurs one direction only.
+    The first `PROFILES` runs of 2 * `REACH` measures are profiles; the rest are single numbers.
     """
-    profiles = [_profiles(board.ink), _profiles(board.ink.transpose(1, 0, 2))]
-    weights = [_weight(p[:, :, 1]) for p in profiles]
-    every = np.concatenate([p[:, :, 1].reshape(-1, 2 * REACH) for p in profiles])
-    ranked = _quantiles(np.concatenate([w.ravel() for w in weights]), 0, (0.1, 0.3, 0.5, 0.7, 0.9, 0.98))
+    profiles = [_profiles(ink), _profiles(ink.transpose(1, 0, 2))]
+    typical = [_unshaded(profile[:, :, 1]) for profile in profiles]
+    every = np.concatenate(typical)
+    ranked = _quantiles(_weight(every), 0, (0.1, 0.3, 0.5, 0.7, 0.9, 0.98))
     scale = max(float(ranked[-1]), 0.05)
     whole = np.concatenate([_quantiles(every, 0, (0.15, 0.5, 0.92)).ravel(), ranked / scale, [scale / 4]])
     described = []
-    for profile, weight in zip(profiles, weights, strict=True):
-        relative = np.ascontiguousarray(weight / scale, np.float32)
-        window = np.ones((5, 5), np.uint8)
-        near = [
-            relative,
-            cv2.erode(relative, window),
-            cv2.dilate(relative, window),
-            cv2.blur(relative, (3, 3)),
-        ]
-        own = np.dstack([profile.reshape(*weight.shape, -1), *near]).reshape(weight.size, -1)
-        alike = _quantiles(profile[:, :, 1].reshape(-1, 2 * REACH), 0, (0.15, 0.92)).ravel()
-        described.append(np.hstack([own, np.tile(np.concatenate([alike, whole]), (len(own), 1))]))
-    return np.concatenate(described).astype(np.float32)
+    for profile, alike in zip(profiles, typical, strict=True):
+        relative = np.ascontiguousarray(np.clip(_weight(profile[:, :, 1]) / scale, -1, 3), np.float32)
+        window, shape = np.ones((5, 5), np.uint8), relative.shape
+        near = relative, cv2.erode(relative, window), cv2.dilate(relative, window), cv2.blur(relative, (3, 3))
+        usual = np.concatenate([_quantiles(alike, 0, (0.15, 0.92)).ravel(), whole])
+        # Hairlines and faint print would be lost beside the network's other inputs.
+        magnified = np.tanh((profile[:, :, 1] - profile[:, :, 1].min(2, keepdims=True)) * 2 / scale)
+        measures = profile.reshape(*shape, -1), magnified, np.broadcast_to(usual, (*shape, len(usual))), *near
+        described.append(np.dstack(measures).astype(np.float32))
+    return described
+
+
+def _unshaded(profiles: Array) -> Array:
+    """The profiles with paper on both sides, a row each: an edge of a black cell says little about the usual line."""
+    profiles = profiles.reshape(-1, 2 * REACH)
+    sides = np.maximum(profiles[:, 0], profiles[:, -1])
+    return np.asarray(profiles[sides <= max(SHADING, *_quantiles(sides, 0, (0.2,)))])
 
 
 def _profiles(ink: Array) -> Array:
