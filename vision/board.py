@@ -73,9 +73,14 @@ def _paper(flat: Array) -> Array:
 
 
 def is_light_on_dark(grey: Array) -> bool:
-    """Whether the inner lines of a flat grey board are lighter than what lies on either side of them."""
+    """Whether the inner lines of a flat grey board are lighter than what lies on either side of them.
+
+    Each edge counts by how far it stands out from both sides, so the rim of a shaded cell counts for nothing.
+    """
     ridge = 0.0
     for view in (grey, grey.T):
-        profile = view[PAD:-PAD].mean(0)[CELL:-CELL].reshape(-1, CELL).mean(0)
-        ridge += profile[PAD - 2 : PAD + 2].mean() - (profile[PAD - 6] + profile[PAD + 5]) / 2
+        inner = view[PAD:-PAD, CELL:-CELL]
+        profiles = inner.reshape(len(inner) // CELL, CELL, -1).mean(1, np.float32).reshape(-1, CELL)
+        line, sides = profiles[:, PAD - 2 : PAD + 2].mean(1), profiles[:, [PAD - 6, PAD + 5]]
+        ridge += float((line - np.clip(line, sides.min(1), sides.max(1))).sum())
     return ridge > 0

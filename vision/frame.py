@@ -20,6 +20,7 @@ DEEPEST = 4  # lines; how far inside a weak side the frame is sought
 GHOST = 0.45  # the darkness of show-through at most, as a share of the print's
 FAINT = 0.2  # and as a share of the paper's brightness
 JOINED = 0.5  # the share of the usual line's ink with which lines must run on to join a further row
+SHADING = 0.15  # a step in darkness across a line that shows a shaded cell beside it
 GUTTER = 0.35  # how far the ink falls between two frames, as a share of the boldest line's
 
 
@@ -36,7 +37,7 @@ class View:
 
     def level_lines(self) -> Array:
         """The ink of each level line where it is weakest, apart from a few edges."""
-        edges = _ridges(self.ink.T[HALF + RIM * CELL : -HALF - RIM * CELL], CELL)
+        edges = _ridges(self.ink.T[HALF + RIM * CELL : -HALF - RIM * CELL], CELL, SHADING)
         return np.asarray(np.sort(edges, 0)[len(edges) // 5])
 
     def joins(self, top: int, bottom: int) -> float:
@@ -171,10 +172,14 @@ def _room(picture: Array, mesh: Mesh) -> Array:
     return np.asarray(np.minimum(points, np.array(picture.shape[1::-1]) - 1 - points).min(2) / mesh.cell_size)
 
 
-def _ridges(ink: Array, length: int) -> Array:
-    """The total ink of each upright line over the paper beside it, for each band of `length` pixels."""
+def _ridges(ink: Array, length: int, shading: float = np.inf) -> Array:
+    """The total ink of each upright line over the paper beside it, for each band of `length` pixels.
+
+    Where the two sides differ by more than `shading`, only the lighter one is paper.
+    """
     across = ink.reshape(-1, length, ink.shape[1] // CELL, CELL).mean(1)
-    paper = (across[..., HALF - 9 : HALF - 4].min(2) + across[..., HALF + 4 : HALF + 9].min(2)) / 2
+    left, right = across[..., HALF - 9 : HALF - 4].min(2), across[..., HALF + 4 : HALF + 9].min(2)
+    paper = np.where(np.abs(left - right) > shading, np.minimum(left, right), (left + right) / 2)
     return np.asarray((across[..., HALF - 5 : HALF + 5] - paper[..., None]).sum(2))
 
 
