@@ -19,6 +19,7 @@ MOST_FROM_PAGE = 6.0  # log-odds that the other grids on the page can lend
 DECIDED = 3.0
 FEWEST_READ = 4  # glyphs; how well fewer read says little
 FEW = 16  # glyphs; up to here, the text around a grid may question their vote
+CLEAR_TEXT, AS_LEGIBLE = 4.5, 0.03  # it wins with this lead in log-odds, if they read nearly as well its way
 LEGIBLE = -0.25  # mean log-probability of a grid's digits from which no other way is tried
 
 
@@ -38,8 +39,6 @@ def ways_up(picture: Array, meshes: list[Mesh], glyphs: list[Glyphs]) -> list[in
 def _checked(picture: Array, mesh: Mesh, first: Glyphs, score: Array, text: Array) -> int:
     """The way with the best score, unless another reads much better: clues in an unusual corner all vote wrong."""
     best = int(score.argmax())
-    if text.max() - text[best] > 1.5 * DECIDED:  # a few glyphs outvote clear text only by reading much better
-        best = int(text.argmax())
     symbols = slice(None if best < 4 else 100)  # a mirrored 2 makes a fine S, so then only numbers count
 
     @cache
@@ -48,7 +47,13 @@ def _checked(picture: Array, mesh: Mesh, first: Glyphs, score: Array, text: Arra
         glyphs = read_glyphs(cut_board(picture, mesh.turned(undo(way)))) if way else first
         return np.asarray(glyphs.symbol[_inked(glyphs)][:, symbols].max(1).clip(-3))
 
-    if best < 4 and (len(legibility(best)) < FEWEST_READ or legibility(best).mean() >= LEGIBLE):
+    def fluency(way: int) -> float:
+        return float(legibility(way).sum() / (len(legibility(way)) or 1))
+
+    by_text = int(text.argmax())
+    if text[by_text] - text[best] > CLEAR_TEXT and fluency(by_text) > fluency(best) - AS_LEGIBLE:
+        best = by_text
+    if best < 4 and (len(legibility(best)) < FEWEST_READ or fluency(best) >= LEGIBLE):
         return best
     lead = {best: DECIDED if best < 4 else -DECIDED}
     ways = dict.fromkeys([best, *np.argsort(-score[:4], kind="stable").tolist()])
