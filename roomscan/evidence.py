@@ -23,6 +23,7 @@ CLEAR = 7.0  # a change that costs this much is never made: what is clearly prin
 MOST_CHOICES = 10  # other readings kept for one cell
 MAYBE_COVERED = 0.04  # the chance of a clue under shading from which it counts as unknown, not absent
 SOLID = 0.6  # darkness from which a shaded cell in a number puzzle is a blocked one
+OPAQUE = 0.8  # and from which shading would hide any print under it
 CLUES: tuple[Clue, ...] = (None, *SYMBOLS)
 # How much rarer each clue is in print than among the network's examples: none, 0 to 9, 10 to 99, "?", S and A.
 RARITY = np.repeat([0.0, 0.0, 1.0, 3.5, 2.0], [1, 10, 90, 1, 2])
@@ -101,9 +102,10 @@ def weigh(reading: Reading, legible: float, shading: bool, rectangles: bool) -> 
     edges = _by_edge(reading.right, reading.below)
     closed = _by_edge(*close_borders(reading.right, reading.below, rectangles))
     shaded = glyphs.shade.argmax(2) == SHADED
-    blocked = frozenset(() if shading or shaded.all() else _cells(shaded & (darkness(reading.board) > SOLID)))
+    dark = shaded * darkness(reading.board)
+    blocked = frozenset(() if shading or shaded.all() else _cells(dark > SOLID))
     odds = clue_odds(glyphs)
-    covered = _settle_shaded(odds, shaded, _bold(closed), legible) if shading else []
+    covered = _settle_shaded(odds, shaded, dark > OPAQUE, _bold(closed), legible) if shading else []
     for cell in (*blocked, *covered):
         odds[cell] = -np.inf
         odds[cell][CLUES.index(None if cell in blocked else UNKNOWN_CLUE)] = 0
@@ -152,7 +154,7 @@ def _other_clues(odds: Array, clues: list[list[Clue]]) -> list[Change]:
     ]
 
 
-def _settle_shaded(odds: Array, shaded: Array, borders: frozenset[Wall], lead: float) -> list[Cell]:
+def _settle_shaded(odds: Array, shaded: Array, opaque: Array, borders: frozenset[Wall], lead: float) -> list[Cell]:
     """Clear, in `odds`, the shaded cells where no clue would stand; return those that may hide one."""
     if not shaded.any():
         return []
@@ -160,6 +162,9 @@ def _settle_shaded(odds: Array, shaded: Array, borders: frozenset[Wall], lead: f
     ranked = np.sort(odds, axis=2)
     legible = ranked[..., -1] - np.logaddexp.reduce(ranked[..., :-1], 2) > lead
     seen = (odds.argmax(2) > 0) & (legible | ~shaded)
+    suspect = np.exp(odds[..., 0]) < 1 - MAYBE_COVERED
+    if not (seen & opaque).any():  # where clues show on black, as on a screen, a bare black cell has none
+        suspect |= opaque
 
     def corners(room: tuple[Cell, ...]) -> set[Cell]:
         return {room[0], min(room, key=lambda cell: cell[::-1])}
@@ -169,9 +174,7 @@ def _settle_shaded(odds: Array, shaded: Array, borders: frozenset[Wall], lead: f
     covered = []
     for room in rooms:
         hiding = [cell for cell in room if shaded[cell] and not seen[cell]]
-        could = [
-            cell for cell in hiding if (anywhere or cell in corners(room)) and np.exp(odds[cell][0]) < 1 - MAYBE_COVERED
-        ]
+        could = [cell for cell in hiding if suspect[cell] and (anywhere or cell in corners(room))]
         if could and not any(seen[cell] for cell in room):
             covered.append(min(could, key=lambda cell: odds[cell][0]))
         for cell in hiding:

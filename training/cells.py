@@ -1,4 +1,4 @@
-"""What the two glyph networks share: their shape, their labels, and training on the tiles they get wrong."""
+"""What the two glyph networks share: their labels, and training on the tiles they get wrong."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ from torch.nn import functional
 
 from training import corpus, fitting
 from training.canvas import Rng
-from training.fitting import layer
 from training.layouts import BLOCKED, Layout
 from vision.arrays import Array
 from vision.board import TILE, tiles
@@ -24,23 +23,17 @@ EASY, HARD = 0.05, 0.6  # a tile is drawn in proportion to its last loss, held b
 WAY_WEIGHT = 0.4
 
 
-def glyph_net(channels: int, heads: dict[str, int]) -> nn.Module:
-    body = layer(channels, 32, 2, 6), layer(32, 64, 2), layer(64, 64), layer(64, 96, 2), layer(96, 96, 2)
-    return nn.Sequential(*body, nn.Flatten(), nn.Linear(96 * 9, 160), nn.ReLU(), nn.Linear(160, sum(heads.values())))
-
-
 def labelled_tiles(boards: list[corpus.BoardSample]) -> tuple[Array, Array]:
     """Every cell's loose tile, and its target for each of `HEADS` when upright."""
     loose = np.concatenate([tiles(board.ink, LOOSE).reshape(-1, 2, LOOSE, LOOSE) for board in boards])
     return loose, np.array([_label(b.layout, (r, c)) for b in boards for r, c in np.ndindex(b.layout.rooms.shape)])
 
 
-def warped(loose: Array, targets: Array) -> Tensor:
-    """The network's tiles, shifted, warped and faded a little; handwriting more than print."""
+def warped(loose: Array, wander: Tensor, bends: Tensor | float = 0.0) -> Tensor:
+    """The network's tiles, faded a little, each shifted and skewed by its `wander`, and then displaced by `bends`."""
     count = len(loose)
-    wander = torch.from_numpy(np.where(targets[:, 0] == WRITTEN, 0.06, 0.025)).float()[:, None, None]
-    warp = (torch.eye(2, 3) + torch.randn(count, 2, 3) * wander) * TILE / LOOSE
-    places = functional.affine_grid(warp, [count, 2, TILE, TILE], align_corners=False)
+    warp = (torch.eye(2, 3) + torch.randn(count, 2, 3) * wander[:, None, None]) * TILE / LOOSE
+    places = functional.affine_grid(warp, [count, 2, TILE, TILE], align_corners=False) + bends
     ink = torch.from_numpy(loose).float() / corpus.INK_LEVELS
     ink = functional.grid_sample(ink, places, padding_mode="border", align_corners=False)
     return ink * torch.exp(torch.randn(count, 1, 1, 1) * 0.12)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -104,6 +104,7 @@ def build(make: Callable[[int], Sample], count: int, cache: Path | None, jobs: i
     return samples[:count]
 
 
-def mix(shares: Mapping[Callable[[int], Sample], float], pages: int, cache: Path | None, jobs: int) -> list[Sample]:
-    """Samples of several kinds, each as a share of `pages`."""
-    return [sample for make, share in shares.items() for sample in build(make, round(pages * share), cache, jobs)]
+def mixed_boards(pages: int, cache: Path | None, jobs: int) -> list[BoardSample]:
+    """`pages` ordinary boards, and as many again that are filled in."""
+    shares = (board_sample, 1), (written_sample, 0.5), (shaded_sample, 0.25), (blackened_sample, 0.25)
+    return [sample for make, share in shares for sample in build(make, round(pages * share), cache, jobs)]

@@ -14,7 +14,6 @@ from training.canvas import Rng, chance
 from vision.arrays import Array
 from vision.borders import PROFILES, REACH, describe_edges
 
-SHARES = {corpus.board_sample: 1, corpus.written_sample: 0.5, corpus.shaded_sample: 0.25, corpus.blackened_sample: 0.25}
 BATCH = 20  # halves of a grid: its upright edges, or its level ones
 WIDTH = 64
 EASY, HARD = 0.004, 0.04  # a half is drawn in proportion to its last loss, held between these
@@ -60,7 +59,7 @@ def by_shape(boards: list[corpus.BoardSample]) -> list[tuple[Array, Array]]:
 def varied(rng: Rng, edges: Tensor, bold: Tensor) -> tuple[Tensor, Tensor]:
     """Halves mirrored either way, a little lighter or darker, and noisy, so that none can be learnt by heart."""
     count = PROFILES * 2 * REACH
-    profiles, rest = edges[..., :count].unflatten(3, (PROFILES, -1)), edges[..., count:]
+    profiles, rest = edges[..., :count].reshape(*bold.shape, PROFILES, -1), edges[..., count:]
     if chance(rng, 0.5):
         profiles, rest, bold = profiles.flip(1), rest.flip(1), bold.flip(1)
     if chance(rng, 0.5):
@@ -81,12 +80,12 @@ def calibrate(model: BorderNet, groups: list[tuple[Array, Array]]) -> None:
     )
     print(f"odds scaled by {scale:.2f}")
     for weights in model.odds.parameters():
-        weights *= scale
+        weights.mul_(float(scale))
 
 
 def main() -> None:
     args = fitting.options(__doc__, pages=11000, steps=30000)
-    boards = corpus.mix(SHARES, args.pages, args.cache, args.jobs)
+    boards = corpus.mixed_boards(args.pages, args.cache, args.jobs)
     groups = by_shape([board for index, board in enumerate(boards) if index % KEPT_BACK])
     needs = [np.full(len(edges), HARD / 2) for edges, _ in groups]
     sizes = np.array([len(need) for need in needs])

@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from training import cells, corpus, fitting
 from training.canvas import Rng
 from training.cells import IGNORED
+from training.fitting import layer
 from vision.arrays import Array
 from vision.board import TILE
-from vision.glyphs import BLANK, HEADS, TURNED_SHARE
+from vision.glyphs import BLANK, HEADS, TURNED_SHARE, WRITTEN
 from vision.mesh import TURNS, turn
+
+
+def glyph_net() -> nn.Module:
+    body = layer(2, 32, 2, 6), layer(32, 64, 2), layer(64, 64), layer(64, 96, 2), layer(96, 96, 2)
+    return nn.Sequential(*body, nn.Flatten(), nn.Linear(96 * 9, 160), nn.ReLU(), nn.Linear(160, sum(HEADS.values())))
 
 
 def prepare(rng: Rng, loose: Array, targets: Array) -> Tensor:
@@ -21,13 +27,13 @@ def prepare(rng: Rng, loose: Array, targets: Array) -> Tensor:
         way = int(rng.integers(1, TURNS))
         loose[index] = turn(loose[index].transpose(1, 2, 0), way).transpose(2, 0, 1).copy()
         targets[index, 2:] = IGNORED, IGNORED, IGNORED if targets[index, 0] == BLANK else way
-    return cells.warped(loose, targets)
+    return cells.warped(loose, torch.from_numpy(np.where(targets[:, 0] == WRITTEN, 0.06, 0.025)).float())
 
 
 def main() -> None:
     args = fitting.options(__doc__, pages=11000, steps=20000)
     labelled = cells.labelled_tiles(corpus.build(corpus.board_sample, args.pages, args.cache, args.jobs))
-    model = cells.glyph_net(2, HEADS)
+    model = glyph_net()
     cells.train(model, HEADS, labelled, prepare, args.steps)
     fitting.export(model, torch.zeros(2, 2, TILE, TILE), args.out / "glyphs.onnx", (0,))
 

@@ -16,9 +16,9 @@ PLAIN, DOTTED, SHADED = range(3)
 LETTERS = ("?", "S", "A")
 SYMBOLS: tuple[int | str, ...] = (*range(100), *LETTERS)
 HEADS = {"kind": 3, "shade": 3, "tens": 10, "units": 10 + len(LETTERS), "way": TURNS}
-FILLED_HEADS = {name: HEADS[name] for name in ("kind", "tens", "units")}
-FILLED_SHARE = 0.45
-FEWEST_WRITTEN = 2  # cells that look handwritten, from which a page counts as filled in
+FILLED_HEADS = {name: HEADS[name] for name in ("kind", "shade", "tens", "units")}
+FILLED_SHARE = 0.55
+FEWEST_MARKS = 2  # cells that look handwritten or shaded, from which a page counts as filled in
 LINES = 8  # pixels from a tile's edge to clear of the grid's lines
 TURNED_SHARE = 0.16  # of the training tiles; the rest are upright
 NO_INK = 0.13  # of the print's darkness; a clue this faint could not be told from show-through
@@ -53,22 +53,27 @@ def reread_filled(board: Board, glyphs: Glyphs) -> Glyphs:
     It alone reads under shading; elsewhere the two are averaged.
     """
     shaded = glyphs.shade.argmax(2) == SHADED
-    handwritten = np.count_nonzero(glyphs.kind.argmax(2) == WRITTEN) >= FEWEST_WRITTEN
-    cells = shaded | (handwritten & (glyphs.kind[..., BLANK] < np.log(0.98)))
+    filled = np.count_nonzero(shaded | (glyphs.kind.argmax(2) == WRITTEN)) >= FEWEST_MARKS
+    inked = np.minimum(glyphs.kind[..., BLANK], glyphs.shade[..., PLAIN]) < np.log(0.98)
+    cells = shaded | (filled & inked)
     if not cells.any():
         return glyphs
-    second_kind, tens, units = _run("filled", with_darkest(tiles(board.ink)[cells]), FILLED_HEADS)
+    second_kind, second_shade, tens, units = _run("filled", with_contrast(tiles(board.ink)[cells]), FILLED_HEADS)
     share = np.where(shaded[cells], 1.0, FILLED_SHARE)[:, None]
-    kind, symbol = glyphs.kind.copy(), glyphs.symbol.copy()
+    kind, shade, symbol = glyphs.kind.copy(), glyphs.shade.copy(), glyphs.symbol.copy()
+    shade[cells] = log_softmax(shade[cells] * (1 - FILLED_SHARE) + second_shade * FILLED_SHARE)
     for odds, second in ((kind, second_kind), (symbol, _symbols(tens, units))):
         odds[cells] = log_softmax(odds[cells] * (1 - share) + second * share)
-    return replace(glyphs, kind=kind, symbol=symbol)
+    return replace(glyphs, kind=kind, shade=shade, symbol=symbol)
 
 
-def with_darkest(ink: Array) -> Array:
-    """Tiles (count, 2, size, size) with two more channels that bring out the darkest ink: print under shading."""
-    darkest = ink[:, :, LINES:-LINES, LINES:-LINES].max((2, 3), keepdims=True)
-    return np.concatenate([ink, np.exp(np.minimum(5 * (ink / (darkest + 0.05) - 1), 0.3))], 1)
+def with_contrast(ink: Array) -> Array:
+    """Tiles (count, 2, size, size) with three more channels: two for print under shading, one for faint pencil."""
+    inner = ink[:, :, LINES:-LINES, LINES:-LINES]
+    darkest, lightest = inner.max((2, 3), keepdims=True), inner[:, :1].min((2, 3), keepdims=True)
+    peaks = np.exp(np.minimum(5 * (ink / (darkest + 0.05) - 1), 0.3))
+    stretched = np.clip((ink[:, :1] - lightest) / (darkest[:, :1] - lightest + 0.08), 0, 1.2)
+    return np.concatenate([ink, peaks, stretched], 1)
 
 
 def _has_ink(board: Board) -> Array:
