@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from roomscan.habit import without_habit
 from roomscan.verdict import Marks
 from solver import Puzzle
 from solver.genres import GENRES
@@ -15,8 +16,8 @@ from vision.network import log_softmax
 from vision.reading import Reading
 
 # How often people write a number, against one that fits the room. Mild, so that a clear digit always stands.
-OTHER_ROOMS_TAKE, NO_ROOM_TAKES = 0.3, 0.05
-LEFT_BLANK = 0.4  # likewise nothing, where there is ink: the networks take a faint digit for a rubbed-out one
+OTHER_ROOMS_TAKE, NO_ROOM_TAKES = 0.3, 0.15
+A_PAIR = 0.05  # likewise two digits that make too large a number, which are then a note
 LEAST_SHADED = 0.2  # of a cell; a smaller blot may be a heavy dot or cross
 
 
@@ -53,7 +54,6 @@ def _digit_odds(reading: Reading, puzzle: Puzzle) -> tuple[list[int | None], Arr
     prior = np.where(
         (values == 0) | (values > sizes.max()), NO_ROOM_TAKES, np.where(values > sizes[..., None], OTHER_ROOMS_TAKE, 1)
     )
-    notes = symbols[..., len(values) :].sum(2, keepdims=True) * NO_ROOM_TAKES
-    return [None, *values.tolist()], np.concatenate(
-        [blank * LEFT_BLANK + notes, symbols[..., : len(values)] * prior], 2
-    )
+    notes = symbols[..., len(values) :].sum(2, keepdims=True) * A_PAIR
+    digits = without_habit(symbols[..., : len(values)], puzzle) * prior
+    return [None, *values.tolist()], np.concatenate([blank + notes, digits], 2)

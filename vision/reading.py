@@ -9,7 +9,7 @@ from vision.board import Board, cut_board
 from vision.borders import read_borders
 from vision.frame import Framing, judge_framing
 from vision.glyphs import Glyphs, read_glyphs, reread_filled
-from vision.hand import follow_hand
+from vision.hand import follow_hand, size_up
 from vision.ink import reclaim_twins, sort_ink
 from vision.mesh import Mesh, undo
 from vision.order import reading_order
@@ -49,7 +49,7 @@ def read_grid(picture: Array, mesh: Mesh, ocr: str = "builtin") -> Reading:
 
 def _reading(picture: Array, mesh: Mesh, board: Board, glyphs: Glyphs, ocr: str) -> Reading:
     glyphs = reread_filled(board, glyphs)
-    for step in (sort_ink, reclaim_twins, follow_hand):
+    for step in (sort_ink, reclaim_twins, size_up, follow_hand):
         glyphs = step(board, glyphs)
     if ocr == "tesseract":
         from vision.tesseract import reread_clues
