@@ -21,6 +21,12 @@ def _load(name: str) -> cv2.dnn.Net:
     return cv2.dnn.readNetFromONNX(np.fromfile(MODELS / f"{name}.onnx", np.uint8))
 
 
+def preload(names: tuple[str, ...]) -> None:
+    with _lock:
+        for name in names:
+            _load(name)
+
+
 def infer(name: str, batch: Array) -> Array:
     """The raw outputs of the named network for one batch."""
     with _lock:
