@@ -14,6 +14,7 @@ from roomscan.request import Request
 from roomscan.result import Note
 from solver import settled, violations
 from solver.model import Cell, Grid, name_cell
+from vision.glyphs import SHADED
 from vision.reading import Reading
 
 MOST_NAMED = 8  # places given a doubt of their own
@@ -131,6 +132,8 @@ def _failure(finding: Finding, reading: Reading) -> Iterator[Note]:
 
 
 def _advice(reading: Reading) -> str:
+    if np.count_nonzero(reading.glyphs.shade.argmax(2) == SHADED) > reading.mesh.rows:
+        return "shading hides print, so give a clean picture of the puzzle with --puzzle"
     sides = np.linalg.norm(np.diff(reading.mesh.points, axis=1), axis=2)
     tips = {
         "from closer": reading.mesh.cell_size < SMALL_CELL,

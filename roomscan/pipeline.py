@@ -18,6 +18,7 @@ from roomscan.marks import read_marks
 from roomscan.repair import find_puzzle
 from roomscan.request import Request
 from roomscan.result import Note, Place, Result
+from roomscan.warming import warming_up
 from solver import Outcome, Puzzle, solve
 from vision.arrays import Array
 from vision.debug import stage_pictures
@@ -78,7 +79,8 @@ class Scan:
 
 def scan_page(page: Page, request: Request) -> Scan:
     try:
-        picture = page.load()
+        with warming_up():
+            picture = page.load()
     except PictureError as error:
         raise as_expected(error) from None
     if outline := request.outline:
@@ -126,7 +128,7 @@ def interpret(reading: Reading, request: Request) -> Result | Kind:
         framing = reading.framing
         if framing.clipped.any() or framing.runs_out or (framing.open_side and not finding.chosen.evidence.covered):
             return "cut-off"
-    result = _do_job(puzzle, finding.outcome, reading, request)
+    result = _do_job(puzzle, finding.outcome, reading, request, finding.other_prints)
     doubts = *list_doubts(finding, reading, request, result.solution), *result.doubts
     return replace(
         result,
@@ -137,8 +139,10 @@ def interpret(reading: Reading, request: Request) -> Result | Kind:
     )
 
 
-def _do_job(puzzle: Puzzle, outcome: Outcome, reading: Reading, request: Request) -> Result:
-    return do_job(puzzle, outcome, lambda: read_marks(reading, puzzle), request)
+def _do_job(
+    puzzle: Puzzle, outcome: Outcome, reading: Reading, request: Request, others: tuple[Puzzle, ...] = ()
+) -> Result:
+    return do_job(puzzle, outcome, lambda: replace(read_marks(reading, puzzle), other_prints=others), request)
 
 
 def _has_rooms(puzzle: Puzzle) -> bool:

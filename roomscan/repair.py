@@ -46,6 +46,13 @@ class Finding:
     rivals: tuple[Candidate, ...] = ()
     strain: float = 0.0  # how much likelier the picture alone makes the first reading
     stricter: bool = False  # only a variant's extra rule makes it unique
+    loose: tuple[Candidate, ...] = ()  # close readings that were excluded for having several solutions
+
+    @property
+    def other_prints(self) -> tuple[Puzzle, ...]:
+        """What else may be printed. A loose reading counts only with shading, where it may lack just a hidden clue."""
+        genre = self.chosen.genre
+        return tuple(other.puzzle for other in (*self.rivals, *self.loose * genre.shading) if other.genre == genre)
 
     @property
     def close_genres(self) -> tuple[str, ...]:
@@ -177,13 +184,12 @@ class _Search:
             for other, outcome in self.tried.items()
             if self.tried[best].status == "unique"
         )
-        return Finding(
-            best,
-            self.tried[best],
-            tuple(rivals),
-            strain,
-            stricter,
+        loose = tuple(
+            other
+            for other, outcome in self.tried.items()
+            if outcome.status == "multiple" and other.cost < best.cost + CLOSE
         )
+        return Finding(best, self.tried[best], tuple(rivals), strain, stricter, loose)
 
     def _mended(self, candidate: Candidate) -> frozenset[Change]:
         """The changes that the shape of the rooms asks for, before any rule is applied."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from roomscan.result import Note, Result, Verdict
-from solver import nearest, violations
+from solver import Puzzle, nearest, violations
 from solver.genres import GENRES
 from solver.model import BLACK, WHITE, Cell, Grid, name_cell
 
@@ -21,6 +21,7 @@ class Marks:
 
     grid: Grid
     chances: dict[Cell, dict[int | None, float]] = field(default_factory=dict)
+    other_prints: tuple[Puzzle, ...] = ()  # close readings of the puzzle under the marks
 
     def chance(self, cell: Cell, *values: int | None) -> float:
         """How likely it is that the cell holds one of `values`."""
@@ -53,8 +54,12 @@ def judge(result: Result, marks: Marks, timeout: float) -> Result:
             finished, clear = False, 1 - marks.chance(cell, due, None) >= ACCUSE
             mistakes += [cell] * clear
         unclear += [cell] * (not clear)
-    verdict: Verdict = "mistakes" if mistakes else "correct" if finished else "unfinished"
     doubts = [Note((cell,), f"{ABOUT_A_MARK}{name_cell(cell)} is unclear, so it was not judged") for cell in unclear]
+    if mistakes and _fits_another_print(puzzle, marks):
+        reason = "was not judged, as the print may be misread; give a clean picture of the puzzle with --puzzle"
+        doubts.append(Note(tuple(mistakes), f"{ABOUT_A_MARK}{name_cell(mistakes[0])} {reason}"))
+        mistakes = []
+    verdict: Verdict = "mistakes" if mistakes else "correct" if finished else "unfinished"
     broken = [
         Note(tuple(violation.cells), violation.message)
         for violation in violations(puzzle, without(marks.grid, unclear))
@@ -67,6 +72,11 @@ def judge(result: Result, marks: Marks, timeout: float) -> Result:
         verdict=verdict,
         doubts=(*result.doubts, *doubts),
     )
+
+
+def _fits_another_print(puzzle: Puzzle, marks: Marks) -> bool:
+    broken = len(violations(puzzle, marks.grid)) if marks.other_prints else 0
+    return any(len(violations(other, marks.grid)) < broken for other in marks.other_prints)
 
 
 def without(grid: Grid, cells: list[Cell]) -> Grid:

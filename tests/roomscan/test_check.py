@@ -5,6 +5,7 @@ import pytest
 
 import roomscan
 from roomscan.scenes import answer_shapes
+from roomscan.verdict import Marks, judge
 from solver.formats import to_pzprv3
 from tests.support import SAMPLES, label, lists, printed, puzzle, with_clues
 from training.canvas import resized, stamp_centred
@@ -74,6 +75,39 @@ def test_an_unclear_mark_is_a_doubt_and_no_accusation(over):
     (result,) = roomscan.check(page)
     assert not result.mistakes
     assert any(spot in doubt.cells for doubt in result.doubts)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_lone_seven_for_a_one_is_never_passed(seed):
+    """An uncrossed 7 is some writers' 1, so it may be a doubt; but the rules must not read it as the 1 that is due."""
+    original, solution, rng = puzzle("ripple"), label("ripple")["solution"], np.random.default_rng(seed)
+    marks = {(r, c): solution[r][c] for r, c in open_cells(original)}
+    ones = [cell for cell, digit in marks.items() if digit == 1]
+    slip = ones[rng.integers(len(ones))]
+    (result,) = roomscan.check(handwritten(original, marks | {slip: 7}, seed))
+    assert result.marks[slip[0]][slip[1]] == 7
+    assert [*result.mistakes, *(cell for doubt in result.doubts for cell in doubt.cells)] == [slip]
+
+
+def test_a_page_in_faint_ink_is_read_whole():
+    original, solution = puzzle("ripple"), label("ripple")["solution"]
+    page = handwritten(original, {(r, c): solution[r][c] for r, c in open_cells(original)})
+    faint = (0.3 * page + 0.7 * printed(original, 64)[0]).astype(np.uint8)
+    (result,) = roomscan.check(faint)
+    assert (result.verdict, result.sure) == ("correct", True)
+
+
+def test_an_answer_that_fits_another_close_reading_is_not_accused():
+    original, solution = puzzle("heyawake"), label("heyawake")["solution"]
+    (r, c), clue = next(iter(original.clue_cells.items()))
+    marks = [[value or None for value in row] for row in solution]
+    spare = next(cell for cell in original.room_cells[original.rooms[r][c]] if not solution[cell[0]][cell[1]])
+    marks[spare[0]][spare[1]] = 1
+    (solved,) = roomscan.solve(original)
+    grid = tuple(map(tuple, marks))
+    assert judge(solved, Marks(grid), 5).mistakes == (spare,)
+    unsure = judge(solved, Marks(grid, other_prints=(with_clues(original, {(r, c): clue + 1}),)), 5)
+    assert (unsure.mistakes, [doubt.cells for doubt in unsure.doubts]) == ((), [(spare,)])
 
 
 def test_answers_typed_in_a_second_colour_are_marks():
