@@ -136,9 +136,12 @@ def name_parts(inputs: Sequence[Input]) -> Iterator[str]:
 
 
 def _scan(page: Page, task: Task) -> tuple[Report, Any]:
-    from roomscan.pipeline import scan_page
+    from roomscan.decoding import decode
 
-    scan = scan_page(page, task.request)
+    picture = decode(page)
+    from roomscan.pipeline import scan_page  # loaded during the decoding
+
+    scan = scan_page(page, picture, task.request)
     if task.request.debug:
         scan.save_stages(task.request.debug, task.name)
     if scan.error:

@@ -11,20 +11,18 @@ import numpy as np
 from roomscan.align import best_match
 from roomscan.doubts import list_doubts, list_repairs
 from roomscan.drawing import render
-from roomscan.errors import InputError, UsageError, as_expected
+from roomscan.errors import InputError, UsageError
 from roomscan.files import write_atomically
 from roomscan.jobs import do_job
 from roomscan.marks import read_marks
 from roomscan.repair import find_puzzle
 from roomscan.request import Request
 from roomscan.result import Note, Place, Result
-from roomscan.warming import warming_up
 from solver import Outcome, Puzzle, solve
 from vision.arrays import Array
 from vision.debug import stage_pictures
 from vision.glyphs import PRINTED, WRITTEN
 from vision.ink import has_blue_ink
-from vision.kinds import PictureError
 from vision.lattice import find_grids, snap_to_lines
 from vision.load import Page
 from vision.mesh import Mesh
@@ -77,12 +75,8 @@ class Scan:
         write_atomically(folder / f"{name}.7-overlay.png", render(self.results, ".png", self.picture.copy()))
 
 
-def scan_page(page: Page, request: Request) -> Scan:
-    try:
-        with warming_up():
-            picture = page.load()
-    except PictureError as error:
-        raise as_expected(error) from None
+def scan_page(page: Page, picture: Array, request: Request) -> Scan:
+    """Do the job on every grid in `picture`, the pixels of `page`."""
     if outline := request.outline:
         size = np.array(picture.shape[1::-1])
         if (np.abs(np.array(outline.corners) - size / 2) > size).any():

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import multiprocessing
 import os
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -16,6 +14,8 @@ from roomscan.errors import InputError
 from roomscan.signals import handling
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     from pebble import ProcessPool
 
 Task = TypeVar("Task")
@@ -31,6 +31,8 @@ def count_cores() -> int:
 @contextmanager
 def start_pool(jobs: int, warm_up: Callable[[], object] = int) -> Iterator[ProcessPool]:
     """A running pool whose workers are ended, not waited for, on leaving."""
+    import multiprocessing
+
     from pebble import ProcessPool
 
     pool = ProcessPool(jobs, initializer=_prepare_worker, context=multiprocessing.get_context("spawn"))
@@ -81,6 +83,8 @@ def _prepare_worker() -> None:
 
 
 def _leave_with_parent() -> None:
+    import multiprocessing
+
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

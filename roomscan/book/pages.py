@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from roomscan.book.entries import caption_number, make_entry
+from roomscan.decoding import decode
 from roomscan.errors import RoomscanError, as_expected
 from roomscan.files import write_atomically
 from roomscan.pipeline import Kind, interpret, scan_page
@@ -58,7 +59,7 @@ class PageTask:
 def read_page(task: PageTask) -> RoomscanError | None:
     """Write the page's crops, then its record; or return why it cannot be read."""
     try:
-        scan = scan_page(task.page, task.request)
+        scan = scan_page(task.page, decode(task.page), task.request)
         meshes = [reading.mesh for reading, _ in scan.grids]
         captions = read_captions(scan.picture, meshes) if task.captions else [("", "")] * len(meshes)
         grids = [

@@ -58,9 +58,10 @@ def one_entry(text: str | bytes) -> Entry:
 
 
 def _scanned(page: Page, request: Request) -> Answer:
+    from roomscan.decoding import decode
     from roomscan.pipeline import scan_page
 
-    scan = scan_page(page, request)
+    scan = scan_page(page, decode(page), request)
     puzzles = [
         result_view(result, place.blue) | {"place": place_view(place, scan.picture)}
         for result in scan.results

@@ -1,0 +1,37 @@
+"""Decode a page, and use the idle core meanwhile to load what reading and solving will need."""
+
+from __future__ import annotations
+
+import threading
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
+
+from roomscan.errors import as_expected
+from vision.arrays import Array
+from vision.kinds import PictureError
+from vision.load import Page
+from vision.network import preload
+
+MODULES = "roomscan.pipeline", "numpy.ma", "numpy.polynomial", "pysat.solvers"
+NETWORKS = "lattice", "glyphs", "borders"
+
+
+def decode(page: Page) -> Array:
+    """The page's pixels. No thread outlives the call."""
+    helper = threading.Thread(target=_warm_up)
+    helper.start()
+    try:
+        return page.load()
+    except PictureError as error:
+        raise as_expected(error) from None
+    finally:
+        helper.join()
+
+
+@cache
+def _warm_up() -> None:
+    with suppress(Exception):  # whatever fails here fails again where it is needed, and is reported there
+        preload(NETWORKS)
+        for name in MODULES:
+            import_module(name)
