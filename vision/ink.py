@@ -44,6 +44,8 @@ def sort_ink(board: Board, glyphs: Glyphs) -> Glyphs:
         written = np.minimum(written - MOST_SHAPE, -CONFIDENT)
     else:
         written = _in_context(measures, written, handwritten)
+        if not handwritten:  # a lone answer may be a clue with a crease through it, so that reading stays open
+            written = np.minimum(written, CONFIDENT)
     kind = glyphs.kind.copy()
     either = np.logaddexp(kind[inked, PRINTED], kind[inked, WRITTEN])
     kind[inked, PRINTED], kind[inked, WRITTEN] = either + np.log(sigmoid(np.array([-written, written])))

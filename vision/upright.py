@@ -18,7 +18,7 @@ STRONGEST_VOTE = 6.0  # log-odds; one glyph cannot outvote several
 MOST_FROM_PAGE = 6.0  # log-odds that the other grids on the page can lend
 DECIDED = 3.0
 FEWEST_READ = 4  # glyphs; how well fewer read says little
-FEW = 16  # glyphs; up to here, the text around a grid may question their vote
+FEW = 30  # glyphs; if fewer vote for a turn, the text around the grid is asked too
 CLEAR_TEXT, AS_LEGIBLE = 4.5, 0.03  # it wins with this lead in log-odds, if they read nearly as well its way
 LEGIBLE = -0.25  # mean log-probability of a grid's digits from which no other way is tried
 
@@ -30,7 +30,8 @@ def ways_up(picture: Array, meshes: list[Mesh], glyphs: list[Glyphs]) -> list[in
     for mesh, cells, own in zip(meshes, glyphs, votes, strict=True):
         page = np.sum(votes, axis=0) - own
         score, text = own + np.maximum(page - page.max(), -MOST_FROM_PAGE) + PRIOR, np.zeros(len(PRIOR))
-        if np.diff(np.sort(score)[-2:])[0] < DECIDED or (score.argmax() and _inked(cells).sum() <= FEW):
+        few = _inked(cells).sum() < (FEW if score.argmax() else FEWEST_READ)
+        if few or np.diff(np.sort(score)[-2:])[0] < DECIDED:
             text[:4] = text_votes(picture, mesh)
         ways.append(_checked(picture, mesh, cells, score + text, text))
     return ways
