@@ -21,7 +21,7 @@ SOLVED = [
 ]
 CHECKED = ["real/filled", "simulated/marked"]
 FRESH = {"plain": (500, False), "marked": (200, True)}  # how many pictures, and whether they are filled in
-SEED = 3  # thresholds were chosen on the sets of 0, 1, 2 and 4
+SEED = 5  # thresholds were chosen on the sets of 0 to 4
 
 
 def score(folder: Path, check: bool, options: list[str]) -> None:

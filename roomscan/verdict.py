@@ -10,7 +10,7 @@ from solver.genres import GENRES
 from solver.model import BLACK, WHITE, Cell, Grid, name_cell
 
 ABOUT_A_MARK = "the mark at "  # how a doubt about handwriting begins
-ACCUSE = 0.995  # how sure it must be that a cell holds something wrong before it is called a mistake
+ACCUSE = 0.999  # how sure it must be that a cell holds something wrong before it is called a mistake
 LET_PASS = 0.75  # how sure that a cell holds what it seems to, when that is right: most marks are
 LEFT_BLANK = 0.9  # how sure that a cell which needs a mark has none
 
