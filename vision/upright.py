@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
 from vision.arrays import Array
 from vision.board import cut_board
-from vision.glyphs import BLANK, Glyphs, read_glyphs
+from vision.glyphs import BLANK, SHADED, Glyphs, read_glyphs
 from vision.mesh import Mesh, undo
 from vision.text import text_votes
 
@@ -21,32 +22,48 @@ FEWEST_READ = 4  # glyphs; how well fewer read says little
 FEW = 30  # glyphs; if fewer vote for a turn, the text around the grid is asked too
 CLEAR_TEXT, AS_LEGIBLE = 4.5, 0.03  # it wins with this lead in log-odds, if they read nearly as well its way
 LEGIBLE = -0.25  # mean log-probability of a grid's digits from which no other way is tried
+EITHER_WAY_UP = 0, 1, 6, 8, 9  # digits that are still digits when upside down
+
+Reader = Callable[[int], Array]  # from a way up to the odds of each legible glyph's value, read that way
 
 
 def ways_up(picture: Array, meshes: list[Mesh], glyphs: list[Glyphs]) -> list[int]:
     """For each grid, the way in which it appears turned; see `vision.mesh.turn`."""
     votes = [_votes(cells) for cells in glyphs]
-    ways = []
-    for mesh, cells, own in zip(meshes, glyphs, votes, strict=True):
-        page = np.sum(votes, axis=0) - own
-        score, text = own + np.maximum(page - page.max(), -MOST_FROM_PAGE) + PRIOR, np.zeros(len(PRIOR))
-        few = _inked(cells).sum() < (FEW if score.argmax() else FEWEST_READ)
-        if few or np.diff(np.sort(score)[-2:])[0] < DECIDED:
-            text[:4] = text_votes(picture, mesh)
-        ways.append(_checked(picture, mesh, cells, score + text, text))
-    return ways
+    return [
+        _way_up(picture, mesh, cells, own, np.sum(votes, axis=0) - own)
+        for mesh, cells, own in zip(meshes, glyphs, votes, strict=True)
+    ]
 
 
-def _checked(picture: Array, mesh: Mesh, first: Glyphs, score: Array, text: Array) -> int:
+def _way_up(picture: Array, mesh: Mesh, first: Glyphs, own: Array, others: Array) -> int:
+    @cache
+    def read(way: int) -> Array:
+        glyphs = read_glyphs(cut_board(picture, mesh.turned(undo(way)))) if way else first
+        return np.asarray(glyphs.symbol[_inked(glyphs) & (glyphs.shade.argmax(2) != SHADED)])
+
+    page = np.maximum(others - others.max(), -MOST_FROM_PAGE) + PRIOR
+    score, text = own + page, np.zeros(len(PRIOR))
+    few = _inked(first).sum() < (FEW if score.argmax() else FEWEST_READ)
+    if few or np.diff(np.sort(score)[-2:])[0] < DECIDED:
+        text[:4] = text_votes(picture, mesh)
+    way = _checked(read, score + text, text)
+    if way < 4 and len(read(way)) and np.isin(read(way).argmax(1), EITHER_WAY_UP).all():
+        # Such glyphs may have voted only by the corner that they stand in, which is one fact however many they are.
+        around, opposite = page[:4] + text_votes(picture, mesh), (way + 2) % 4
+        if around[opposite] - around[way] > DECIDED:
+            return opposite
+    return way
+
+
+def _checked(read: Reader, score: Array, text: Array) -> int:
     """The way with the best score, unless another reads much better: clues in an unusual corner all vote wrong."""
     best = int(score.argmax())
     symbols = slice(None if best < 4 else 100)  # a mirrored 2 makes a fine S, so then only numbers count
 
-    @cache
     def legibility(way: int) -> Array:
-        """The log-probability of each glyph's likeliest value, with the turn `way` taken back."""
-        glyphs = read_glyphs(cut_board(picture, mesh.turned(undo(way)))) if way else first
-        return np.asarray(glyphs.symbol[_inked(glyphs)][:, symbols].max(1).clip(-3))
+        """The log-probability of each glyph's likeliest value."""
+        return np.asarray(read(way)[:, symbols].max(1).clip(-3))
 
     def fluency(way: int) -> float:
         return float(legibility(way).sum() / (len(legibility(way)) or 1))

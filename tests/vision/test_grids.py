@@ -14,6 +14,13 @@ def read_one(page, **options):
     return result
 
 
+def under_rules(original, extra=()):
+    page = Image.fromarray(padded(*printed(original, extra=extra), 90)[0])
+    rules = "Shade the cells so that each room holds its number\nand the white cells stay in one piece"
+    ImageDraw.Draw(page).text((110, 35), rules, (0, 0, 0), ImageFont.load_default(22))
+    return page
+
+
 def tilted(page):
     height, width = page.shape[:2]
     corners = np.float32([[0, 0], [width, 0], [width, height], [0, height]])
@@ -103,10 +110,17 @@ def test_a_small_clue_tight_in_its_corner_is_not_dropped():
 @pytest.mark.parametrize("turns", range(4))
 def test_a_grid_without_clues_takes_its_way_up_from_the_text_beside_it(turns):
     bare = with_clues(puzzle("heyawake"), dict.fromkeys(puzzle("heyawake").clue_cells))
-    page = Image.fromarray(padded(*printed(bare), 90)[0])
-    rules = "Shade the cells so that each room holds its number\nand the white cells stay in one piece"
-    ImageDraw.Draw(page).text((110, 35), rules, (0, 0, 0), ImageFont.load_default(22))
-    assert read_one(np.rot90(page, turns), genre="heyawake").puzzle == bare
+    assert read_one(np.rot90(under_rules(bare), turns), genre="heyawake").puzzle == bare
+
+
+@pytest.mark.parametrize("turns", [0, 2])
+def test_so_do_clues_that_look_the_same_upside_down_in_an_unusual_corner(turns):
+    original = puzzle("heyawake")
+    bare = with_clues(original, dict.fromkeys(original.clue_cells))
+    cells = [room[-1] for room in original.room_cells]
+    zeros = [Label("0", (c + 0.75, r + 0.72), 0.3, (0, 0, 0)) for r, c in cells]
+    found = read_one(np.rot90(under_rules(bare, zeros), turns), genre="heyawake")
+    assert found.puzzle == with_clues(bare, dict.fromkeys(cells, 0))
 
 
 def test_a_neighbour_one_cell_away_adds_no_rows():
