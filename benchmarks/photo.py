@@ -5,6 +5,7 @@ python -m benchmarks.photo
 
 from __future__ import annotations
 
+import compileall
 import statistics
 import sys
 import tempfile
@@ -69,6 +70,8 @@ def check_beside_solve(photos: list[Path]) -> None:
 
 def main() -> None:
     need_data()
+    for package in ("roomscan", "solver", "vision"):  # as pip does on installing, even if Python may not cache bytecode
+        compileall.compile_dir(ROOT / package, quiet=1)
     real = [path for path in sorted((DATA / "real/jigsaw").glob("*.jpg")) if path.stat().st_size > 1_500_000]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
