@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -42,15 +42,16 @@ def _way_up(picture: Array, mesh: Mesh, first: Glyphs, own: Array, others: Array
         glyphs = read_glyphs(cut_board(picture, mesh.turned(undo(way)))) if way else first
         return np.asarray(glyphs.symbol[_inked(glyphs) & (glyphs.shade.argmax(2) != SHADED)])
 
+    ask_text = cache(partial(text_votes, picture, mesh))
     page = np.maximum(others - others.max(), -MOST_FROM_PAGE) + PRIOR
     score, text = own + page, np.zeros(len(PRIOR))
     few = _inked(first).sum() < (FEW if score.argmax() else FEWEST_READ)
     if few or np.diff(np.sort(score)[-2:])[0] < DECIDED:
-        text[:4] = text_votes(picture, mesh)
+        text[:4] = ask_text()
     way = _checked(read, score + text, text)
     if way < 4 and len(read(way)) and np.isin(read(way).argmax(1), EITHER_WAY_UP).all():
         # Such glyphs may have voted only by the corner that they stand in, which is one fact however many they are.
-        around, opposite = page[:4] + text_votes(picture, mesh), (way + 2) % 4
+        around, opposite = page[:4] + ask_text(), (way + 2) % 4
         if around[opposite] - around[way] > DECIDED:
             return opposite
     return way
