@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import NoReturn
 
 import roomscan
-from roomscan import console
-from roomscan.convert import FORMS
+from roomscan.render.forms import FORMS
 from roomscan.request import ENGINES, READERS, Request
+from roomscan.terminal import commands as console
 
 INTERRUPTED, PIPE_CLOSED = 130, 141
 INPUT_HELP = "a picture, PDF, folder, puzz.link URL, pzprv3, .json or .jsonl file, or - for standard input"
@@ -52,7 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(args: argparse.Namespace) -> int:
-    from roomscan.workers import count_cores
+    from roomscan.system.workers import count_cores
 
     jobs = args.jobs or count_cores()
     options = {name: getattr(args, name) for name in ("genre", "timeout", "engine", "ocr", "debug")}

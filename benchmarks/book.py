@@ -12,8 +12,8 @@ from pathlib import Path
 import roomscan
 from benchmarks.common import DATA, ROOMSCAN, need_data, seconds_and_peak
 from solver.formats import from_dict
-from training.books import PER_PAGE, book_page, write_pdf
-from training.generate import generate
+from training.simulator.books import PER_PAGE, book_page, write_pdf
+from training.simulator.generate import generate
 
 LABELLED = "simulated/book/book.pdf", "real/published/pdf-jigsaw-krazydad.pdf"
 SHORT, LONG = 20, 200

@@ -17,9 +17,9 @@ import numpy as np
 
 from benchmarks.common import DATA
 from solver.formats import from_dict
-from training.canvas import Rng, chance, log_uniform
-from training.simulate import Conditions, crop_to_frame, random_medium, simulate
-from training.staging import answer_marks, label_of, layout_of
+from training.simulator.canvas import Rng, chance, log_uniform
+from training.simulator.simulate import Conditions, crop_to_frame, random_medium, simulate
+from training.simulator.staging import answer_marks, label_of, layout_of
 
 SHARES = {"ripple": 0.36, "heyawake": 0.36, "heyawacky": 0.06, "suguru": 0.11, "sudoku": 0.11}
 

@@ -15,9 +15,9 @@ from pathlib import Path
 
 import numpy as np
 
-from roomscan.evidence import CLUES, clue_odds
+from roomscan.recognise.evidence import CLUES, clue_odds
 from solver.formats import from_dict
-from vision.lattice import find_grids
+from vision.grid.lattice import find_grids
 from vision.load import Page
 from vision.reading import read_grids
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from roomscan.errors import InputError, RoomscanError, as_expected
-from roomscan.inputs import Input, open_inputs
 from roomscan.jobs import solve_entry
 from roomscan.request import Request
 from roomscan.result import FORMAT, Result
+from roomscan.system.inputs import Input, open_inputs
 from solver.formats import Entry
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def run_batch(plan: Sequence[tuple[Input, list[Task]]], jobs: int) -> Generator[
     pages = sum(not isinstance(task.part, Entry | InputError) for task in tasks)
     reports: Iterator[Report | InputError] = map(run_task, tasks)
     if jobs > 1 and (pages >= PAGES_FOR_WORKERS or typed >= PUZZLES_FOR_WORKERS):
-        from roomscan.workers import map_in_order
+        from roomscan.system.workers import map_in_order
 
         reports = map_in_order(run_task, tasks, min(jobs, len(tasks)), tasks[0].request.timeout)
     try:
@@ -89,7 +89,7 @@ def run_task(task: Task) -> Report:
         else:
             report, picture = _scan(part, task)
         if task.drawing and report.results:
-            from roomscan.drawing import save_drawing
+            from roomscan.render.picture import save_drawing
 
             save_drawing(report.results, task.drawing, picture)
             report = replace(report, notices=(*report.notices, f"wrote {task.drawing}"))
@@ -136,7 +136,7 @@ def name_parts(inputs: Sequence[Input]) -> Iterator[str]:
 
 
 def _scan(page: Page, task: Task) -> tuple[Report, Any]:
-    from roomscan.decoding import decode
+    from roomscan.system.decoding import decode
 
     picture = decode(page)
     from roomscan.pipeline import scan_page  # loaded during the decoding

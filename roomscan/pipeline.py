@@ -8,25 +8,25 @@ from typing import Literal
 
 import numpy as np
 
-from roomscan.align import best_match
-from roomscan.doubts import list_doubts, list_repairs
-from roomscan.drawing import render
 from roomscan.errors import InputError, UsageError
-from roomscan.files import write_atomically
 from roomscan.jobs import do_job
-from roomscan.marks import read_marks
-from roomscan.repair import find_puzzle
+from roomscan.recognise.doubts import list_doubts, list_repairs
+from roomscan.recognise.marks import read_marks
+from roomscan.recognise.matching import best_match
+from roomscan.recognise.search import find_puzzle
+from roomscan.render.picture import render
 from roomscan.request import Request
 from roomscan.result import Note, Place, Result
+from roomscan.system.files import write_atomically
 from solver import Outcome, Puzzle, solve
 from vision.arrays import Array
-from vision.debug import stage_pictures
-from vision.glyphs import PRINTED, WRITTEN
-from vision.ink import has_blue_ink
-from vision.lattice import find_grids, snap_to_lines
+from vision.cells.glyphs import PRINTED, WRITTEN
+from vision.cells.ink import has_blue_ink
+from vision.draw.debug import stage_pictures
+from vision.draw.overlay import encode
+from vision.grid.lattice import find_grids, snap_to_lines
 from vision.load import Page
 from vision.mesh import Mesh
-from vision.overlay import encode
 from vision.reading import Reading, read_grid, read_grids
 
 FULL = 0.9  # share of cells with print from which a grid is an answer or a table, not a puzzle

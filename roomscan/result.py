@@ -114,12 +114,12 @@ class Result:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the original picture with this result drawn on it; a clean grid if there is none, or for .svg."""
-        from roomscan.drawing import save_drawing
+        from roomscan.render.picture import save_drawing
 
         save_drawing([self], Path(path))
 
     def __str__(self) -> str:
-        from roomscan.report import describe
+        from roomscan.render.text import describe
 
         return describe(self)
 

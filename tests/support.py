@@ -12,10 +12,10 @@ import numpy as np
 import pytest
 
 from roomscan import Puzzle
-from roomscan.scenes import grid_shapes
+from roomscan.render.shapes import grid_shapes
 from solver.formats import from_dict
+from vision.draw.overlay import blank_page, draw
 from vision.mesh import Mesh
-from vision.overlay import blank_page, draw
 
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = ROOT / "samples"

@@ -13,13 +13,13 @@ import cv2
 import numpy as np
 
 import roomscan
-from roomscan.drawing import render
+from roomscan.render.picture import render
 from solver import Puzzle, solve
-from training.books import PER_PAGE, book_page, write_pdf
-from training.generate import generate
-from training.hands import FORMS, Hand
-from training.simulate import Conditions, simulate
-from training.staging import answer_marks, label_of, layout_of
+from training.simulator.books import PER_PAGE, book_page, write_pdf
+from training.simulator.generate import generate
+from training.simulator.hands import FORMS, Hand
+from training.simulator.simulate import Conditions, simulate
+from training.simulator.staging import answer_marks, label_of, layout_of
 
 FOLDER = Path(__file__).resolve().parent.parent / "samples"
 # A genre's size, and the seed of its picture.

@@ -5,15 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from vision.arrays import Array
-from vision.board import Board, cut_board
-from vision.borders import read_borders
-from vision.frame import Framing, judge_framing
-from vision.glyphs import Glyphs, read_glyphs, reread_filled
-from vision.hand import follow_hand, size_up
-from vision.ink import reclaim_twins, sort_ink
+from vision.cells.board import Board, cut_board
+from vision.cells.borders import read_borders
+from vision.cells.glyphs import Glyphs, read_glyphs, reread_filled
+from vision.cells.hand import follow_hand, size_up
+from vision.cells.ink import reclaim_twins, sort_ink
+from vision.grid.frame import Framing, judge_framing
 from vision.mesh import Mesh, undo
-from vision.order import reading_order
-from vision.upright import ways_up
+from vision.page.order import reading_order
+from vision.page.upright import ways_up
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.board import CELL, Board, tiles
-from vision.glyphs import PRINTED, SYMBOLS, Glyphs
+from vision.cells.board import CELL, Board, tiles
+from vision.cells.glyphs import PRINTED, SYMBOLS, Glyphs
 
 INNER = 26  # pixels; a cell without most of its lines
 TEXT_HEIGHT, PITCH = 32, 72  # pixels: the height of a line of text, and from one line to the next

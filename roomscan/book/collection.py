@@ -19,8 +19,8 @@ from roomscan.book import exports
 from roomscan.book.assemble import Book, Problem, Record, assemble, numbering_gaps
 from roomscan.book.entries import Entry, annotated, corrected, digest, edits, place, puzzle_of
 from roomscan.errors import InputError, OutputError
-from roomscan.files import write_atomically
 from roomscan.result import FORMAT
+from roomscan.system.files import write_atomically
 from solver import Puzzle, PuzzleError
 from solver.formats import read_text
 

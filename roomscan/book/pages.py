@@ -11,18 +11,18 @@ from typing import Any
 import numpy as np
 
 from roomscan.book.entries import caption_number, make_entry
-from roomscan.decoding import decode
 from roomscan.errors import RoomscanError, as_expected
-from roomscan.files import write_atomically
 from roomscan.pipeline import Kind, interpret, scan_page
 from roomscan.request import Request
 from roomscan.result import FORMAT, Result
-from vision.captions import read_captions
-from vision.glyphs import BLANK, SHADED, SYMBOLS, WRITTEN
+from roomscan.system.decoding import decode
+from roomscan.system.files import write_atomically
+from vision.cells.glyphs import BLANK, SHADED, SYMBOLS, WRITTEN
+from vision.draw.overlay import encode
 from vision.load import Page
 from vision.mesh import Mesh
-from vision.order import split_spread
-from vision.overlay import encode
+from vision.page.captions import read_captions
+from vision.page.order import split_spread
 from vision.reading import Reading
 
 CROP_CELL, CROP_SIDE = 48, 1200  # pixels a cell in a crop, and at most along its longer side

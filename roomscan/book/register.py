@@ -9,7 +9,7 @@ from typing import Any
 
 from roomscan.book.collection import Collection
 from roomscan.errors import UsageError
-from roomscan.inputs import Input
+from roomscan.system.inputs import Input
 from vision.load import Page
 
 File = dict[str, Any]  # in book.json: its content's digest, a name for its pages, its input and its page count

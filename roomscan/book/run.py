@@ -15,11 +15,11 @@ from roomscan.book.entries import needs_look
 from roomscan.book.pages import PageTask, read_page
 from roomscan.book.register import register
 from roomscan.book.summary import Summary
-from roomscan.console import say
 from roomscan.errors import InputError, UsageError
-from roomscan.inputs import Input, open_inputs
 from roomscan.request import Request
-from roomscan.workers import map_in_order
+from roomscan.system.inputs import Input, open_inputs
+from roomscan.system.workers import map_in_order
+from roomscan.terminal.commands import say
 from vision import tesseract
 from vision.load import Page
 

@@ -16,7 +16,7 @@ import uvicorn
 
 from roomscan.book.collection import Collection
 from roomscan.request import Request
-from roomscan.signals import handling
+from roomscan.system.signals import handling
 from roomscan.web.app import make_app
 from roomscan.web.guard import Guard
 from roomscan.web.network import LOOPBACK, home_addresses, listen

@@ -6,9 +6,9 @@ from base64 import b64encode
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from roomscan.render.shapes import ANSWER, PENCIL, SECOND_ANSWER, clean_shapes, result_shapes
 from roomscan.result import Place, Result
-from roomscan.scenes import ANSWER, PENCIL, SECOND_ANSWER, clean_shapes, result_shapes
-from vision.shapes import Label, Shape
+from vision.draw.shapes import Label, Shape
 
 if TYPE_CHECKING:
     from vision.arrays import Array

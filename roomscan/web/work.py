@@ -7,9 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from roomscan.errors import InputError, RoomscanError
-from roomscan.inputs import open_inputs
 from roomscan.jobs import solve_entry
 from roomscan.request import Request
+from roomscan.system.inputs import open_inputs
 from roomscan.web.views import picture_view, place_view, result_view
 from solver.formats import Entry, read_text
 
@@ -58,8 +58,8 @@ def one_entry(text: str | bytes) -> Entry:
 
 
 def _scanned(page: Page, request: Request) -> Answer:
-    from roomscan.decoding import decode
     from roomscan.pipeline import scan_page
+    from roomscan.system.decoding import decode
 
     scan = scan_page(page, decode(page), request)
     puzzles = [

@@ -10,8 +10,8 @@ from typing import TypeVar
 from pebble import ProcessExpired, ProcessPool
 
 from roomscan.errors import InputError, RoomscanError
+from roomscan.system.workers import start_pool, worker_died
 from roomscan.web.work import warm_up
-from roomscan.workers import start_pool, worker_died
 
 Value = TypeVar("Value")
 FEWEST_WORKERS = 2  # so that one slow puzzle holds up nobody else

@@ -14,7 +14,7 @@ import roomscan
 from roomscan.book.collection import Collection
 from solver.formats import from_dict, read_text, to_dict, to_pzprv3
 from tests.support import COMMAND, SAMPLES, label, labels, needs_tesseract, printed, puzzle, run, with_clues
-from training.generate import generate
+from training.simulator.generate import generate
 
 BOOK = SAMPLES / "book.pdf"
 

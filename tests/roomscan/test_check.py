@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 import roomscan
-from roomscan.scenes import answer_shapes
-from roomscan.verdict import Marks, judge
+from roomscan.jobs.check import Marks, judge
+from roomscan.render.shapes import answer_shapes
 from solver.formats import to_pzprv3
 from tests.support import SAMPLES, label, lists, printed, puzzle, with_clues
-from training.canvas import resized, stamp_centred
 from training.samples import HAND
-from vision.overlay import draw
-from vision.shapes import Stroke
+from training.simulator.canvas import resized, stamp_centred
+from vision.draw.overlay import draw
+from vision.draw.shapes import Stroke
 
 BLUE = np.array([0.65, 0.25, 0.15])
 

@@ -19,8 +19,8 @@ from tests.support import (
     puzzle,
     with_clues,
 )
-from vision.overlay import draw
-from vision.shapes import Label, Stroke
+from vision.draw.overlay import draw
+from vision.draw.shapes import Label, Stroke
 
 
 @pytest.mark.parametrize("name", ["ripple", "heyawake", "heyawacky", "symmetry-heyawake", "suguru", "sudoku"])

@@ -4,7 +4,7 @@ import pytest
 
 from solver import PuzzleError, solve
 from solver.genres import GENRES
-from training.generate import generate
+from training.simulator.generate import generate
 
 
 @pytest.mark.parametrize("genre", GENRES)

@@ -5,8 +5,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 import roomscan
 from tests.support import labels, padded, picture, printed, puzzle, with_clues
-from training.generate import generate
-from vision.shapes import Label
+from training.simulator.generate import generate
+from vision.draw.shapes import Label
 
 
 def read_one(page, **options):

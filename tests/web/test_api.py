@@ -11,8 +11,8 @@ import pytest
 from PIL import Image
 
 from roomscan.jobs import do_job
+from roomscan.jobs.check import Marks
 from roomscan.request import Request
-from roomscan.verdict import Marks
 from solver import solve
 from solver.formats import from_dict
 from tests.web.support import SAMPLES, cells, truth, typed

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from roomscan.scenes import ANSWER, SECOND_ANSWER
+from roomscan.render.shapes import ANSWER, SECOND_ANSWER
 from solver.formats import from_dict, to_url
 from tests.web.support import SAMPLES, cells, truth
 

@@ -1,0 +1,143 @@
+"""Say what the rules changed in a reading, and what a person should look at before trusting it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from roomscan.jobs import SETTLE_SECONDS
+from roomscan.recognise.evidence import Change
+from roomscan.recognise.search import CLOSE, Candidate, Finding
+from roomscan.request import Request
+from roomscan.result import Note
+from solver import settled, violations
+from solver.model import Cell, Grid, name_cell
+from vision.cells.glyphs import SHADED
+from vision.reading import Reading
+
+MOST_NAMED = 8  # places given a doubt of their own
+TOSS_UP = 1.0  # a cost within which a glyph may as well be a mark as a clue
+SMALL_CELL = 22  # pixels
+STEEP = 1.5  # the largest cell's side over the smallest's
+DIM = 0.35  # the print's contrast
+
+
+def list_repairs(finding: Finding) -> tuple[Note, ...]:
+    changes = _in_order(finding.chosen.changes)
+    edges = [change for change in changes if len(change.cells) == 2]
+    notes = []
+    if len(edges) > MOST_NAMED:
+        changes = [change for change in changes if change not in edges]
+        notes.append(Note(_cells(edges), f"{len(edges)} edges were made bold or thin so that the rooms fit the rules"))
+    for change in changes:
+        old, new = change.name(change.old), change.name(change.new)
+        notes.append(Note(change.cells, f"{change.name_place()} looked {old}, but the rules need {new}"))
+    return tuple(notes)
+
+
+def list_doubts(finding: Finding, reading: Reading, request: Request, solution: Grid | None) -> tuple[Note, ...]:
+    """When an answer is checked against `solution`, only that matters, and not every detail of the print."""
+    chosen, checking = finding.chosen, request.command == "check"
+    if checking and solution:
+        finding = replace(finding, rivals=tuple(rival for rival in finding.rivals if _matters(rival, chosen, solution)))
+    doubts = [
+        Note((cell,), f"shading may hide a clue at {name_cell(cell)}, so its room's count is taken as unknown")
+        for cell in (_covered_and_open(finding, request) if checking else chosen.evidence.covered)
+    ]
+    if clipped := tuple((r, c) for r, c in np.argwhere(reading.framing.clipped).tolist()):
+        doubts.append(
+            Note(
+                clipped,
+                f"the picture cuts off part of the grid at {name_cell(clipped[0])}; include all of it",
+            )
+        )
+    elif reading.framing.runs_out:
+        doubts.append(Note((), "lines run on from the grid to the picture's edge; check that none of it is cut off"))
+    if finding.outcome.status == "unique" or (finding.outcome.status == "multiple" and chosen.evidence.covered):
+        return (*doubts, *_close_calls(finding))
+    return (*doubts, *_failure(finding, reading))
+
+
+def _matters(rival: Candidate, chosen: Candidate, solution: Grid) -> bool:
+    """Whether another reading would refuse the solution, or it is a toss-up whether a digit is a clue or a mark."""
+    clues = any(len(change.cells) == 1 for change in rival.changes ^ chosen.changes)
+    if rival.genre.shading != chosen.genre.shading or violations(rival.puzzle, solution):
+        return True
+    return clues and not rival.genre.shading and rival.cost < chosen.cost + TOSS_UP
+
+
+def _covered_and_open(finding: Finding, request: Request) -> list[Cell]:
+    """The hidden clues that could matter: those in rooms which the other clues do not settle."""
+    puzzle, covered = finding.chosen.puzzle, finding.chosen.evidence.covered
+    if not covered or finding.outcome.status == "unique":
+        return []
+    known = settled(puzzle, min(request.seconds_left, SETTLE_SECONDS))
+    undecided = {cell for room in puzzle.room_cells if any(known[r][c] is None for r, c in room) for cell in room}
+    return [cell for cell in covered if cell in undecided] or list(covered)
+
+
+def _in_order(changes: Iterable[Change]) -> list[Change]:
+    return sorted(changes, key=lambda change: (change.place, change.cost))
+
+
+def _unclear(changes: Iterable[Change]) -> Iterator[Note]:
+    """A note for each of the first few places, and one for all the rest."""
+    places = list({change.place: change for change in reversed(_in_order(changes))}.values())[::-1]
+    for change in places[:MOST_NAMED]:
+        yield Note(
+            change.cells,
+            f"{change.name_place()} is unclear: {change.name(change.old)} or {change.name(change.new)}",
+        )
+    if rest := places[MOST_NAMED:]:
+        yield Note(_cells(rest), f"{len(rest)} more places are unclear")
+
+
+def _cells(changes: Iterable[Change]) -> tuple[Cell, ...]:
+    return tuple(sorted({cell for change in changes for cell in change.cells}))
+
+
+def _close_calls(finding: Finding) -> Iterator[Note]:
+    chosen = finding.chosen
+    yield from _unclear({change for rival in finding.rivals for change in rival.changes ^ chosen.changes})
+    for title in dict.fromkeys(rival.genre.title for rival in finding.rivals if rival.genre != chosen.genre):
+        yield Note((), f"this may be {title} rather than {chosen.genre.title}; name the genre to be sure")
+    if finding.strain > CLOSE and chosen.changes:
+        cells = _cells(chosen.changes)
+        yield Note(cells, f"the repair at {name_cell(cells[0])} goes against what the picture seems to show")
+    if finding.stricter:
+        yield Note(
+            (),
+            f"only the extra rule of {chosen.genre.title} gives one solution; look for a missed clue or name the genre",
+        )
+    if chosen.misfits:
+        cells = tuple(sorted(chosen.misfits))
+        yield Note(
+            cells,
+            f"the room at {name_cell(cells[0])} is unusual for {chosen.genre.title}; check its borders and clue",
+        )
+    for r, c, _ in sorted(chosen.puzzle.walls)[:MOST_NAMED]:
+        yield Note(((r, c),), f"a bold edge ends inside the room at {name_cell((r, c))}; check that it is printed so")
+
+
+def _failure(finding: Finding, reading: Reading) -> Iterator[Note]:
+    chosen = finding.chosen
+    unclear = [change for change in chosen.evidence.changes if change.cost < CLOSE and change not in chosen.changes]
+    yield from _unclear(unclear)
+    if finding.outcome.status != "timeout":
+        cause = "a clue may be missing" if finding.outcome.status == "multiple" else "it may be misprinted"
+        advice = f"; {_advice(reading)}" if unclear or reading.mesh.cell_size < SMALL_CELL else ""
+        yield Note((), f"compare this reading with the page: {cause}, misread, or of another genre{advice}")
+
+
+def _advice(reading: Reading) -> str:
+    if np.count_nonzero(reading.glyphs.shade.argmax(2) == SHADED) > reading.mesh.rows:
+        return "shading hides print, so give a clean picture of the puzzle with --puzzle"
+    sides = np.linalg.norm(np.diff(reading.mesh.points, axis=1), axis=2)
+    tips = {
+        "from closer": reading.mesh.cell_size < SMALL_CELL,
+        "with the page flatter and from straight above": sides.max() > STEEP * sides.min(),
+        "in more light": reading.board.contrast < DIM,
+    }
+    return "take the picture again " + (" and ".join(tip for tip, due in tips.items() if due) or "closer and in focus")

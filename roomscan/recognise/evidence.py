@@ -1,0 +1,196 @@
+"""A reading as a first guess at the print, and the changes to it that the picture leaves open.
+
+A cost is a log-odds: a change of cost 4.6 is a hundred times less likely than the first guess.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from roomscan.recognise.closure import close_borders
+from solver import Puzzle
+from solver.genres import Genre
+from solver.model import SIDES, UNKNOWN_CLUE, Cell, Clue, Wall, name_cell
+from vision.arrays import Array
+from vision.cells.glyphs import BLANK, PRINTED, SHADED, SYMBOLS, WRITTEN, Glyphs
+from vision.cells.ink import darkness
+from vision.reading import Reading
+
+CLEAR = 7.0  # a change that costs this much is never made: what is clearly printed stands
+MOST_CHOICES = 10  # other readings kept for one cell
+MAYBE_COVERED = 0.04  # the chance of a clue under shading from which it counts as unknown, not absent
+SOLID = 0.6  # darkness from which a shaded cell in a number puzzle is a blocked one
+OPAQUE = 0.8  # and from which shading would hide any print under it
+CLUES: tuple[Clue, ...] = (None, *SYMBOLS)
+# How much rarer each clue is in print than among the network's examples: none, 0 to 9, 10 to 99, "?", S and A.
+RARITY = np.repeat([0.0, 0.0, 1.0, 3.5, 2.0], [1, 10, 90, 1, 2])
+# Training favours hard tiles, which leaves the network shy of calling a cell blank. This is the logistic
+# fit that corrects its log-odds of a clue, on simulated pictures that it was not trained on.
+PRESENCE_SCALE, PRESENCE_SHIFT = 1.4, -1.5
+BOXES = {
+    4: [(2, 2)],
+    6: [(2, 3), (3, 2)],
+    8: [(2, 4), (4, 2)],
+    9: [(3, 3)],
+    12: [(3, 4), (4, 3)],
+    16: [(4, 4)],
+}
+ALIKE = 0.05  # share of bold edges, or of thin ones, under which a grid has only one kind of line
+BOX_ALLOWANCE = 4.0  # taken off each edge that regular boxes would change, since so many grids have them
+
+
+@dataclass(frozen=True)
+class Change:
+    """Another reading of one cell's clue, or of one edge as bold (True) or thin (False)."""
+
+    cost: float = field(compare=False)
+    place: Cell | Wall
+    old: Clue | bool
+    new: Clue | bool
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        r, c = self.place[:2]
+        if len(self.place) == 2:
+            return ((r, c),)
+        down, across = SIDES[self.place[2]]
+        return (r, c), (r + down, c + across)
+
+    def name_place(self) -> str:
+        cell = name_cell(self.cells[0])
+        if len(self.place) == 2:
+            return cell
+        return f"the edge {'right of' if self.place[2] == 'right' else 'below'} {cell}"
+
+    def name(self, value: Clue | bool) -> str:
+        if isinstance(value, bool):
+            return "bold" if value else "thin"
+        return "empty" if value is None else str(value)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The print as seen for one family of genres: shading, or numbers."""
+
+    clues: list[list[Clue]]
+    borders: frozenset[Wall]
+    blocked: frozenset[Cell]
+    covered: tuple[Cell, ...]  # where shading may hide a clue, which is then "?"
+    changes: list[Change]  # cheapest first
+    layouts: list[frozenset[Change]]  # each mends the borders as a whole: into regular boxes, or closed rooms
+    answers: int  # cells filled in as this family is
+
+    def puzzle(self, genre: Genre, changes: Iterable[Change]) -> Puzzle:
+        clues, borders = [row.copy() for row in self.clues], set(self.borders)
+        for change in changes:
+            if len(change.place) == 2:
+                clues[change.place[0]][change.place[1]] = change.new
+            else:
+                borders ^= {change.place}
+        return Puzzle.from_borders(genre.name, clues, borders, self.blocked)
+
+
+def weigh(reading: Reading, legible: float, shading: bool, rectangles: bool) -> Evidence:
+    """The evidence for shading or number genres, with rooms of any shape or with `rectangles`.
+
+    A clue under shading counts as read if it leads all other readings by `legible`.
+    """
+    glyphs = reading.glyphs
+    edges = _by_edge(reading.right, reading.below)
+    closed = _by_edge(*close_borders(reading.right, reading.below, rectangles))
+    shaded = glyphs.shade.argmax(2) == SHADED
+    dark = shaded * darkness(reading.board)
+    blocked = frozenset(() if shading or shaded.all() else _cells(dark > SOLID))
+    odds = clue_odds(glyphs)
+    covered = _settle_shaded(odds, shaded, dark > OPAQUE, _bold(closed), legible) if shading else []
+    for cell in (*blocked, *covered):
+        odds[cell] = -np.inf
+        odds[cell][CLUES.index(None if cell in blocked else UNKNOWN_CLUE)] = 0
+    clues = [[CLUES[index] for index in row] for row in odds.argmax(2).tolist()]
+    flips = [
+        flip
+        for edge, value in edges.items()
+        if abs(value) < CLEAR and closed[edge] * np.sign(value) < CLEAR
+        if blocked.isdisjoint((flip := Change(abs(value), edge, value > 0, value <= 0)).cells)
+    ]
+    layouts = [] if shading else _boxings(edges, *reading.board.shape)
+    layouts.append(frozenset(flip for flip in flips if flip.new == (closed[flip.place] > 0)))  # type: ignore[index]
+    changes = sorted(flips + _other_clues(odds, clues), key=lambda change: change.cost)
+    answers = int(shaded.sum() if shading else np.count_nonzero(glyphs.kind.argmax(2) == WRITTEN))
+    return Evidence(clues, _bold(edges), blocked, tuple(covered), changes, layouts, answers)
+
+
+def _by_edge(right: Array, below: Array) -> dict[Wall, float]:
+    sides = ("right", right.tolist()), ("below", below.tolist())
+    return {(r, c, side): odds for side, rows in sides for r, row in enumerate(rows) for c, odds in enumerate(row)}
+
+
+def _bold(edges: dict[Wall, float]) -> frozenset[Wall]:
+    return frozenset(edge for edge, odds in edges.items() if odds > 0)
+
+
+def clue_odds(glyphs: Glyphs) -> Array:
+    """Log-probabilities of `CLUES` for each cell."""
+    printed = glyphs.kind[..., PRINTED] - np.logaddexp(glyphs.kind[..., BLANK], glyphs.kind[..., WRITTEN])
+    printed = (printed * PRESENCE_SCALE + PRESENCE_SHIFT)[..., None]
+    odds = np.concatenate([np.zeros_like(printed), printed + glyphs.symbol], 2) - RARITY
+    return np.asarray(odds - np.logaddexp.reduce(odds, 2, keepdims=True))
+
+
+def _cells(mask: Array) -> list[Cell]:
+    return [(r, c) for r, c in np.argwhere(mask).tolist()]
+
+
+def _other_clues(odds: Array, clues: list[list[Clue]]) -> list[Change]:
+    costs = odds.max(2, keepdims=True) - odds
+    return [
+        Change(float(costs[r, c, index]), (r, c), clues[r][c], CLUES[index])
+        for r, c in _cells((costs < CLEAR).sum(2) > 1)
+        for index in np.argsort(costs[r, c], kind="stable")[1 : MOST_CHOICES + 1]
+        if costs[r, c, index] < CLEAR
+    ]
+
+
+def _settle_shaded(odds: Array, shaded: Array, opaque: Array, borders: frozenset[Wall], lead: float) -> list[Cell]:
+    """Clear, in `odds`, the shaded cells where no clue would stand; return those that may hide one."""
+    if not shaded.any():
+        return []
+    rooms = Puzzle.from_borders("heyawacky", [[None] * shaded.shape[1]] * shaded.shape[0], borders).room_cells
+    ranked = np.sort(odds, axis=2)
+    legible = ranked[..., -1] - np.logaddexp.reduce(ranked[..., :-1], 2) > lead
+    seen = (odds.argmax(2) > 0) & (legible | ~shaded)
+    suspect = np.exp(odds[..., 0]) < 1 - MAYBE_COVERED
+    if not (seen & opaque).any():  # where clues show on black, as on a screen, a bare black cell has none
+        suspect |= opaque
+
+    def corners(room: tuple[Cell, ...]) -> set[Cell]:
+        return {room[0], min(room, key=lambda cell: cell[::-1])}
+
+    in_corner = [cell in corners(room) for room in rooms for cell in room if seen[cell]]
+    anywhere = sum(in_corner) < 0.8 * len(in_corner)
+    covered = []
+    for room in rooms:
+        hiding = [cell for cell in room if shaded[cell] and not seen[cell]]
+        could = [cell for cell in hiding if suspect[cell] and (anywhere or cell in corners(room))]
+        if could and not any(seen[cell] for cell in room):
+            covered.append(min(could, key=lambda cell: odds[cell][0]))
+        for cell in hiding:
+            odds[cell][1:] = -np.inf
+    return covered
+
+
+def _boxings(edges: dict[Wall, float], rows: int, cols: int) -> list[frozenset[Change]]:
+    """Where all the lines look alike, as when boxes are only tinted, the picture says little against them."""
+    bold = len(_bold(edges)) / len(edges)
+    dearest = np.inf if ALIKE < bold < 1 - ALIKE else CLEAR / len(edges)
+    return [
+        frozenset(
+            Change(float(np.clip(abs(value) - BOX_ALLOWANCE, 0, dearest)), (r, c, side), value > 0, value <= 0)
+            for (r, c, side), value in edges.items()
+            if ((c + 1) % width == 0 if side == "right" else (r + 1) % height == 0) != (value > 0)
+        )
+        for height, width in (BOXES.get(rows, []) if rows == cols else [])
+    ]

@@ -1,0 +1,233 @@
+"""Let the rules correct the eye: search the likeliest readings and genres for one that has one solution."""
+
+from __future__ import annotations
+
+import heapq
+from dataclasses import dataclass, field
+from functools import cache, partial
+
+from roomscan.recognise.closure import LOOSE_END
+from roomscan.recognise.evidence import Change, Evidence, weigh
+from roomscan.recognise.priors import look_cost
+from roomscan.request import Request
+from solver import Outcome, Puzzle, solve, violations
+from solver.genres import GENRES, Genre
+from solver.genres.conventions import rooms_are_rectangles
+from solver.model import Cell
+from vision.reading import Reading
+
+CLOSE = 4.6  # another reading within this cost of the chosen one is a doubt, unless the rules exclude it
+LEGIBLE, HALF_LEGIBLE = 3.5, -0.5  # the lead of a clue under shading over all its other readings
+MOST_COST = 24.0  # of a whole reading with its repairs
+WALL = LOOSE_END  # a bold edge that ends inside a room
+MISFIT = 6.0  # a room or a pair of clues that the genre would never print; such a reading is not solved
+WRONG_ANSWER = 1.5  # each digit written in a shading genre, or the other way round, past the first few
+MOST_READINGS, MOST_SOLVES = 500, 60  # for a grid of 100 cells or fewer; larger ones get fewer
+SLOW_SOLVE = 12  # a search that gives up counts as this many
+
+
+@dataclass(frozen=True, order=True)
+class Candidate:
+    cost: float
+    serial: int
+    genre: Genre = field(compare=False)
+    evidence: Evidence = field(compare=False)
+    changes: frozenset[Change] = field(compare=False)
+    puzzle: Puzzle = field(compare=False)
+    misfits: frozenset[Cell] = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The reading to report, and the close ones that the rules did not exclude."""
+
+    chosen: Candidate
+    outcome: Outcome
+    rivals: tuple[Candidate, ...] = ()
+    strain: float = 0.0  # how much likelier the picture alone makes the first reading
+    stricter: bool = False  # only a variant's extra rule makes it unique
+    loose: tuple[Candidate, ...] = ()  # close readings that were excluded for having several solutions
+
+    @property
+    def other_prints(self) -> tuple[Puzzle, ...]:
+        """What else may be printed. A loose reading counts only with shading, where it may lack just a hidden clue."""
+        genre = self.chosen.genre
+        return tuple(other.puzzle for other in (*self.rivals, *self.loose * genre.shading) if other.genre == genre)
+
+    @property
+    def close_genres(self) -> tuple[str, ...]:
+        """The genres between which the picture leaves a close call; none if it is plain."""
+        names = dict.fromkeys(candidate.genre.name for candidate in (self.chosen, *self.rivals))
+        return tuple(names) if len(names) > 1 or self.stricter else ()
+
+
+def find_puzzle(reading: Reading, request: Request) -> Finding:
+    """Half-hidden clues are unknown, unless taking their likeliest values gives exactly one solution."""
+    finding = _Search(reading, request, LEGIBLE).run()
+    if finding.chosen.evidence.covered and finding.outcome.status != "unique":
+        bolder = _Search(reading, request, HALF_LEGIBLE).run()
+        if bolder.outcome.status == "unique":
+            return bolder
+    return finding
+
+
+class _Search:
+    """Best first over (genre, set of changes), under a budget that counts work and not time."""
+
+    def __init__(self, reading: Reading, request: Request, legible: float) -> None:
+        self.request = request
+        self.weigh = cache(partial(weigh, reading, legible))
+        cells = reading.board.shape[0] * reading.board.shape[1]
+        self.effort = 1 + cells / 60
+        self.readings, self.solves = (most * min(1, 150 / cells) for most in (MOST_READINGS, MOST_SOLVES))
+        self.queue: list[Candidate] = []
+        self.seen: set[tuple[str, frozenset[Change]]] = set()
+        self.tried: dict[Candidate, Outcome] = {}
+        self.first: list[Candidate] = []
+        for genre in [GENRES[request.genre]] if request.genre else GENRES.values():
+            if not self._parent_fits(genre):
+                layouts = dict.fromkeys([*self._evidence(genre).layouts, frozenset()])
+                self.first.append(min(self._offer(genre, layout)[0] for layout in layouts))
+
+    def run(self) -> Finding:
+        best: Candidate | None = None
+        while self.queue and self.solves > 0 and self.request.seconds_left:
+            candidate = heapq.heappop(self.queue)
+            limit = best.cost + CLOSE if best else MOST_COST
+            faults = candidate.misfits or _wall_cells(candidate.puzzle)
+            if not candidate.misfits and candidate.cost < limit:
+                outcome = self.tried[candidate] = self._solve(candidate, patient=best is None)
+                # Unknown clues explain several solutions, so then the print is not bent to get one.
+                if outcome.status == "unique" or (outcome.status == "multiple" and candidate.evidence.covered):
+                    best = min(best or candidate, candidate)
+                elif outcome.status == "none":
+                    faults = faults or _direct_clash(candidate.puzzle)
+                if outcome.status == "multiple":
+                    self._offer_variants(candidate)
+            self._offer_changes(candidate, faults, best.cost + CLOSE if best else MOST_COST)
+        return self._found(best) if best else self._failed()
+
+    def _parent_fits(self, genre: Genre) -> bool:
+        """A parent wins over its variant, which is then tried only if the parent has several solutions."""
+        same_rules = genre.parent is not None and genre.rules == GENRES[genre.parent].rules  # only its rooms differ
+        return any(
+            c.genre.name == genre.parent and not c.misfits and not (c.changes and same_rules) for c in self.first
+        )
+
+    def _evidence(self, genre: Genre) -> Evidence:
+        return self.weigh(genre.shading, rooms_are_rectangles in genre.conventions)
+
+    def _offer(self, genre: Genre, changes: frozenset[Change]) -> list[Candidate]:
+        if (genre.name, changes) in self.seen:
+            return []
+        self.seen.add((genre.name, changes))
+        evidence = self._evidence(genre)
+        puzzle = evidence.puzzle(genre, changes)
+        misfits = frozenset(genre.misfits(puzzle))
+        cost = sum(change.cost for change in changes) + WALL * len(puzzle.walls)
+        cost += MISFIT * len({puzzle.rooms[r][c] for r, c in misfits})
+        if not self.request.genre:
+            cost += look_cost(puzzle) + WRONG_ANSWER * max(
+                0, self.weigh(not genre.shading, False).answers - evidence.answers - 3
+            )
+        candidate = Candidate(cost, len(self.seen), genre, evidence, changes, puzzle, misfits)
+        heapq.heappush(self.queue, candidate)
+        return [candidate]
+
+    def _offer_variants(self, candidate: Candidate) -> None:
+        """Offer the variants that add a rule, which may leave one of several solutions."""
+        if not self.request.genre and not candidate.evidence.covered:
+            for genre in GENRES.values():
+                if genre.parent == candidate.genre.name and genre.rules != candidate.genre.rules:
+                    self._offer(genre, candidate.changes)
+
+    def _offer_changes(self, candidate: Candidate, faults: frozenset[Cell] | set[Cell], limit: float) -> None:
+        """One more change each; where something is visibly wrong, only the changes that touch it."""
+        if candidate.cost > limit + 6 * WALL:
+            return
+        spent = sum(change.cost for change in candidate.changes)
+        taken = {change.place for change in candidate.changes}
+        for change in candidate.evidence.changes:
+            undoes = change in candidate.changes
+            affordable = undoes or (change.place not in taken and spent + change.cost < limit)
+            if self.readings > 0 and affordable and (not faults or not faults.isdisjoint(change.cells)):
+                self.readings -= len(self._offer(candidate.genre, candidate.changes ^ {change}))
+
+    def _solve(self, candidate: Candidate, patient: bool) -> Outcome:
+        # The likeliest reading gets all the time there is; a hard puzzle is no reason to doubt the eye.
+        unbounded = patient and not self.tried
+        outcome = solve(
+            candidate.puzzle,
+            self.request.seconds_left,
+            self.request.engine,
+            None if unbounded else self.effort,
+        )
+        self.solves -= SLOW_SOLVE if outcome.status == "timeout" else 1
+        return outcome
+
+    def _found(self, best: Candidate) -> Finding:
+        def related(other: Candidate) -> bool:
+            return best.genre.name == other.genre.parent or best.genre.parent == other.genre.name
+
+        rivals = [
+            other
+            for other in sorted([*self.tried, *self.queue])
+            if other is not best
+            and other.cost < best.cost + CLOSE
+            and not other.misfits
+            and not (related(other) and other.changes == best.changes)
+            and not self._excluded(other, best)
+        ]
+        strain = sum(change.cost for change in best.changes - self._mended(best))
+        stricter = any(
+            other.genre.name == best.genre.parent and other.changes == best.changes and outcome.status == "multiple"
+            for other, outcome in self.tried.items()
+            if self.tried[best].status == "unique"
+        )
+        loose = tuple(
+            other
+            for other, outcome in self.tried.items()
+            if outcome.status == "multiple" and other.cost < best.cost + CLOSE
+        )
+        return Finding(best, self.tried[best], tuple(rivals), strain, stricter, loose)
+
+    def _mended(self, candidate: Candidate) -> frozenset[Change]:
+        """The changes that the shape of the rooms asks for, before any rule is applied."""
+        return next((first.changes for first in self.first if first.genre == candidate.genre), candidate.changes)
+
+    def _excluded(self, other: Candidate, best: Candidate) -> bool:
+        outcome = self.tried.get(other, Outcome("timeout"))
+        if outcome.status == "unique":
+            return other.changes == best.changes and outcome.solution == self.tried[best].solution
+        return outcome.status == "none" or (outcome.status == "multiple" and not other.evidence.covered)
+
+    def _failed(self) -> Finding:
+        """No reading has one solution: give the likeliest, with no clue changed and no variant assumed."""
+
+        def cost(candidate: Candidate) -> tuple[float, int]:
+            status = self.tried.get(candidate, Outcome("none")).status
+            return candidate.cost + 2 * (status == "none"), candidate.serial
+
+        genres = {first.genre.name for first in self.first}
+        mended = [
+            c for c in self.tried if c.genre.name in genres and all(len(change.place) == 3 for change in c.changes)
+        ]
+        chosen = min([*self.first, *mended], key=cost)
+        outcome = self.tried.get(chosen, Outcome("timeout"))
+        if outcome.status == "timeout" and (left := self.request.seconds_left):
+            outcome = solve(chosen.puzzle, left, self.request.engine)
+        return Finding(chosen, outcome)
+
+
+def _wall_cells(puzzle: Puzzle) -> set[Cell]:
+    """The cells around the first wall that ends inside a room."""
+    if not puzzle.walls:
+        return set()
+    r, c, side = min(puzzle.walls)
+    down, across = ((-1, 0, 1), (0, 1)) if side == "right" else ((0, 1), (-1, 0, 1))
+    return {(r + dr, c + dc) for dr in down for dc in across}
+
+
+def _direct_clash(puzzle: Puzzle) -> set[Cell]:
+    broken = violations(puzzle, ((None,) * puzzle.cols,) * puzzle.rows)
+    return set(broken[0].cells) if broken else set()

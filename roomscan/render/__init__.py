@@ -1,0 +1,1 @@
+"""Results as text, shapes, pictures and other forms."""

@@ -1,0 +1,57 @@
+"""Draw results on their page, or on a clean grid, and save that."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from roomscan.errors import OutputError, UsageError, as_expected
+from roomscan.render.shapes import clean_shapes, result_shapes
+from roomscan.result import Result
+from roomscan.system.files import refuse_overwriting, write_atomically
+from vision.kinds import PictureError
+
+if TYPE_CHECKING:
+    from vision.arrays import Array
+
+SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".svg")
+CLEAN_CELL, CLEAN_SIDE = 72, 3600  # pixels a cell on a clean grid, and at most along its longer side
+
+
+def check_suffix(path: Path) -> None:
+    if path.suffix.lower() not in SUFFIXES:
+        raise UsageError("usage", f"cannot tell what kind of picture {path} should be; end it in .png, .jpg or .svg")
+
+
+def save_drawing(results: Sequence[Result], path: Path, picture: Array | None = None) -> None:
+    check_suffix(path)
+    sources = [result._place.page.source for result in results if result._place]
+    refuse_overwriting(path, [source for source in sources if isinstance(source, Path)])
+    write_atomically(path, render(results, path.suffix.lower(), picture))
+
+
+def render(results: Sequence[Result], suffix: str, picture: Array | None = None) -> bytes:
+    """The results of one page, or one without a page, as a file. `picture` is the loaded page, and is drawn on."""
+    if suffix == ".svg":
+        from roomscan.render.svg import to_svg
+
+        return to_svg([(result.puzzle, clean_shapes(result)) for result in results]).encode()
+    from vision.draw.overlay import blank_page, draw, encode
+
+    for result in results:
+        if place := result._place:
+            try:
+                picture = place.page.load() if picture is None else picture
+            except PictureError as error:
+                raise as_expected(error) from None
+            draw(picture, place.mesh, result_shapes(result))
+        else:
+            rows, cols = result.puzzle.rows, result.puzzle.cols
+            picture, mesh = blank_page(rows, cols, min(CLEAN_CELL, CLEAN_SIDE // max(rows, cols)))
+            draw(picture, mesh, clean_shapes(result))
+    assert picture is not None
+    try:
+        return encode(picture, suffix)
+    except ValueError as error:
+        raise OutputError("unwritable", f"{error}; choose .png") from None

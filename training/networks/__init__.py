@@ -1,0 +1,1 @@
+"""A script for each network in vision/models, and what they share."""

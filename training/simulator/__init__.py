@@ -1,0 +1,1 @@
+"""Simulated puzzles, pages and photos."""

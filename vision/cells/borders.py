@@ -1,0 +1,78 @@
+"""Which edges are bold, judged against the other edges of the same grid."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from vision.arrays import Array
+from vision.cells.board import CELL, PAD, Board
+from vision.network import infer
+
+REACH = 9  # pixels sampled on each side of a line: past the widest border, short of a centred clue
+ENDS = 6  # pixels left out at each end of an edge, where the crossing line lies
+PROFILES = 10
+SHADING = 0.3  # ink beside a line from which the cell there is not bare paper
+
+
+def read_borders(board: Board) -> tuple[Array, Array]:
+    """Log-odds that each inner edge is bold: right of a cell (rows, cols - 1) and below it (rows - 1, cols)."""
+    right, below = (infer("borders", edges.transpose(2, 0, 1)[None])[0, 0] for edges in describe_edges(board.ink))
+    return right, below.T
+
+
+def describe_edges(ink: Array) -> list[Array]:
+    """The measures of the upright edges, (rows, cols - 1, measures), then of the level ones, transposed likewise.
+
+    They are the edge's own ink profile and what is usual near it, in its direction and in the whole
+    grid, because bold in one magazine is thin in another and a shaken camera blurs one direction only.
+    The first `PROFILES` runs of 2 * `REACH` measures are profiles; the rest are single numbers.
+    """
+    profiles = [_profiles(ink), _profiles(ink.transpose(1, 0, 2))]
+    typical = [_unshaded(profile[:, :, 1]) for profile in profiles]
+    every = np.concatenate(typical)
+    ranked = _quantiles(_weight(every), 0, (0.1, 0.3, 0.5, 0.7, 0.9, 0.98))
+    scale = max(float(ranked[-1]), 0.05)
+    whole = np.concatenate([_quantiles(every, 0, (0.15, 0.5, 0.92)).ravel(), ranked / scale, [scale / 4]])
+    described = []
+    for profile, alike in zip(profiles, typical, strict=True):
+        relative = np.ascontiguousarray(np.clip(_weight(profile[:, :, 1]) / scale, -1, 3), np.float32)
+        window, shape = np.ones((5, 5), np.uint8), relative.shape
+        near = relative, cv2.erode(relative, window), cv2.dilate(relative, window), cv2.blur(relative, (3, 3))
+        usual = np.concatenate([_quantiles(alike, 0, (0.15, 0.92)).ravel(), whole])
+        # Hairlines and faint print would be lost beside the network's other inputs.
+        magnified = np.tanh((profile[:, :, 1] - profile[:, :, 1].min(2, keepdims=True)) * 2 / scale)
+        measures = profile.reshape(*shape, -1), magnified, np.broadcast_to(usual, (*shape, len(usual))), *near
+        described.append(np.dstack(measures).astype(np.float32))
+    return described
+
+
+def _unshaded(profiles: Array) -> Array:
+    """The profiles with paper on both sides, a row each: an edge of a black cell says little about the usual line."""
+    profiles = profiles.reshape(-1, 2 * REACH)
+    sides = np.maximum(profiles[:, 0], profiles[:, -1])
+    return np.asarray(profiles[sides <= max(SHADING, *_quantiles(sides, 0, (0.2,)))])
+
+
+def _profiles(ink: Array) -> Array:
+    """Ink across each upright inner edge: (rows, cols - 1, 4, 2 * REACH).
+
+    The four profiles are a low, the middle and a high quantile along the edge, which tell dashes and
+    stray strokes from a solid line, and the middle one of the second ink channel.
+    """
+    rows = ink.shape[0] // CELL - 1
+    strips = ink[PAD:-PAD].reshape(rows, CELL, -1, 2)[:, ENDS:-ENDS, PAD + CELL - REACH : -CELL]
+    patches = sliding_window_view(strips, 2 * REACH, axis=2)[:, :, ::CELL]
+    levels = _quantiles(patches, 1, (0.15, 0.5, 0.85))
+    return np.concatenate([levels[:, :, :, 0], levels[:, 1:2, :, 1]], axis=1).transpose(0, 2, 1, 3)
+
+
+def _weight(profile: Array) -> Array:
+    """Total ink over the paper on either side, which blur does not change."""
+    paper = np.linspace(profile[..., :2].min(-1), profile[..., -2:].min(-1), 2 * REACH, axis=-1)
+    return np.asarray((profile - paper)[..., 3:-3].sum(-1))
+
+
+def _quantiles(values: Array, axis: int, shares: tuple[float, ...]) -> Array:
+    return np.sort(values, axis).take([int(share * values.shape[axis]) for share in shares], axis)

@@ -1,0 +1,1 @@
+"""Shapes, and drawing them on pictures."""

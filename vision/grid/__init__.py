@@ -1,0 +1,1 @@
+"""Find lattices, fit meshes to them, and settle their frames."""

@@ -1,0 +1,1 @@
+"""What lies around the grids: the way up, their order and their text."""
