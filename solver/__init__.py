@@ -1,9 +1,9 @@
 """Puzzle logic, with no pixels in it. `solver.hints` and `solver.formats` are imported separately."""
 
 from solver.analysis import clash, nearest, settled
-from solver.checker import Violation
+from solver.checker.violation import Violation
 from solver.model import Puzzle, PuzzleError
-from solver.solving import Outcome, solve, violations
+from solver.solving import Outcome, solve, violations, with_stars
 
 __all__ = [
     "Outcome",
@@ -15,4 +15,5 @@ __all__ = [
     "settled",
     "solve",
     "violations",
+    "with_stars",
 ]

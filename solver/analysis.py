@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from solver.board import Board, Contradiction
 from solver.budget import WORK_PER_EFFORT, Budget, OutOfBudget
 from solver.engines import auto
-from solver.engines.sat import Formula
+from solver.engines.sat import Encoding
 from solver.genres import GENRES
 from solver.model import Cell, Grid, Puzzle
-from solver.solving import DEFAULT_TIMEOUT, check_shape, checked, solutions, started_board
+from solver.solving import DEFAULT_TIMEOUT, check_shape, checked, solutions, started_state
+from solver.state import Contradiction, State
 
 TRIAL_WORK = 5 * WORK_PER_EFFORT  # to show that a clash does not need a clue, which otherwise stays
 
@@ -21,20 +21,20 @@ def settled(puzzle: Puzzle, timeout: float = DEFAULT_TIMEOUT) -> Grid:
     budget = Budget(timeout)
     known: dict[int, int] = {}
     with suppress(OutOfBudget):
-        if board := started_board(puzzle, budget):
-            for cell, value in _agreed_values(board, budget):
+        if state := started_state(puzzle, budget):
+            for cell, value in _agreed_values(state, budget):
                 known[cell] = value
     return tuple(tuple(known.get(r * puzzle.cols + c) for c in range(puzzle.cols)) for r in range(puzzle.rows))
 
 
-def _agreed_values(board: Board, budget: Budget) -> Iterator[tuple[int, int]]:
+def _agreed_values(state: State, budget: Budget) -> Iterator[tuple[int, int]]:
     """Yield each cell index that is the same in all solutions, with its value; nothing if there are none."""
-    if (first := next(auto(board, budget), None)) is None:
+    if (first := next(auto(state, budget), None)) is None:
         return
-    rooms = [room for row in board.puzzle.rooms for room in row]
-    undecided = board.open_cells()
+    rooms = [room for row in state.puzzle.rooms for room in row]
+    undecided = state.open_cells()
     yield from ((cell, first[cell]) for cell in set(range(len(rooms))) - set(undecided) if rooms[cell] is not None)
-    formula = Formula(board, budget)
+    formula = Encoding(state, budget)
     while undecided:
         cell = undecided.pop()
         literal = formula.literals[cell][first[cell]]
@@ -55,22 +55,22 @@ def clash(puzzle: Puzzle, timeout: float = DEFAULT_TIMEOUT, effort: float | None
     cells: list[int] = []
     with suppress(OutOfBudget):
         if not any(solutions(puzzle, budget)):
-            for smaller in _ever_smaller_clashes(GENRES[puzzle.genre].board(puzzle), budget):
+            for smaller in _ever_smaller_clashes(GENRES[puzzle.genre].state(puzzle), budget):
                 cells = smaller
     return tuple(divmod(cell, puzzle.cols) for cell in cells)
 
 
-def _ever_smaller_clashes(full: Board, budget: Budget) -> Iterator[list[int]]:
+def _ever_smaller_clashes(full: State, budget: Budget) -> Iterator[list[int]]:
     """Put each clue under a switch, and turn off one switch after another while no solution appears."""
     kept = sorted({cell for constraint in full.constraints for cell in constraint.clues})
     yield kept
-    rooms_alone = Board(full.puzzle, full.options, (rule for rule in full.constraints if not rule.clues))
+    rooms_alone = State(full.puzzle, full.options, (rule for rule in full.constraints if not rule.clues))
     try:
         rooms_alone.start(budget)
     except Contradiction:
         yield []
         return
-    formula = Formula(rooms_alone, budget)
+    formula = Encoding(rooms_alone, budget)
     switch = {cell: formula.variable() for cell in kept}
     for constraint in full.constraints:
         if constraint.clues:
@@ -91,20 +91,20 @@ def nearest(puzzle: Puzzle, marks: Grid, timeout: float = DEFAULT_TIMEOUT) -> Gr
     check_shape(puzzle, marks)
     budget = Budget(timeout)
     with suppress(OutOfBudget):
-        if board := started_board(puzzle, budget):
-            found = list(_ever_nearer(board, [mark for row in marks for mark in row], budget))
-            return checked(board, found[-1]) if found else None
+        if state := started_state(puzzle, budget):
+            found = list(_ever_nearer(state, [mark for row in marks for mark in row], budget))
+            return checked(state, found[-1]) if found else None
     return None
 
 
-def _ever_nearer(board: Board, marks: list[int | None], budget: Budget) -> Iterator[list[int]]:
-    values = next(auto(board, budget), None)
+def _ever_nearer(state: State, marks: list[int | None], budget: Budget) -> Iterator[list[int]]:
+    values = next(auto(state, budget), None)
     if values is None:
         return
     yield values
-    formula = Formula(board, budget)
+    formula = Encoding(state, budget)
     # A mark in a decided cell, or one that no solution has, counts the same for every solution.
-    marked = {cell: mark for cell in board.open_cells() if (mark := marks[cell]) in formula.literals[cell]}
+    marked = {cell: mark for cell in state.open_cells() if (mark := marks[cell]) in formula.literals[cell]}
     agreements = [formula.literals[cell][mark] for cell, mark in marked.items() if mark is not None]
     if (agreeing := formula.solve(agreements)) is not None:  # the usual case, and far quicker than counting
         yield agreeing

@@ -12,6 +12,13 @@ class OutOfBudget(TimeoutError):
     """A search ran out of time, of work, or of the memory that it may use."""
 
 
+class TooLarge(OutOfBudget):
+    """A search would fill the memory, so more time would not help."""
+
+    def __init__(self) -> None:
+        super().__init__("the rooms are too large to search")
+
+
 class Budget:
     """What a search may still spend."""
 

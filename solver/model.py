@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from solver.names import IDENTITIES, Identity, spelling
+
 Cell = tuple[int, int]
 Clue = int | str | None
 Wall = tuple[int, int, str]
@@ -30,7 +32,8 @@ class Puzzle:
 
     `rooms` has a room id per cell, or None for a blocked cell; ids are renumbered from 0 in reading
     order. `clues` has a number, "?", "S", "A" or None per cell. `walls` are bold edges inside one
-    room, as `(row, col, "right" | "below")`.
+    room, as `(row, col, "right" | "below")`. `stars` is the number in each row, column and room of a
+    Star Battle, or None if the rules are to tell; other genres drop it.
 
     Only a fault of structure raises `PuzzleError`. Clues that cannot hold make a puzzle with no solution.
     """
@@ -39,6 +42,7 @@ class Puzzle:
     rooms: tuple[tuple[int | None, ...], ...]
     clues: tuple[tuple[Clue, ...], ...]
     walls: frozenset[Wall] = field(default=frozenset())
+    stars: int | None = None
 
     def __init__(
         self,
@@ -46,10 +50,11 @@ class Puzzle:
         rooms: Sequence[Sequence[int | None]],
         clues: Sequence[Sequence[Clue]],
         walls: Iterable[Wall] = frozenset(),
+        stars: int | None = None,
     ) -> None:
-        from solver.genres import genre_named  # the genres are written in terms of this module
-
-        object.__setattr__(self, "genre", genre_named(genre).name)
+        identity = identify(genre)
+        object.__setattr__(self, "genre", identity.name)
+        object.__setattr__(self, "stars", _stars(stars) if identity.has_stars else None)
         object.__setattr__(self, "rooms", _numbered(_table(rooms, "rooms")))
         object.__setattr__(self, "clues", _table(clues, "clues"))
         _check_clues(self)
@@ -63,6 +68,7 @@ class Puzzle:
         clues: Sequence[Sequence[Clue]],
         borders: Iterable[Wall],
         blocked: Iterable[Cell] = (),
+        stars: int | None = None,
     ) -> Puzzle:
         """Build the puzzle whose rooms are the areas that `borders` enclose; the rest become `walls`."""
         table = _table(clues, "clues")
@@ -71,7 +77,7 @@ class Puzzle:
         cells = {(r, c) for r in range(rows) for c in range(cols)}.difference(blocked)
         parts = areas(cells, lambda a, b: wall_between(a, b) not in bold)
         room_of = {cell: room for room, part in enumerate(parts) for cell in part}
-        return cls(genre, [[room_of.get((r, c)) for c in range(cols)] for r in range(rows)], table, bold)
+        return cls(genre, [[room_of.get((r, c)) for c in range(cols)] for r in range(rows)], table, bold, stars)
 
     @property
     def rows(self) -> int:
@@ -104,6 +110,14 @@ class Puzzle:
     def clue_cells(self) -> dict[Cell, int | str]:
         """What is printed in each cell that has a clue, in reading order."""
         return {(r, c): clue for r, row in enumerate(self.clues) for c, clue in enumerate(row) if clue is not None}
+
+
+def identify(genre: object) -> Identity:
+    """Look a genre up by any of its names, in any letter case."""
+    if isinstance(genre, str) and (identity := IDENTITIES.get(spelling(genre))):
+        return identity
+    known = ", ".join(dict.fromkeys(identity.name for identity in IDENTITIES.values()))
+    raise PuzzleError(f"unknown genre {quote(genre)}; use one of {known}")
 
 
 def name_cell(cell: Cell) -> str:
@@ -145,6 +159,12 @@ def quote(value: object, limit: int = 40) -> str:
         return "a huge number"
     text = repr(value)
     return text if len(text) <= limit else text[:limit] + "..."
+
+
+def _stars(stars: Any) -> int | None:
+    if stars is None or (type(stars) is int and 1 <= stars <= MAX_SIDE):
+        return stars
+    raise PuzzleError(f"the number of stars is {quote(stars)}; use a whole number from 1 to {MAX_SIDE}")
 
 
 def _table(table: Any, name: str) -> tuple[tuple[Any, ...], ...]:

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
-from solver.board import Board, Contradiction
-from solver.budget import Budget, OutOfBudget
-from solver.checker import Violation
+from solver.budget import Budget, OutOfBudget, TooLarge
+from solver.checker.violation import Violation
 from solver.engines import ENGINES
 from solver.genres import GENRES
 from solver.model import Grid, Puzzle, PuzzleError
+from solver.state import Contradiction, State
 
 DEFAULT_TIMEOUT = 30.0
 Status = Literal["unique", "multiple", "none", "timeout"]
@@ -25,6 +25,7 @@ class Outcome:
     status: Status
     solution: Grid | None = None
     other: Grid | None = None
+    too_large: bool = False  # the "timeout" was for memory, so more time would not help
 
 
 def solve(
@@ -40,31 +41,61 @@ def solve(
     found: list[Grid] = []
     try:
         found.extend(islice(solutions(puzzle, Budget(timeout, effort), engine), 2))
-    except OutOfBudget:
-        return Outcome("timeout", *found)
-    return Outcome(("none", "unique", "multiple")[len(found)], *found)
+    except OutOfBudget as limit:
+        return Outcome("timeout", next(iter(found), None), too_large=isinstance(limit, TooLarge))
+    match found:
+        case [first, second]:
+            return Outcome("multiple", first, second)
+        case [only]:
+            return Outcome("unique", only)
+    return Outcome("none")
 
 
 def solutions(puzzle: Puzzle, budget: Budget, engine: str = "auto") -> Iterator[Grid]:
     """Every solution, each passed by the checker."""
-    if board := started_board(puzzle, budget):
-        for values in ENGINES[engine](board, budget):
-            yield checked(board, values)
+    if state := started_state(puzzle, budget):
+        for values in ENGINES[engine](state, budget):
+            yield checked(state, values)
 
 
-def started_board(puzzle: Puzzle, budget: Budget) -> Board | None:
+def with_stars(puzzle: Puzzle, timeout: float = DEFAULT_TIMEOUT, effort: float | None = None) -> Puzzle:
+    """Fill in a missing number of stars: the one that gives a single solution, or else comes nearest to that."""
+    return _best_setting(puzzle, Budget(timeout, effort))
+
+
+def _best_setting(puzzle: Puzzle, budget: Budget) -> Puzzle:
+    settings = GENRES[puzzle.genre].settings(puzzle)
+    if len(settings) == 1:
+        return settings[0]
+    loose = []
+    for setting in settings:
+        try:
+            count = len(list(islice(solutions(setting, budget), 2)))
+        except OutOfBudget:
+            return setting
+        if count == 1:
+            return setting
+        if count:
+            loose.append(setting)
+    return (loose or settings)[-1]  # more stars leave fewer solutions
+
+
+def started_state(puzzle: Puzzle, budget: Budget) -> State | None:
     """The board with all that follows without a guess, or None if that already breaks a rule."""
-    board = GENRES[puzzle.genre].board(puzzle)
+    state = GENRES[puzzle.genre].state(_best_setting(puzzle, budget))
     try:
-        board.start(budget)
+        state.start(budget)
     except Contradiction:
         return None
-    return board
+    return state
 
 
-def checked(board: Board, values: list[int]) -> Grid:
-    grid = board.grid(values)
-    if broken := violations(board.puzzle, grid):
+started_board = started_state
+
+
+def checked(state: State, values: list[int]) -> Grid:
+    grid = state.grid(values)
+    if broken := violations(state.puzzle, grid):
         raise AssertionError(f"the search returned a grid that breaks a rule: {broken[0].message}")
     return grid
 

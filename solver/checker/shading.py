@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from solver.checker import Values, Violation
+from solver.checker.violation import Values, Violation
 from solver.model import BLACK, LETTERS, SIDES, WHITE, Cell, Puzzle, areas, name_cell
 
 

@@ -9,24 +9,12 @@ no black cell may tie two corners that are tied already. That test is local, and
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from solver.board import (
-    ANY,
-    CAN_BLACK,
-    CAN_WHITE,
-    EITHER,
-    Board,
-    Constraint,
-    Contradiction,
-    indices,
-    neighbours,
-)
 from solver.constraints.shading import BESIDE
+from solver.formula import Formula
+from solver.masks import ANY, CAN_BLACK, CAN_WHITE, EITHER
 from solver.model import BLACK, WHITE, Puzzle, areas
-
-if TYPE_CHECKING:
-    from solver.engines.sat import Formula
+from solver.state import Constraint, Contradiction, State, indices, neighbours
 
 RULE = "the white cells are connected"
 FRAME = 0  # the corner that stands for the whole frame
@@ -70,13 +58,13 @@ class NoLoops(Constraint):
             for corner in self.corners[cell]:
                 self.cells_at.setdefault(corner, []).append(cell)
 
-    def start(self, board: Board) -> None:
+    def start(self, state: State) -> None:
         for cell in self.triggers:
             if len(set(self.corners[cell])) < len(self.corners[cell]):
-                board.keep(cell, CAN_WHITE, (self, (), 0))
+                state.keep(cell, CAN_WHITE, (self, (), 0))
 
-    def decided(self, board: Board, cell: int) -> None:
-        options = board.options
+    def decided(self, state: State, cell: int) -> None:
+        options = state.options
         if options[cell] != CAN_BLACK:
             return
         tied = self._walk(options, cell)
@@ -84,7 +72,7 @@ class NoLoops(Constraint):
         near = {other for corner in tied if corner != FRAME for other in self.cells_at[corner]}
         for other in sorted(near):
             if options[other] == EITHER and (loop := self._loop_through(options, other, tied)):
-                board.keep(other, CAN_WHITE, (self, loop, ANY))
+                state.keep(other, CAN_WHITE, (self, loop, ANY))
 
     def _walk(self, options: Sequence[int], start: int) -> dict[int, list[int]]:
         """The corners tied to a black cell, short of following the frame, each with the chain to it."""
@@ -156,13 +144,13 @@ class OnePart(Constraint):
         self.parts = parts
         self.watches = [cell for part in parts for cell in part]
 
-    def review(self, board: Board) -> None:
+    def review(self, state: State) -> None:
         for part in self.parts:
-            if whites := [cell for cell in part if board.options[cell] == CAN_WHITE]:
+            if whites := [cell for cell in part if state.options[cell] == CAN_WHITE]:
                 for cell in sorted(set(self.watches).difference(part)):
-                    board.keep(cell, CAN_BLACK, (self, whites[:1], ANY))
+                    state.keep(cell, CAN_BLACK, (self, whites[:1], ANY))
 
-    def start(self, board: Board) -> None:
+    def start(self, state: State) -> None:
         if sum(len(part) > 1 for part in self.parts) > 1:  # two cells side by side are never both black
             raise Contradiction((self, (), 0))
 

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from solver.board import ANY, Board, Constraint, Contradiction, indices, neighbours
-from solver.constraints import no_letters
+from solver.constraints.impossible import no_letters
+from solver.formula import Formula
+from solver.masks import ANY
 from solver.model import Puzzle
-
-if TYPE_CHECKING:
-    from solver.engines.sat import Formula
+from solver.state import Constraint, Contradiction, State, indices, neighbours
 
 AROUND = [(dr, dc) for dr in (-1, 0, 1) for dc in (-1, 0, 1) if dr or dc]
 
@@ -22,8 +20,8 @@ class Given(Constraint):
         self.clues = (cell,)
         self.number = number
 
-    def start(self, board: Board) -> None:
-        board.keep(self.clues[0], 1 << self.number, (self, (), 0))
+    def start(self, state: State) -> None:
+        state.keep(self.clues[0], 1 << self.number, (self, (), 0))
 
     def encode(self, formula: Formula) -> None:
         formula.add(formula.having(self.clues, self.number))
@@ -36,17 +34,17 @@ class Apart(Constraint):
         """The cells that cannot hold `number` if `cell` does; `cell` itself may be among them."""
         raise NotImplementedError
 
-    def decided(self, board: Board, cell: int) -> None:
-        options = board.options
+    def decided(self, state: State, cell: int) -> None:
+        options = state.options
         bit = options[cell]
         reason = (self, (cell,), ANY)
         for other in self.reach(cell, bit.bit_length() - 1):
             if options[other] & bit and other != cell:
-                board.keep(other, ~bit, reason)
+                state.keep(other, ~bit, reason)
 
     def encode(self, formula: Formula) -> None:
         literals = formula.literals
-        for cell in formula.board.open_cells():
+        for cell in formula.open_cells:
             for number, literal in literals[cell].items():
                 rivals = [other for other in self.reach(cell, number) if other > cell]
                 formula.add_all([[-literal, -literals[o][number]] for o in rivals if number in literals[o]])
@@ -64,12 +62,12 @@ class EachOnce(Apart):
     def reach(self, cell: int, number: int) -> Sequence[int]:
         return self.cells
 
-    def start(self, board: Board) -> None:
+    def start(self, state: State) -> None:
         if len(self.cells) == 1:  # decided from the outset, so no change announces it
-            board.trail.append((self.cells[0], self.numbers, self.numbers, (self, (), 0)))
+            state.trail.append((self.cells[0], self.numbers, self.numbers, (self, (), 0)))
 
-    def review(self, board: Board) -> None:
-        options = board.options
+    def review(self, state: State) -> None:
+        options = state.options
         once = twice = placed = 0
         for cell in self.cells:
             mask = options[cell]
@@ -82,7 +80,7 @@ class EachOnce(Apart):
         if lonely := once & ~twice & ~placed:
             for cell in self.cells:
                 if bits := options[cell] & lonely:
-                    board.keep(cell, bits & -bits, (self, self.cells, bits & -bits))
+                    state.keep(cell, bits & -bits, (self, self.cells, bits & -bits))
 
     def encode(self, formula: Formula) -> None:
         for number in range(1, len(self.cells) + 1):

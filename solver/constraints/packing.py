@@ -9,48 +9,43 @@ clause learning does not discover it.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from solver.board import Constraint
 from solver.constraints.connectivity import FRAME, RULE, corner_table
-from solver.constraints.shading import BESIDE, Count
+from solver.constraints.shading import BESIDE, Count, room_counts
+from solver.formula import Formula
 from solver.model import BLACK, Puzzle
-
-if TYPE_CHECKING:
-    from solver.engines.sat import Formula
+from solver.state import Constraint
 
 MIN_CELLS = 30  # smaller regions are searched quickly without the bound
 MIN_DENSITY = 0.28  # black cells per cell; a large region holds about a third at most
 
 
 class Packing(Constraint):
+    """In the rooms of `counts`, 2 x untouched corners + untouched ends of frame sides is at most what they spare."""
+
     rule = RULE
 
+    def __init__(self, puzzle: Puzzle, counts: Sequence[Count]) -> None:
+        self.puzzle = puzzle
+        self.cells = [cell for count in counts for cell in count.cells]
+        self.black = sum(count.count for count in counts)
+        self.clues = [clue for count in counts for clue in count.clues]
+
     def encode(self, formula: Formula) -> None:
-        counts = [count for count in formula.board.constraints if isinstance(count, Count)]
-        regions = [(count.cells, count.count) for count in counts]
-        regions.append(([cell for cells, _ in regions for cell in cells], sum(black for _, black in regions)))
-        dense = [region for region in regions if MIN_CELLS <= len(region[0]) <= region[1] / MIN_DENSITY]
-        corners = corner_table(formula.board.puzzle) if dense else []
-        for cells, black in dense:
-            _limit_waste(formula, corners, cells, black)
-
-
-def _limit_waste(formula: Formula, corners: list[list[int]], cells: Sequence[int], black: int) -> None:
-    """State that 2 x untouched corners + untouched ends of frame sides is at most what the count spares."""
-    at_corner: dict[int, list[int]] = {}
-    for cell in cells:
-        for corner in corners[cell]:
-            at_corner.setdefault(corner, []).append(cell)
-    at_ends = _frame_ends(formula.board.puzzle, cells)
-    spare = 2 * (len(at_corner) - 1) + len(at_ends) - 6 * black
-    at_corner.pop(FRAME, None)
-    waste = []
-    for touching in (*at_corner.values(), *at_corner.values(), *at_ends):
-        untouched, blacks = formula.variable(), formula.having(touching, BLACK)
-        formula.add_all([[untouched, *blacks], *([-untouched, -literal] for literal in blacks)])
-        waste.append(untouched)
-    formula.at_most(waste, spare)
+        corners = corner_table(self.puzzle)
+        at_corner: dict[int, list[int]] = {}
+        for cell in self.cells:
+            for corner in corners[cell]:
+                at_corner.setdefault(corner, []).append(cell)
+        at_ends = _frame_ends(self.puzzle, self.cells)
+        spare = 2 * (len(at_corner) - 1) + len(at_ends) - 6 * self.black
+        at_corner.pop(FRAME, None)
+        waste = []
+        for touching in (*at_corner.values(), *at_corner.values(), *at_ends):
+            untouched, blacks = formula.variable(), formula.having(touching, BLACK)
+            formula.add_all([[untouched, *blacks], *([-untouched, -literal] for literal in blacks)])
+            waste.append(untouched)
+        formula.at_most(waste, spare)
 
 
 def _frame_ends(puzzle: Puzzle, cells: Sequence[int]) -> list[list[int]]:
@@ -67,4 +62,8 @@ def _frame_ends(puzzle: Puzzle, cells: Sequence[int]) -> list[list[int]]:
 
 
 def packing_bound(puzzle: Puzzle) -> Iterator[Constraint]:
-    yield Packing()
+    """The bound on each dense room with a count, and on all those with a count together."""
+    counts = [count for count in room_counts(puzzle) if isinstance(count, Count)]
+    for region in (*([count] for count in counts), counts):
+        if MIN_CELLS <= sum(len(count.cells) for count in region) <= sum(count.count for count in region) / MIN_DENSITY:
+            yield Packing(puzzle, region)

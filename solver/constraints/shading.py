@@ -4,24 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
-from solver.board import (
-    ANY,
-    CAN_BLACK,
-    CAN_WHITE,
-    EITHER,
-    Board,
-    Constraint,
-    Contradiction,
-    indices,
-    neighbours,
-)
-from solver.constraints import Impossible
+from solver.constraints.impossible import Impossible
+from solver.formula import Formula
+from solver.masks import ANY, CAN_BLACK, CAN_WHITE, EITHER
 from solver.model import BLACK, WHITE, Cell, Puzzle
-
-if TYPE_CHECKING:
-    from solver.engines.sat import Formula
+from solver.state import Constraint, Contradiction, State, indices, neighbours
 
 BESIDE = [(-1, 0), (0, -1), (0, 1), (1, 0)]
 
@@ -33,15 +21,15 @@ class BlacksApart(Constraint):
         self.beside = neighbours(puzzle, BESIDE)
         self.triggers = [cell for cell, others in enumerate(self.beside) if others]
 
-    def decided(self, board: Board, cell: int) -> None:
-        if board.options[cell] == CAN_BLACK:
+    def decided(self, state: State, cell: int) -> None:
+        if state.options[cell] == CAN_BLACK:
             reason = (self, (cell,), ANY)
             for other in self.beside[cell]:
-                board.keep(other, CAN_WHITE, reason)
+                state.keep(other, CAN_WHITE, reason)
 
     def encode(self, formula: Formula) -> None:
         white = formula.having(range(len(self.beside)), WHITE)
-        cells = formula.board.open_cells()
+        cells = formula.open_cells
         formula.add_all([[white[a], white[b]] for a in cells for b in self.beside[a] if a < b])
 
 
@@ -55,8 +43,8 @@ class Count(Constraint):
         self.count = count
         self.clues = (clue,)
 
-    def review(self, board: Board) -> None:
-        masks = [board.options[cell] for cell in self.cells]
+    def review(self, state: State) -> None:
+        masks = [state.options[cell] for cell in self.cells]
         needed, free = self.count - masks.count(CAN_BLACK), masks.count(EITHER)
         if 0 < needed < free:
             return
@@ -67,7 +55,7 @@ class Count(Constraint):
         if free:
             for cell, mask in zip(self.cells, masks, strict=True):
                 if mask == EITHER:
-                    board.keep(cell, rest, reason)
+                    state.keep(cell, rest, reason)
 
     start = review
 
@@ -83,8 +71,8 @@ class Spanner(Constraint):
     def __init__(self, cells: Sequence[int]) -> None:
         self.cells = self.triggers = cells
 
-    def decided(self, board: Board, cell: int) -> None:
-        options = board.options
+    def decided(self, state: State, cell: int) -> None:
+        options = state.options
         last = None
         for other in self.cells:
             if options[other] != CAN_WHITE:
@@ -93,7 +81,7 @@ class Spanner(Constraint):
                 last = other
         if last is None:
             raise Contradiction((self, self.cells, CAN_BLACK))
-        board.keep(last, CAN_BLACK, (self, self.cells, CAN_BLACK))
+        state.keep(last, CAN_BLACK, (self, self.cells, CAN_BLACK))
 
     def encode(self, formula: Formula) -> None:
         formula.add(formula.having(self.cells, BLACK))
@@ -109,21 +97,21 @@ class HalfTurn(Constraint):
         self.pairs = [(a, b) for a, b in images.items() if a < b and b in images]
         self.strays = [a for a, b in images.items() if b not in images]  # turned out of the room
 
-    def start(self, board: Board) -> None:
-        self.review(board)
+    def start(self, state: State) -> None:
+        self.review(state)
 
 
 class Symmetric(HalfTurn):
     rule = "a symmetric room looks the same after a half turn"
 
-    def review(self, board: Board) -> None:
+    def review(self, state: State) -> None:
         for cell in self.strays:
-            board.keep(cell, CAN_WHITE, (self, (), 0))
-        options = board.options
+            state.keep(cell, CAN_WHITE, (self, (), 0))
+        options = state.options
         for a, b in self.pairs:
             if options[a] != options[b]:
                 known, other = (b, a) if options[a] == EITHER else (a, b)
-                board.keep(other, options[known], (self, (known,), ANY))
+                state.keep(other, options[known], (self, (known,), ANY))
 
     def encode(self, formula: Formula) -> None:
         formula.add_all([[white] for white in formula.having(self.strays, WHITE)])
@@ -147,9 +135,9 @@ class Asymmetric(HalfTurn):
                 return (a, EITHER ^ second) if first == EITHER else (b, EITHER ^ first)
         return None
 
-    def review(self, board: Board) -> None:
-        if forced := self.last_chance(board.options):
-            board.keep(*forced, (self, self.cells, ANY))
+    def review(self, state: State) -> None:
+        if forced := self.last_chance(state.options):
+            state.keep(*forced, (self, self.cells, ANY))
 
     def encode(self, formula: Formula) -> None:
         differences = formula.having(self.strays, BLACK)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterator
 
-from solver.board import Board, Contradiction
 from solver.budget import Budget
+from solver.state import Contradiction, State
 
 BRANCH_WORK = 5
 CHOICE_WORK_PER_CELL = 0.1
@@ -16,9 +16,9 @@ BLAME_CEILING = 1e100
 class Search:
     """Branches on the cell with the fewest options for its share in recent dead ends."""
 
-    def __init__(self, board: Board) -> None:
-        self.board = board
-        self.blame = [1.0] * len(board.options)
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.blame = [1.0] * len(state.options)
         self.penalty = 1.0
 
     def leaves(self, budget: Budget) -> Generator[tuple[list[int], Contradiction | None], None, None]:
@@ -26,36 +26,36 @@ class Search:
 
         The board is in that state during the yield, and as it was when the generator is closed.
         """
-        board = self.board
-        start = len(board.trail)
+        state = self.state
+        start = len(state.trail)
         branched: list[int] = []
         untried: list[tuple[int, int, int, int]] = []  # depth, length of the trail, cell, options
         try:
             while True:
                 try:
-                    board.propagate(budget)
+                    state.propagate(budget)
                 except Contradiction as failure:
                     self._learn(failure)
                     yield branched, failure
                 else:
                     if (cell := self._choose(budget)) is not None:
-                        first = 1 << (board.options[cell].bit_length() - 1)
+                        first = 1 << (state.options[cell].bit_length() - 1)
                         branched.append(cell)
-                        untried.append((len(branched), len(board.trail), cell, ~first))
-                        board.keep(cell, first)
+                        untried.append((len(branched), len(state.trail), cell, ~first))
+                        state.keep(cell, first)
                         continue
                     yield branched, None
                 if not untried:
                     return
                 depth, mark, cell, rest = untried.pop()
                 del branched[depth:]
-                board.undo(mark)
-                board.keep(cell, rest)
+                state.undo(mark)
+                state.keep(cell, rest)
         finally:
-            board.undo(start)
+            state.undo(start)
 
     def _choose(self, budget: Budget) -> int | None:
-        options, blame = self.board.options, self.blame
+        options, blame = self.state.options, self.blame
         budget.spend(BRANCH_WORK + CHOICE_WORK_PER_CELL * len(options))
         ranked = [(m.bit_count() / blame[cell], cell) for cell, m in enumerate(options) if m & (m - 1)]
         return min(ranked)[1] if ranked else None
@@ -71,5 +71,5 @@ class Search:
             self.penalty = 1.0
 
 
-def solutions(board: Board, budget: Budget) -> Iterator[list[int]]:
-    return (board.values() for _, failure in Search(board).leaves(budget) if failure is None)
+def solutions(state: State, budget: Budget) -> Iterator[list[int]]:
+    return (state.values() for _, failure in Search(state).leaves(budget) if failure is None)

@@ -1,99 +1,22 @@
-"""The open cells of a board as a formula for python-sat."""
+"""Search by clause learning."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from solver.board import Board, Constraint, members
-from solver.budget import Budget, OutOfBudget
-
-BACKEND = "minicard"  # counts natively, so a room's number needs no extra variables
-TRUE, FALSE = 1, -1
-MAX_OPTIONS = 150_000  # beyond this the clauses of a board could fill the memory
-SLICE_PROPAGATIONS = 300_000  # between two looks at the clock and at Ctrl-C
-PROPAGATION_WORK = 0.1
-CONFLICT_WORK = 5
-CLAUSE_WORK = 1
-MODEL_WORK_PER_CELL = 1
+from solver.budget import Budget
+from solver.formula import Formula
+from solver.state import Constraint, State
 
 
-def size(board: Board) -> int:
-    """How many options the open cells have between them."""
-    return sum(mask.bit_count() for mask in board.options if mask & (mask - 1))
+class Encoding(Formula):
+    """The formula that holds all the constraints of a propagated state."""
 
-
-def fits(board: Board) -> bool:
-    return size(board) <= MAX_OPTIONS
-
-
-class Formula:
-    """A SAT solver that holds the constraints of a propagated board."""
-
-    def __init__(self, board: Board, budget: Budget) -> None:
-        from pysat.solvers import Solver  # takes longer to import than most puzzles take to solve
-
-        if not fits(board):
-            raise OutOfBudget("the rooms are too large to state in clauses")
-        self.board, self.budget = board, budget
-        self.solver = Solver(name=BACKEND)
-        self.variables = TRUE
-        self.charged = 0.0
-        self.unless: list[int] = []  # literals that waive the rule being encoded
-        self.solver.add_clause([TRUE])
-        self.literals = [self._literals_for(mask) for mask in board.options]
-        for constraint in board.constraints:
+    def __init__(self, state: State, budget: Budget) -> None:
+        super().__init__(state.options, budget)
+        self.lazy = [constraint for constraint in state.constraints if constraint.lazy]
+        for constraint in state.constraints:
             constraint.encode(self)
-
-    def _literals_for(self, mask: int) -> dict[int, int]:
-        """A literal for each value that a cell may take."""
-        values = members(mask)
-        if len(values) == 1:
-            return {values[0]: TRUE}
-        if len(values) == 2:
-            variable = self.variable()
-            return {values[0]: -variable, values[1]: variable}
-        literals = {value: self.variable() for value in values}
-        self.exactly(list(literals.values()), 1)
-        return literals
-
-    def variable(self) -> int:
-        self.variables += 1
-        return self.variables
-
-    def having(self, cells: Iterable[int], value: int) -> list[int]:
-        """For each cell, the literal that says that it holds `value`."""
-        literals = self.literals
-        return [literals[cell].get(value, FALSE) for cell in cells]
-
-    def add(self, clause: list[int]) -> None:
-        self.add_all([clause])
-
-    def add_all(self, clauses: list[list[int]]) -> None:
-        self.budget.spend(CLAUSE_WORK * (1 + len(clauses)))
-        add_clause = self.solver.add_clause
-        for clause in clauses:
-            if TRUE not in clause:
-                add_clause(clause + self.unless)
-
-    def at_most(self, literals: list[int], count: int) -> None:
-        count -= literals.count(TRUE)
-        free = [literal for literal in literals if literal not in (TRUE, FALSE)]
-        if count < 0:
-            self.add([])
-        elif count < len(free):
-            self.budget.spend(CLAUSE_WORK * len(free))
-            # A rule that can be waived has room for all, but for padding that is true while it holds.
-            padding = [self.variable() for _ in range(len(free) - count if self.unless else 0)]
-            self.add_all([[variable] for variable in padding])
-            self.solver.add_atmost(free + padding, count + len(padding))
-
-    def exactly(self, literals: list[int], count: int) -> None:
-        self.at_most(literals, count)
-        self.at_most([-literal for literal in literals], len(literals) - count)
-
-    def forbid(self, cells: Iterable[int], values: Sequence[int]) -> None:
-        """Rule out that all of `cells` keep their `values`."""
-        self.add([-self.literals[cell][values[cell]] for cell in cells])
 
     def impose_if(self, conditions: Iterable[int], constraint: Constraint) -> None:
         """Encode a constraint so that it holds only while all of `conditions` do."""
@@ -101,49 +24,21 @@ class Formula:
         constraint.encode(self)
         self.unless = []
 
-    def core(self) -> set[int]:
-        """After `solve` has found nothing: those of its assumptions that were to blame."""
-        return set(self.solver.get_core() or ())
-
-    def prefer(self, literals: list[int]) -> None:
-        """Try these literals first."""
-        self.solver.set_phases(literals)
-
     def solve(self, assumptions: Sequence[int] = ()) -> list[int] | None:
         """Find a solution, adding cuts until the rules that are not encoded hold too."""
-        lazy = [constraint for constraint in self.board.constraints if constraint.lazy]
-        while self._satisfiable(assumptions):
-            values = self._values()
-            cuts = [cut for constraint in lazy for cut in constraint.cuts(values)]
+        while self.satisfiable(assumptions):
+            values = self.values()
+            cuts = [cut for constraint in self.lazy for cut in constraint.cuts(values)]
             if not cuts:
                 return values
             for cut in cuts:
                 self.forbid(cut, values)
         return None
 
-    def _satisfiable(self, assumptions: Sequence[int]) -> bool:
-        while True:
-            self.solver.prop_budget(int(min(SLICE_PROPAGATIONS, 1 + self.budget.work / PROPAGATION_WORK)))
-            # Expecting an interrupt keeps python-sat from installing its own handler for Ctrl-C,
-            # which would leave the signal blocked, and lets other threads run meanwhile.
-            answer: bool | None = self.solver.solve_limited(assumptions, expect_interrupt=True)
-            stats = self.solver.accum_stats()
-            work = PROPAGATION_WORK * stats["propagations"] + CONFLICT_WORK * stats["conflicts"]
-            self.budget.spend(work - self.charged)
-            self.charged = work
-            if answer is not None:
-                return answer
 
-    def _values(self) -> list[int]:
-        self.budget.spend(MODEL_WORK_PER_CELL * len(self.literals))
-        model = self.solver.get_model()
-        true = {*model, *range(-self.variables, -len(model))}  # it omits variables that no clause names
-        return [value for cell in self.literals for value, literal in cell.items() if literal in true]
-
-
-def solutions(board: Board, budget: Budget) -> Iterator[list[int]]:
-    formula = Formula(board, budget)
-    cells = board.open_cells()
+def solutions(state: State, budget: Budget) -> Iterator[list[int]]:
+    formula = Encoding(state, budget)
+    cells = state.open_cells()
     while (values := formula.solve()) is not None:
         yield values
         formula.forbid(cells, values)

@@ -9,7 +9,7 @@ from solver.formats.entry import Entry
 from solver.model import LETTERS, MAX_CLUE, MAX_SIDE, Grid, Puzzle, PuzzleError, quote
 
 FORMAT = 1
-OWN_KEYS = ("format", "genre", "rows", "cols", "rooms", "clues", "walls", "marks")
+OWN_KEYS = ("format", "genre", "rows", "cols", "rooms", "clues", "walls", "stars", "marks")
 QUOTED_NUMBER = re.compile(r"\s*-?[0-9]{1,9}\s*")
 
 
@@ -23,6 +23,8 @@ def to_dict(puzzle: Puzzle) -> dict[str, Any]:
     }
     if puzzle.walls:
         record["walls"] = [list(wall) for wall in sorted(puzzle.walls)]
+    if puzzle.stars is not None:
+        record["stars"] = puzzle.stars
     return record
 
 
@@ -37,7 +39,7 @@ def from_dict(record: Any, genre: str | None = None) -> Entry:
     rooms, clues, walls = (_tidy_table(record.get(key)) for key in ("rooms", "clues", "walls"))
     if not isinstance(walls, list | tuple | None):
         raise PuzzleError('"walls" must be a list of [row, col, "right" or "below"]')
-    puzzle = Puzzle(genre or record["genre"], rooms, clues, walls or ())
+    puzzle = Puzzle(genre or record["genre"], rooms, clues, walls or (), _tidy(record.get("stars")))
     for key, size in (("rows", puzzle.rows), ("cols", puzzle.cols)):
         if _tidy(record.get(key)) not in (None, size):
             raise PuzzleError(f'"{key}" is {quote(record[key])}, but "rooms" has {size}')

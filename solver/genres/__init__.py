@@ -8,20 +8,25 @@ from solver.genres.ripple import RIPPLE
 from solver.genres.sudoku import SUDOKU
 from solver.genres.suguru import SUGURU
 from solver.genres.symmetry_heyawake import SYMMETRY_HEYAWAKE
-from solver.model import PuzzleError, quote
+from solver.model import identify
+from solver.names import IDENTITIES, Identity, spelling
 
-__all__ = ["GENRES", "Genre", "genre_named"]
+__all__ = ["GENRES", "Genre", "genre_named", "register"]
 
-GENRES: dict[str, Genre] = {
-    genre.name: genre for genre in (RIPPLE, HEYAWAKE, HEYAWACKY, AYEHEYA, SYMMETRY_HEYAWAKE, SUGURU, SUDOKU)
-}
+GENRES: dict[str, Genre] = {}
+
+
+def register(*genres: Genre) -> None:
+    """Make genres known to the whole program. Where two fit a picture equally well, the earlier wins."""
+    for genre in genres:
+        GENRES[genre.name] = genre
+        for name in (genre.name, *genre.titles, *genre.aliases):
+            IDENTITIES[spelling(name)] = Identity(genre.name, bool(genre.star_counts))
 
 
 def genre_named(name: str) -> Genre:
     """Look a genre up by any of its names, in any letter case."""
-    if isinstance(name, str):
-        key = "-".join(name.lower().replace("_", " ").split())
-        for genre in GENRES.values():
-            if key == genre.name or key in genre.aliases:
-                return genre
-    raise PuzzleError(f"unknown genre {quote(name)}; use one of {', '.join(GENRES)}")
+    return GENRES[identify(name).name]
+
+
+register(RIPPLE, HEYAWAKE, HEYAWACKY, AYEHEYA, SYMMETRY_HEYAWAKE, SUGURU, SUDOKU)

@@ -3,14 +3,26 @@
 from solver.checker import numbers as check
 from solver.constraints.numbers import Spacing, rooms_hold_each_number
 from solver.genres.conventions import clues_are_numbers, givens_fit_rooms
-from solver.genres.genre import Genre
+from solver.genres.genre import Genre, Link
+from solver.genres.looks import numbered_rooms, share_of_rooms
+from solver.model import Puzzle
+
+
+def look(puzzle: Puzzle) -> float:
+    """Its rooms come in all sizes, with many of one to three cells."""
+    return numbered_rooms(puzzle) + 6 * max(0, 0.4 - share_of_rooms(puzzle, range(1, 4)))
+
 
 RIPPLE = Genre(
     name="ripple",
     title="Ripple Effect",
-    aliases=("ripple-effect", "hakyuu", "hakyuu-kouka", "hakyukoka"),
-    link_name="ripple",
+    other_titles=("Hakyuu", "Hakyuu Kouka", "Hakyukoka", "Seismic", "波及効果"),
+    statement=(
+        "Write a number in every cell, so that a room of n cells holds 1 to n. Where a number is repeated in a row "
+        "or column, at least that many cells lie between the two."
+    ),
     shading=False,
+    clues="cell",
     rules=(rooms_hold_each_number, lambda puzzle: [Spacing(puzzle)]),
     checks=(
         check.givens_kept,
@@ -19,4 +31,7 @@ RIPPLE = Genre(
         check.equal_numbers_spaced,
     ),
     conventions=(clues_are_numbers, givens_fit_rooms),
+    look=look,
+    link=Link("ripple"),
+    penpa_tags=("ripple effect",),
 )

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from solver.board import Constraint
 from solver.checker import numbers as check
-from solver.constraints import Impossible
+from solver.constraints.impossible import Impossible
 from solver.constraints.numbers import EachOnce, rooms_hold_each_number
 from solver.genres.conventions import clues_are_numbers, givens_fit_rooms
-from solver.genres.genre import Genre
+from solver.genres.genre import Genre, Link
 from solver.model import Cell, Puzzle
+from solver.state import Constraint
 
 
 def n_rooms_of_n_cells(puzzle: Puzzle) -> Iterator[Cell]:
@@ -32,10 +32,14 @@ def lines_hold_each_number(puzzle: Puzzle) -> Iterator[Constraint]:
 SUDOKU = Genre(
     name="sudoku",
     title="Sudoku",
-    aliases=("jigsaw", "jigsaw-sudoku"),
-    link_name="sudoku",
-    link_boxes=True,
+    other_titles=("Jigsaw Sudoku", "Irregular Sudoku", "Number Place", "数独", "ナンプレ", "ナンバープレース"),
+    aliases=("jigsaw",),
+    statement=(
+        "Write a number in every cell, so that each row, each column and each room holds every number "
+        "from 1 to the width of the grid."
+    ),
     shading=False,
+    clues="cell",
     rules=(rooms_hold_each_number, lines_hold_each_number),
     checks=(
         check.sudoku_shaped,
@@ -45,4 +49,7 @@ SUDOKU = Genre(
         check.no_repeats_in_lines,
     ),
     conventions=(clues_are_numbers, givens_fit_rooms, n_rooms_of_n_cells),
+    look=lambda puzzle: 0.0,  # its conventions leave no room for chance
+    link=Link("sudoku", boxes=True),
+    penpa_tags=("sudoku",),
 )

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from solver.board import Constraint
 from solver.checker.shading import letters_obeyed
 from solver.constraints.shading import Asymmetric, Symmetric
 from solver.genres.conventions import rooms_are_symmetric
 from solver.genres.genre import Genre
-from solver.genres.heyawake import CHECKS, CONVENTIONS, HEYAWAKE, RULES
+from solver.genres.heyawake import CHECKS, CONVENTIONS, HEYAWAKE, RULES, STATEMENT, variant_look
 from solver.model import Puzzle
+from solver.state import Constraint
 
 
 def lettered_rooms(puzzle: Puzzle) -> Iterator[Constraint]:
@@ -22,10 +22,17 @@ def lettered_rooms(puzzle: Puzzle) -> Iterator[Constraint]:
 SYMMETRY_HEYAWAKE = Genre(
     name="symmetry-heyawake",
     title="Symmetry Heyawake",
+    other_titles=("Ekawayeh", "Ayaheya", "点対称へやわけ"),
+    statement=(
+        f"{STATEMENT} The black cells of a room marked S look the same after a half turn about its centre, "
+        "and those of a room marked A do not."
+    ),
     parent=HEYAWAKE.name,
-    aliases=("ekawayeh", "ayaheya"),
     shading=True,
+    clues="room",
     rules=(*RULES, lettered_rooms),
     checks=(*CHECKS, letters_obeyed),
     conventions=(*CONVENTIONS, rooms_are_symmetric),
+    look=variant_look,
+    penpa_tags=("symmetry heyawake",),
 )

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from solver import PuzzleError, solve
 from solver.formats import from_dict, read_text, to_dict, to_pzprv3, to_text, to_url
-from tests.solver.boards import draw, grid
+from tests.solver.boards import brute_force, draw, grid
 
 fuzz = settings(
     max_examples=int(os.environ.get("FUZZ_EXAMPLES", "100")),
@@ -18,6 +18,7 @@ fuzz = settings(
     suppress_health_check=list(HealthCheck),
 )
 
+BRUTE_FORCE_CELLS = 6
 PUZZLES = [
     draw("ripple", "aab #cb", "?2. ..."),
     draw("heyawake", "aab aab", "1.0 ...", walls=[(0, 0, "below")]),
@@ -52,7 +53,10 @@ def assert_puzzles_or_errors(data):
         puzzle = item.puzzle
         assert from_dict(to_dict(puzzle)).puzzle == puzzle
         assert len(to_text(puzzle, item.marks).splitlines()) == 2 * puzzle.rows + 1
-        assert solve(puzzle, effort=0.1).status in ("unique", "multiple", "none", "timeout")
+        if sum(map(len, puzzle.room_cells)) <= BRUTE_FORCE_CELLS:
+            expected, outcome = brute_force(puzzle), solve(puzzle)
+            assert {outcome.solution, outcome.other} - {None} <= expected
+            assert outcome.status == ("none", "unique", "multiple")[min(2, len(expected))]
         for text in filter(None, (to_url(puzzle), to_pzprv3(puzzle, item.marks))):
             assert read_text(text)[0].puzzle.borders == puzzle.borders
 
