@@ -1,0 +1,69 @@
+"""One deduction: what it settles, what it rests on, and how it is told and drawn. Cells are indices.
+
+Effort is how much a reader has to take in. Seeing the last open cell of a room is 1.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from solver.masks import ANY
+
+
+class Pattern(NamedTuple):
+    rule: str  # a stable name for programs
+    title: str  # for people; it gives no value away
+    effort: float  # of its plainest case
+
+
+class Role(Enum):
+    """What a sign says about its cells."""
+
+    RUN = auto()  # a straight run that needs a black cell
+    WALL = auto()  # black cells that would split the white area
+    ROOM = auto()  # a room, row or column that the words speak of
+    SIGHT = auto()  # the number in the first cell is ruled out of the second
+    OUT = auto()  # the value was ruled out before
+    OPTION = auto()  # the value is among the few that are left
+    WAY = auto()  # the black cells of the way numbered `value`
+    SUPPOSED = auto()
+    FORCED = auto()  # by the supposition, as a link of its chain
+    IMPLIED = auto()  # by the supposition, at a glance
+    BROKEN = auto()  # where the supposition breaks a rule
+
+
+class Sign(NamedTuple):
+    """One thing to draw."""
+
+    role: Role
+    cells: Sequence[int]
+    value: int = 0
+
+
+class Deduction(NamedTuple):
+    """With nothing placed or excluded it is a dead end, which only a false supposition leads to."""
+
+    pattern: Pattern
+    why: str  # cells appear as `words.label` writes them
+    area: Sequence[int]  # where to look
+    premises: Mapping[int, int]  # for each cell that it rests on, the options whose absence matters
+    placed: Mapping[int, int] = {}
+    excluded: Sequence[tuple[int, int]] = ()
+    signs: Sequence[Sign] = ()
+    extra_effort: float = 0.0
+    chain: Sequence[str] = ()  # `why` in full, a sentence for each link
+
+    @property
+    def effort(self) -> float:
+        return self.pattern.effort + self.extra_effort
+
+    def narrowings(self) -> list[tuple[int, int]]:
+        """Each cell with the mask of the options that it keeps."""
+        kept = [(cell, 1 << value) for cell, value in self.placed.items()]
+        return kept + [(cell, ~(1 << value)) for cell, value in self.excluded]
+
+
+def resting_on(cells: Iterable[int], mask: int = ANY) -> dict[int, int]:
+    return dict.fromkeys(cells, mask)
