@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from solver.checker.violation import Check
+from solver.deductions import Repertoire
 from solver.genres.looks import usual
 from solver.masks import CAN_WHITE, EITHER
 from solver.model import BLACK, Cell, Puzzle
@@ -57,6 +58,7 @@ class Genre:
     checks: tuple[Check, ...]
     conventions: tuple[Convention, ...] = ()  # each gives the cells that no publisher would print so
     look: Look = usual  # how unlike this genre a puzzle looks, as a log-odds cost
+    deductions: Repertoire = field(default_factory=Repertoire)  # for hints; the general ones serve without any
 
     link: Link | None = None
     penpa_tags: tuple[str, ...] = ()  # the first is written

@@ -2,6 +2,7 @@
 
 from solver.checker import numbers as check
 from solver.constraints.numbers import Spacing, rooms_hold_each_number
+from solver.deductions.numbers import RIPPLE_HINTS
 from solver.genres.conventions import clues_are_numbers, givens_fit_rooms
 from solver.genres.genre import Genre, Link
 from solver.genres.looks import numbered_rooms, share_of_rooms
@@ -31,6 +32,7 @@ RIPPLE = Genre(
         check.equal_numbers_spaced,
     ),
     conventions=(clues_are_numbers, givens_fit_rooms),
+    deductions=RIPPLE_HINTS,
     look=look,
     link=Link("ripple"),
     penpa_tags=("ripple effect",),
