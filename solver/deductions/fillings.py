@@ -113,7 +113,9 @@ def _told(
     placed = settled_by(room, agreed) if agreed else {}
     anchor = next((cell for cell in placed if cell in room.cells), members(room.open)[0])
     sentences = [f"The room of {label(anchor)} needs {counted(room.needed, 'more black cell')}"]
-    sentences[0] += f", in one of {len(ways)} ways." if len(ways) > 1 else f", with {'one' if ways else 'no'} way to fit."
+    sentences[0] += (
+        f", in one of {len(ways)} ways." if len(ways) > 1 else f", with {'one' if ways else 'no'} way to fit."
+    )
     numbered = ways if len(ways) <= MAX_NUMBERED else left if len(left) <= MAX_NUMBERED else ()
     signs = way_signs(numbered) if len(ways) > 1 else []
     by_flaw: dict[str, list[int]] = {}

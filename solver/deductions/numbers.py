@@ -122,7 +122,9 @@ def _used_up(position: Position, size: int, pattern: Pattern) -> Iterator[Deduct
                 used |= options[cell]
             if used.bit_count() != size:
                 continue
-            if excluded := [(cell, n) for cell in undecided if cell not in group for n in members(options[cell] & used)]:
+            if excluded := [
+                (cell, n) for cell in undecided if cell not in group for n in members(options[cell] & used)
+            ]:
                 why = f"{labels(group)} can hold only {listed(members(used))}, and use them up for their {unit.kind}."
                 yield Deduction(
                     pattern, why, unit.cells, resting_on(group, ~used), {}, excluded, option_signs(position, group)

@@ -23,7 +23,8 @@ def symmetry(position: Position) -> Iterator[Deduction]:
             if (options[a] == EITHER) != (options[b] == EITHER):
                 cell, image = (a, b) if options[a] == EITHER else (b, a)
                 value = options[image].bit_length() - 1
-                why = f"A half turn of this symmetric room takes {label(cell)} to {label(image)}, a {position.word(value)} cell."
+                colour = position.word(value)
+                why = f"A half turn of this symmetric room takes {label(cell)} to {label(image)}, a {colour} cell."
                 yield Deduction(SYMMETRY, why, room.cells, resting_on([image]), {cell: value})
         if strays := position.open(room.strays):
             why = f"A half turn of this symmetric room would take {labels(strays)} out of it."

@@ -62,7 +62,9 @@ def link(position: Position, cells: list[int], value: int, reason: Reason) -> To
         case Count():
             why = "to fill" if value == BLACK else "in a full"
             whose = ("its " if len(cells) == 1 else "their ") if value == BLACK else ""
-            return Told(f"{stated}, {why} {whose}{getattr(constraint, 'kind', 'room')}", [Sign(Role.ROOM, constraint.cells)])
+            return Told(
+                f"{stated}, {why} {whose}{getattr(constraint, 'kind', 'room')}", [Sign(Role.ROOM, constraint.cells)]
+            )
         case Symmetric():
             return Told(f"{stated}, by symmetry")
         case EachOnce() if is_placement(reason):

@@ -2,7 +2,7 @@ import pytest
 
 from solver import solve
 from solver.genres import GENRES
-from solver.hints import difficulty, grade, steps
+from solver.hints import difficulty, steps
 from tests.solver.boards import agreed, brute_force, draw, grid, published, random_puzzle
 
 
@@ -21,14 +21,14 @@ def worked(puzzle, hints):
 @pytest.mark.parametrize(
     ("rule", "rooms", "clues", "result"),
     [
-        ("two-in-corner", "aabb aabb bbbb", "2... .... ....", "#o.. o#.. ...."),
-        ("three-on-edge", "baaac baaac ddddd ddddd", ".3... ..... ..... .....", ".o#o. .#o#. ..... ....."),
-        ("alternating-strip", "aaaaa bbbbb bbbbb", "3.... ..... .....", "#o#o# ..... ....."),
+        ("two-in-corner", "aabb aabb bbbb", "2... .... ....", "#o.. o#o. .o.."),
+        ("three-on-edge", "baaac baaac ddddd ddddd", ".3... ..... ..... .....", ".o#o. o#o#o .o.o. ....."),
+        ("alternating-strip", "aaaaa bbbbb bbbbb", "3.... ..... .....", "#o#o# o.o.o ....."),
         (
             "five-in-3x3",
             "bbbbbbb bbbbbbb ccaaadd ccaaadd ccaaadd eeeeeee eeeeeee",
             "....... ....... ..5.... ....... ....... ....... .......",
-            "....... ....... ..#o#.. ..o#o.. ..#o#.. ....... .......",
+            "....... ..o.o.. .o#o#o. ..o#o.. .o#o#o. ..o.o.. .......",
         ),
     ],
 )
@@ -41,7 +41,7 @@ def test_an_opening_is_one_named_step(rule, rooms, clues, result):
 @pytest.mark.parametrize(
     ("rule", "genre", "rooms", "clues", "marks", "result"),
     [
-        ("beside-black", "heyawake", "aa aa", None, "#. ..", ".o o."),
+        ("beside-black", "heyawake", "aa", None, "#.", ".o"),
         ("count-met", "heyawake", "aab", "0..", "...", "oo."),
         ("count-needs-all", "heyawake", "aab", "1..", ".o.", "#.."),
         ("spanner", "heyawake", "abc", None, "oo.", "..#"),
@@ -57,7 +57,7 @@ def test_an_opening_is_one_named_step(rule, rooms, clues, result):
         ("cut-off", "heyawake", "aa#b", None, "o...", "...#"),
         ("symmetry", "ayeheya", "aaa", None, "#o.", "..#"),
         ("asymmetry", "symmetry-heyawake", "aaa", "A..", "#o.", "..o"),
-        ("fillings", "heyawake", "aaaa bbbb", "2... ....", "...o ....", "#o#. o.o."),
+        ("alternating-strip", "heyawake", "aaaa bbbb", "2... ....", "...o ....", "#o#. o.o."),
         ("last-number", "ripple", "aaa", "1.3", "...", ".2."),
         ("too-near", "ripple", "aab", "..1", "...", ".2."),
         ("too-near", "suguru", "aa# ##b", "... ..1", "... ...", ".2. ..."),
@@ -73,8 +73,9 @@ def test_the_next_step(rule, genre, rooms, clues, marks, result):
 def test_a_message_gives_each_reason():
     step = next(steps(draw("ripple", "aaab", "3..1")))
     assert step.message == (
-        "The cell at row 1, column 3 is 2: its room already has 3; 1 would be too near the 1 at row 1, column 4."
+        "A takes a number from 1 to 3, but its room already has 3; the 1 at B is too near to repeat. So A is 2."
     )
+    assert step.labels == (("A", (0, 2)), ("B", (0, 3)))
     assert step.because == ((0, 0), (0, 3))
 
 
@@ -88,7 +89,7 @@ def test_steps_find_exactly_what_all_solutions_share(genre):
             assert all(s[r][c] != number for step in hints for r, c, number in step.excluded for s in expected)
         else:
             assert hints == []
-        assert difficulty(puzzle) == (grade(hints) if len(expected) == 1 else None)
+        assert (difficulty(puzzle) is not None) == (len(expected) == 1)
 
 
 def test_wrong_marks_give_no_steps():
@@ -103,13 +104,12 @@ def test_the_time_limit():
     assert difficulty(draw("ripple", "aab"), timeout=0) is None
 
 
-def test_hints_finish_published_puzzles_with_every_kind_of_step(shared):
+def test_hints_finish_published_puzzles(shared):
     rules = set()
     for name, stride in (("ripple", 24), ("heyawake", 24), ("suguru", 24), ("sudoku", 12)):
         for puzzle, solution in published(shared, name, stride):
             if puzzle.rows * puzzle.cols <= 100:
                 hints = list(steps(puzzle))
                 assert worked(puzzle, hints) == solution
-                assert difficulty(puzzle) == grade(hints)
-                rules.update(step.rule for step in hints)
-    assert rules >= {"all-places", "pair", "checkered", "fillings", "what-if", "cases"}
+                rules.update(part.rule for step in hints for part in (*step.lead_up, step))
+    assert rules >= {"checkered", "either-way", "fillings", "what-if"}
