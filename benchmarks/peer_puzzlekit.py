@@ -11,7 +11,7 @@ from typing import Any
 import puzzlekit
 
 CAP_SECONDS = 10.0
-NAMES = {"ripple": "hakyuu", "heyawake": "heyawake"}
+NAMES = {"ripple": "hakyuu", "star-battle": "starbattle"}  # where they differ from ours
 
 
 def measure(record: dict[str, Any]) -> dict[str, Any]:
@@ -22,9 +22,11 @@ def measure(record: dict[str, Any]) -> dict[str, Any]:
         "grid": [["-" if clue is None else str(clue) for clue in row] for row in record["clues"]],
         "region_grid": [[str(room) for room in row] for row in record["rooms"]],
     }
+    if "stars" in record:
+        board["num_stars"] = record["stars"]
     options = {"time_limit_sec": CAP_SECONDS, "num_search_workers": 1}
     start = time.process_time()
-    result = puzzlekit.solve(board, NAMES[record["genre"]], solver_options=options)
+    result = puzzlekit.solve(board, NAMES.get(record["genre"], record["genre"]), solver_options=options)
     seconds = time.process_time() - start
     return {"seconds": seconds, "solved": result.solution_data["status"] in ("Optimal", "Feasible")}
 

@@ -1,7 +1,6 @@
-"""The solver on published puzzles: proof, hints, and speed beside puzzlekit.
+"""The solver on published puzzles: proof, and speed beside puzzlekit.
 
 python -m benchmarks.solving proof DATA
-python -m benchmarks.solving hints DATA
 python -m benchmarks.solving speed DATA --peer PYTHON
 
 DATA is a folder of .jsonl files whose puzzles carry an "id" and a "solution". PYTHON is an
@@ -13,7 +12,6 @@ import json
 import subprocess
 import sys
 import time
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -22,14 +20,12 @@ from typing import Any
 
 from solver import solve
 from solver.formats import from_dict
-from solver.genres import GENRES
-from solver.hints import GRADES, difficulty, grade, steps
 
 Record = dict[str, Any]
 
 SMALL = 100  # cells
 SPEED_STRIDE = 12
-WANTED_SPEEDUP = {"ripple": 15, "heyawake": 60}
+WANTED_SPEEDUP = {"ripple": 15, "heyawake": 60, "norinori": 10, "lits": 10, "star-battle": 10, "aqre": 10}
 
 
 def load(path: Path) -> list[Record]:
@@ -43,20 +39,6 @@ def small(records: list[Record]) -> list[Record]:
 def proved(record: Record, engine: str = "auto") -> bool:
     outcome = solve(from_dict(record).puzzle, engine=engine)
     return outcome.status == "unique" and outcome.solution == tuple(map(tuple, record["solution"]))
-
-
-def hinted(record: Record, grades: Counter[str]) -> bool:
-    """Whether hints alone reach the published solution, with no false step, at the quick grade."""
-    puzzle, solution = from_dict(record).puzzle, record["solution"]
-    worked = list(steps(puzzle))
-    grades[grade(worked)] += 1
-    known = {} if GENRES[puzzle.genre].shading else dict(puzzle.clue_cells)
-    known.update(placement for step in worked for placement in zip(step.cells, step.values, strict=True))
-    return (
-        known == {(r, c): value for r, row in enumerate(solution) for c, value in enumerate(row)}
-        and all(solution[r][c] != number for step in worked for r, c, number in step.excluded)
-        and difficulty(puzzle) == grade(worked)
-    )
 
 
 def timed(name: str, records: list[Record], job: Callable[[Record], bool]) -> tuple[bool, float]:
@@ -80,14 +62,6 @@ def proof(path: Path) -> bool:
     return everything and alone
 
 
-def hints(path: Path) -> bool:
-    grades: Counter[str] = Counter()
-    passed, _ = timed(path.stem, small(load(path)), partial(hinted, grades=grades))
-    if grades:
-        print("  " + ", ".join(f"{grades[name]} {name}" for name in GRADES.values()))
-    return passed
-
-
 def speed(path: Path, peer: str) -> bool:
     if path.stem not in WANTED_SPEEDUP:
         return True
@@ -99,21 +73,20 @@ def speed(path: Path, peer: str) -> bool:
     output = subprocess.run(command, input=lines, stdout=subprocess.PIPE, text=True, check=True).stdout
     results = [json.loads(line) for line in output.splitlines()]
     theirs, solved = (sum(result[key] for result in results) for key in ("seconds", "solved"))
-    print(f"  puzzlekit: {solved} of {len(records)}, total {theirs:.2f} s, {theirs / ours:.0f} times ours")
+    print(f"  puzzlekit: {solved} of {len(records)}, total {theirs:.2f} s, {theirs / ours:.1f} times ours")
     return passed and bool(theirs >= WANTED_SPEEDUP[path.stem] * ours)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("job", choices=["proof", "hints", "speed"])
+    parser.add_argument("job", choices=["proof", "speed"])
     parser.add_argument("data", type=Path)
     parser.add_argument("--peer", default=sys.executable)
     args = parser.parse_args()
-    if not (paths := sorted(args.data.glob("*.jsonl"))):
-        parser.error(f"{args.data} holds no .jsonl file")
+    if not (paths := [path for path in sorted(args.data.glob("*.jsonl")) if "solution" in load(path)[0]]):
+        parser.error(f"{args.data} holds no .jsonl file of puzzles with solutions")
     jobs: dict[str, Callable[[Path], bool]] = {
         "proof": proof,
-        "hints": hints,
         "speed": partial(speed, peer=args.peer),
     }
     passed = [jobs[args.job](path) for path in paths]

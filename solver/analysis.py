@@ -10,7 +10,7 @@ from solver.engines import auto
 from solver.engines.sat import Encoding
 from solver.genres import GENRES
 from solver.model import Cell, Grid, Puzzle
-from solver.solving import DEFAULT_TIMEOUT, check_shape, checked, solutions, started_state
+from solver.solving import DEFAULT_TIMEOUT, best_setting, check_shape, checked, solutions, started_state
 from solver.state import Contradiction, State
 
 TRIAL_WORK = 5 * WORK_PER_EFFORT  # to show that a clash does not need a clue, which otherwise stays
@@ -54,6 +54,7 @@ def clash(puzzle: Puzzle, timeout: float = DEFAULT_TIMEOUT, effort: float | None
     budget = Budget(timeout, effort)
     cells: list[int] = []
     with suppress(OutOfBudget):
+        puzzle = best_setting(puzzle, budget)
         if not any(solutions(puzzle, budget)):
             for smaller in _ever_smaller_clashes(GENRES[puzzle.genre].state(puzzle), budget):
                 cells = smaller

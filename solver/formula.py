@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from solver.budget import Budget, TooLarge
 from solver.masks import members
@@ -37,6 +37,7 @@ class Formula:
         self.budget = budget
         self.solver = Solver(name=BACKEND)
         self.variables = TRUE
+        self.shared: dict[Hashable, int] = {}
         self.charged = 0.0
         self.unless: list[int] = []  # literals that waive the rule being encoded
         self.solver.add_clause([TRUE])
@@ -58,6 +59,12 @@ class Formula:
     def variable(self) -> int:
         self.variables += 1
         return self.variables
+
+    def named(self, name: Hashable) -> int:
+        """The variable that several constraints share under one name."""
+        if name not in self.shared:
+            self.shared[name] = self.variable()
+        return self.shared[name]
 
     def having(self, cells: Iterable[int], value: int) -> list[int]:
         """For each cell, the literal that says that it holds `value`."""

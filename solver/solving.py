@@ -60,10 +60,10 @@ def solutions(puzzle: Puzzle, budget: Budget, engine: str = "auto") -> Iterator[
 
 def with_stars(puzzle: Puzzle, timeout: float = DEFAULT_TIMEOUT, effort: float | None = None) -> Puzzle:
     """Fill in a missing number of stars: the one that gives a single solution, or else comes nearest to that."""
-    return _best_setting(puzzle, Budget(timeout, effort))
+    return best_setting(puzzle, Budget(timeout, effort))
 
 
-def _best_setting(puzzle: Puzzle, budget: Budget) -> Puzzle:
+def best_setting(puzzle: Puzzle, budget: Budget) -> Puzzle:
     settings = GENRES[puzzle.genre].settings(puzzle)
     if len(settings) == 1:
         return settings[0]
@@ -82,15 +82,12 @@ def _best_setting(puzzle: Puzzle, budget: Budget) -> Puzzle:
 
 def started_state(puzzle: Puzzle, budget: Budget) -> State | None:
     """The board with all that follows without a guess, or None if that already breaks a rule."""
-    state = GENRES[puzzle.genre].state(_best_setting(puzzle, budget))
+    state = GENRES[puzzle.genre].state(best_setting(puzzle, budget))
     try:
         state.start(budget)
     except Contradiction:
         return None
     return state
-
-
-started_board = started_state
 
 
 def checked(state: State, values: list[int]) -> Grid:
@@ -111,7 +108,11 @@ def violations(puzzle: Puzzle, grid: Grid) -> list[Violation]:
                 values[r, c] = value
             elif isinstance(clue, int) and not genre.shading:
                 values[r, c] = clue
-    return [violation for check in genre.checks for violation in check(puzzle, values)]
+    by_setting = (
+        [violation for check in genre.checks for violation in check(setting, values)]
+        for setting in genre.settings(puzzle)
+    )
+    return min(by_setting, key=len)
 
 
 def check_shape(puzzle: Puzzle, grid: Grid) -> None:

@@ -12,6 +12,9 @@ from solver.budget import Budget, TooLarge
 from solver.formula import Formula
 from solver.model import Cell, Grid, Puzzle
 
+BESIDE: Sequence[Cell] = ((-1, 0), (0, -1), (0, 1), (1, 0))  # steps to the cells that share a side
+AROUND: Sequence[Cell] = tuple((dr, dc) for dr in (-1, 0, 1) for dc in (-1, 0, 1) if dr or dc)
+
 WAVE = 64  # changes followed up between two looks at the budget
 CHANGE_WORK = 1.5
 REVIEW_WORK_PER_CELL = 0.2

@@ -84,7 +84,7 @@ class _Search:
         self.seen: set[tuple[str, frozenset[Change]]] = set()
         self.tried: dict[Candidate, Outcome] = {}
         self.first: list[Candidate] = []
-        for genre in [GENRES[request.genre]] if request.genre else GENRES.values():
+        for genre in [GENRES[request.genre]] if request.genre else (g for g in GENRES.values() if not g.secondary):
             if not self._parent_fits(genre):
                 layouts = dict.fromkeys([*self._evidence(genre).layouts, frozenset()])
                 self.first.append(min(self._offer(genre, layout)[0] for layout in layouts))

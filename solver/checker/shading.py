@@ -18,6 +18,11 @@ def no_letter_clues(puzzle: Puzzle, values: Values) -> Iterator[Violation]:
             yield Violation("letter", (cell,), f"The {clue} at {name_cell(cell)} is no clue in this genre.")
 
 
+def nothing_printed(puzzle: Puzzle, values: Values) -> Iterator[Violation]:
+    for cell, clue in puzzle.clue_cells.items():
+        yield Violation("clue", (cell,), f"This genre has no clues, but there is a {clue} at {name_cell(cell)}.")
+
+
 def blacks_not_adjacent(puzzle: Puzzle, values: Values) -> Iterator[Violation]:
     for (r, c), value in values.items():
         for other in ((r, c + 1), (r + 1, c)) if value == BLACK else ():
@@ -27,21 +32,34 @@ def blacks_not_adjacent(puzzle: Puzzle, values: Values) -> Iterator[Violation]:
 
 
 def whites_in_one_area(puzzle: Puzzle, values: Values) -> Iterator[Violation]:
-    unshaded = [cell for room in puzzle.room_cells for cell in room if values.get(cell) != BLACK]
-    parts = [part for part in areas(unshaded) if any(cell in values for cell in part)]
+    return _one_area(puzzle, values, "white", BLACK)
+
+
+def blacks_in_one_area(puzzle: Puzzle, values: Values) -> Iterator[Violation]:
+    return _one_area(puzzle, values, "black", WHITE)
+
+
+def _one_area(puzzle: Puzzle, values: Values, colour: str, barrier: int) -> Iterator[Violation]:
+    passable = [cell for room in puzzle.room_cells for cell in room if values.get(cell) != barrier]
+    parts = [part for part in areas(passable) if any(cell in values for cell in part)]
     for part in sorted(parts, key=len, reverse=True)[1:]:
-        message = f"The white area at {name_cell(part[0])} is cut off from the rest."
+        message = f"The {colour} area at {name_cell(part[0])} is cut off from the rest."
         yield Violation("connected", tuple(sorted(part)), message)
+
+
+def miscounted(cells: Sequence[Cell], values: Values, count: int) -> str | None:
+    """Says "too many" or "too few" if some cells can no longer have `count` black ones."""
+    shades = [values.get(cell) for cell in cells]
+    if shades.count(BLACK) > count:
+        return "too many"
+    return "too few" if shades.count(BLACK) + shades.count(None) < count else None
 
 
 def counts_met(puzzle: Puzzle, values: Values) -> Iterator[Violation]:
     for room in puzzle.room_cells:
-        shades = [values.get(cell) for cell in room]
-        black, unknown = shades.count(BLACK), shades.count(None)
         for r, c in room:
             clue = puzzle.clues[r][c]
-            if isinstance(clue, int) and not black <= clue <= black + unknown:
-                fault = "too many" if black > clue else "too few"
+            if isinstance(clue, int) and (fault := miscounted(room, values, clue)):
                 message = f"The room with the {clue} at {name_cell((r, c))} has {fault} black cells."
                 yield Violation("count", room, message)
 

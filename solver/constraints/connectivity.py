@@ -1,6 +1,6 @@
-"""The white cells are connected.
+"""The white cells are connected, where black cells never share a side. `area` has the general form.
 
-Black cells never share a side, so they can cut the white area only by a chain of cells that touch at
+Such black cells can cut the white area only by a chain of cells that touch at
 corners and that closes into a loop, alone or through the frame. We therefore work on the corners: a
 black cell ties its corners together, the frame and blocked cells tie theirs from the start, and
 no black cell may tie two corners that are tied already. That test is local, and a loop is a short clause.
@@ -10,11 +10,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from solver.constraints.shading import BESIDE
 from solver.formula import Formula
 from solver.masks import ANY, CAN_BLACK, CAN_WHITE, EITHER
 from solver.model import BLACK, WHITE, Puzzle, areas
-from solver.state import Constraint, Contradiction, State, indices, neighbours
+from solver.state import BESIDE, Constraint, Contradiction, State, indices, neighbours
 
 RULE = "the white cells are connected"
 FRAME = 0  # the corner that stands for the whole frame

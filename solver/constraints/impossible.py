@@ -27,3 +27,8 @@ def no_letters(puzzle: Puzzle) -> Iterator[Constraint]:
     for cell, clue in puzzle.clue_cells.items():
         if clue in LETTERS:
             yield Impossible("clues are numbers", indices(puzzle, [cell]))
+
+
+def no_clues(puzzle: Puzzle) -> Iterator[Constraint]:
+    for cell in puzzle.clue_cells:
+        yield Impossible("this genre has no clues", indices(puzzle, [cell]))

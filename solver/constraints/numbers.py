@@ -8,9 +8,7 @@ from solver.constraints.impossible import no_letters
 from solver.formula import Formula
 from solver.masks import ANY
 from solver.model import Puzzle
-from solver.state import Constraint, Contradiction, State, indices, neighbours
-
-AROUND = [(dr, dc) for dr in (-1, 0, 1) for dc in (-1, 0, 1) if dr or dc]
+from solver.state import AROUND, Constraint, Contradiction, State, indices, neighbours
 
 
 class Given(Constraint):

@@ -11,10 +11,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from solver.constraints.connectivity import FRAME, RULE, corner_table
-from solver.constraints.shading import BESIDE, Count, room_counts
+from solver.constraints.shading import Count, room_counts
 from solver.formula import Formula
 from solver.model import BLACK, Puzzle
-from solver.state import Constraint
+from solver.state import BESIDE, Constraint
 
 MIN_CELLS = 30  # smaller regions are searched quickly without the bound
 MIN_DENSITY = 0.28  # black cells per cell; a large region holds about a third at most

@@ -9,16 +9,15 @@ from solver.constraints.impossible import Impossible
 from solver.formula import Formula
 from solver.masks import ANY, CAN_BLACK, CAN_WHITE, EITHER
 from solver.model import BLACK, WHITE, Cell, Puzzle
-from solver.state import Constraint, Contradiction, State, indices, neighbours
-
-BESIDE = [(-1, 0), (0, -1), (0, 1), (1, 0)]
+from solver.state import AROUND, BESIDE, Constraint, Contradiction, State, indices, neighbours
 
 
 class BlacksApart(Constraint):
     rule = "black cells do not share a side"
+    steps = BESIDE
 
     def __init__(self, puzzle: Puzzle) -> None:
-        self.beside = neighbours(puzzle, BESIDE)
+        self.beside = neighbours(puzzle, self.steps)
         self.triggers = [cell for cell, others in enumerate(self.beside) if others]
 
     def decided(self, state: State, cell: int) -> None:
@@ -33,15 +32,22 @@ class BlacksApart(Constraint):
         formula.add_all([[white[a], white[b]] for a in cells for b in self.beside[a] if a < b])
 
 
+class StarsApart(BlacksApart):
+    rule = "stars do not touch"
+    steps = AROUND
+
+
 class Count(Constraint):
-    """A room has `count` black cells, as the clue in the cell `clue` says."""
+    """A room, row or column has `count` black cells: by the genre's own rule, or as the clue in a cell says."""
 
     rule = "a room has as many black cells as its number"
 
-    def __init__(self, cells: Sequence[int], count: int, clue: int) -> None:
+    def __init__(
+        self, cells: Sequence[int], count: int, clue: int | None = None, kind: str = "room", rule: str = rule
+    ) -> None:
         self.cells = self.watches = cells
-        self.count = count
-        self.clues = (clue,)
+        self.count, self.kind, self.rule = count, kind, rule
+        self.clues = () if clue is None else (clue,)
 
     def review(self, state: State) -> None:
         masks = [state.options[cell] for cell in self.cells]
@@ -63,28 +69,35 @@ class Count(Constraint):
         formula.exactly(formula.having(self.cells, BLACK), self.count)
 
 
-class Spanner(Constraint):
-    """A straight run of cells from just before one border to just past the next has a black cell."""
+class NotAll(Constraint):
+    """Some cells are not all of one colour, `value`."""
 
-    rule = "a white run does not cross two borders"
-
-    def __init__(self, cells: Sequence[int]) -> None:
+    def __init__(self, cells: Sequence[int], value: int, rule: str) -> None:
         self.cells = self.triggers = cells
+        self.value, self.rule = value, rule
 
     def decided(self, state: State, cell: int) -> None:
-        options = state.options
+        options, same = state.options, 1 << self.value
         last = None
         for other in self.cells:
-            if options[other] != CAN_WHITE:
+            if options[other] != same:
                 if last is not None:
                     return
                 last = other
+        reason = (self, self.cells, EITHER ^ same)
         if last is None:
-            raise Contradiction((self, self.cells, CAN_BLACK))
-        state.keep(last, CAN_BLACK, (self, self.cells, CAN_BLACK))
+            raise Contradiction(reason)
+        state.keep(last, EITHER ^ same, reason)
 
     def encode(self, formula: Formula) -> None:
-        formula.add(formula.having(self.cells, BLACK))
+        formula.add([-literal for literal in formula.having(self.cells, self.value)])
+
+
+class Spanner(NotAll):
+    """A straight run of cells from just before one border to just past the next has a black cell."""
+
+    def __init__(self, cells: Sequence[int]) -> None:
+        super().__init__(cells, WHITE, "a white run does not cross two borders")
 
 
 class HalfTurn(Constraint):
@@ -178,3 +191,14 @@ def spanners(puzzle: Puzzle) -> Iterator[Constraint]:
         for first, second in pairwise(before_borders):
             if None not in (room_of[first], room_of[second], room_of[second + step]):
                 yield Spanner(tuple(range(first, second + step + 1, step)))
+
+
+def blocks(puzzle: Puzzle, height: int, width: int) -> Iterator[list[int]]:
+    """The cells of each rectangle of that size in which none is blocked."""
+    rows, cols = puzzle.rows, puzzle.cols
+    blocked = {r * cols + c for r, row in enumerate(puzzle.rooms) for c, room in enumerate(row) if room is None}
+    offsets = [r * cols + c for r in range(height) for c in range(width)]
+    for r in range(rows - height + 1):
+        for corner in range(r * cols, (r + 1) * cols - width + 1):
+            if blocked.isdisjoint(cells := [corner + offset for offset in offsets]):
+                yield cells

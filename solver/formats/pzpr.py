@@ -7,19 +7,37 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from solver.genres import GENRES, Genre, genre_named
+from solver.genres.genre import Link
 from solver.model import LETTERS, Cell, Clue, Puzzle, PuzzleError, Wall, check_size, quote
+from solver.names import IDENTITIES, spelling
 
 BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 16: (4, 4), 25: (5, 5)}  # size: rows and columns of a box
 NUMBER = re.compile(r"[0-9]{1,9}")
 
 
-def linked_genre(name: str) -> Genre:
-    """The genre that puzz.link means by a name."""
-    try:
-        return GENRES[genre_named(name).link_name or ""]
-    except (PuzzleError, KeyError):
-        known = ", ".join(dict.fromkeys(genre.link_name for genre in GENRES.values() if genre.link_name))
-        raise PuzzleError(f"the genre {quote(name)} is not one that roomscan reads here: {known}") from None
+def linked_genres() -> dict[str, tuple[Genre, Link]]:
+    """By each name that puzz.link uses, the first genre that is stored under it."""
+    linked: dict[str, tuple[Genre, Link]] = {}
+    for genre in GENRES.values():
+        if genre.link:
+            linked.setdefault(genre.link.name, (genre, genre.link))
+    return linked
+
+
+def linked_genre(name: str) -> tuple[Genre, Link]:
+    """The genre that puzz.link means by a name, and how it stores it."""
+    linked = linked_genres()
+    if name not in linked and spelling(name) in IDENTITIES and (link := genre_named(name).link):
+        name = link.name
+    if name not in linked:
+        raise PuzzleError(f"the genre {quote(name)} is not one that roomscan reads here: {', '.join(linked)}")
+    return linked[name]
+
+
+def read_stars(text: str) -> int:
+    if not NUMBER.fullmatch(text):
+        raise PuzzleError(f"the number of stars must follow the size, but there is {quote(text)}")
+    return int(text)
 
 
 def variant_error(name: str) -> PuzzleError:
@@ -68,11 +86,12 @@ def build(
     clues: Mapping[Cell, Clue],
     borders: Iterable[Wall],
     blocked: Collection[Cell] = (),
+    stars: int | None = None,
 ) -> Puzzle:
     """The puzzle, under whichever genre of this puzz.link name suits its rooms best."""
     table = [[None if (r, c) in blocked else clues.get((r, c)) for c in range(size[1])] for r in range(size[0])]
-    puzzle = Puzzle.from_borders(genre.name, table, borders, blocked)
-    namesakes = [other for other in GENRES.values() if other.link_name == genre.link_name]
+    puzzle = Puzzle.from_borders(genre.name, table, borders, blocked, stars)
+    namesakes = [other for other in GENRES.values() if other.link == genre.link]
     best = min(namesakes, key=lambda other: len(other.misfits(puzzle)))
     return puzzle if best is genre else replace(puzzle, genre=best.name)
 
@@ -81,13 +100,15 @@ def stored_clues(puzzle: Puzzle) -> Mapping[Cell, Clue] | None:
     """The clues where puzz.link keeps them, or None if it has no way to hold this puzzle."""
     genre = GENRES[puzzle.genre]
     has_holes = any(None in row for row in puzzle.rooms)
-    if genre.link_name is None or any(clue in LETTERS for clue in puzzle.clue_cells.values()):
+    if genre.link is None or any(clue in LETTERS for clue in puzzle.clue_cells.values()):
         return None
-    if genre.link_boxes:
+    if genre.link.boxes:
         boxed = puzzle.rows == puzzle.cols and puzzle.rows in BOXES and not has_holes
         return puzzle.clue_cells if boxed and puzzle.borders == box_borders(puzzle.rows, puzzle.cols) else None
-    if not genre.shading:
+    if genre.clues == "cell":
         return puzzle.clue_cells
+    if genre.clues == "none":
+        return None if has_holes or puzzle.clue_cells else {}
     clues = {
         clue_cell(room): puzzle.clue_cells[cell]
         for room in puzzle.room_cells

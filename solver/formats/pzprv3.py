@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from solver.formats import pzpr
 from solver.formats.entry import Entry
@@ -23,6 +23,7 @@ from solver.model import (
     Wall,
     quote,
 )
+from solver.solving import with_stars
 
 OLD_HEADER, NEW_HEADER = "pzprv3", "pzprv3.1"
 START = re.compile(r"\s*(?P<variant>v:[^\n/]*[\n/]\s*)?pzprv3")
@@ -43,14 +44,21 @@ def from_pzprv3(text: str) -> Entry:
         raise pzpr.variant_error(next(lines, ""))
     if header not in (OLD_HEADER, NEW_HEADER):
         raise PuzzleError(f"the header {quote(header)} is neither {OLD_HEADER} nor {NEW_HEADER}")
-    genre = pzpr.linked_genre(name)
+    genre, link = pzpr.linked_genre(name)
     height = next(lines, "")
-    size = pzpr.read_size(height, height if genre.link_boxes else next(lines, ""))
-    if genre.link_boxes:
+    size = pzpr.read_size(height, height if link.boxes else next(lines, ""))
+    stars = pzpr.read_stars(next(lines, "")) if genre.star_counts else None
+    first = next(lines, None)
+    lines = chain([first] if first else [], lines)
+    if link.boxes:
         borders = list(pzpr.box_borders(*size))
+    elif first is None:  # missing final blocks count as empty, and here all are
+        borders = []
+    elif genre.clues == "none" or (genre.clues == "room" and header == OLD_HEADER):
+        borders = _room_borders(lines, *size)
     else:
-        borders = (_room_borders if genre.shading and header == OLD_HEADER else _walls)(lines, *size)
-    printed = _block(lines, *size, "clues", optional=True)
+        borders = _walls(lines, *size)
+    printed = _block(lines, *size, "clues", optional=True) if genre.has_clues else {}
     holes = {cell for cell, token in printed.items() if token == HOLE}
     clues = {cell: _clue(token) for cell, token in printed.items() if cell not in holes}
     answer = _block(lines, *size, "answer", optional=True)
@@ -58,15 +66,15 @@ def from_pzprv3(text: str) -> Entry:
         tuple(_mark(answer.get((r, c), EMPTY), genre.shading) for c in range(size[1])) for r in range(size[0])
     )
     marked = any(mark is not None for row in marks for mark in row)
-    return Entry(pzpr.build(genre, size, clues, borders, holes), marks if marked else None)
+    return Entry(pzpr.build(genre, size, clues, borders, holes, stars), marks if marked else None)
 
 
 def to_pzprv3(puzzle: Puzzle, marks: Grid | None = None) -> str | None:
     """The text of the file, or None if the format has no way to hold this puzzle."""
-    if (clues := pzpr.stored_clues(puzzle)) is None:
-        return None
     genre, rows, cols = GENRES[puzzle.genre], puzzle.rows, puzzle.cols
-    needs_walls = genre.shading and bool(puzzle.walls)
+    if genre.link is None or (clues := pzpr.stored_clues(puzzle)) is None:
+        return None
+    newer = genre.clues == "room" and (genre.link.walls_always or bool(puzzle.walls))
 
     def clue(r: int, c: int) -> object:
         printed = clues.get((r, c), EMPTY) if puzzle.rooms[r][c] is not None else HOLE
@@ -78,13 +86,18 @@ def to_pzprv3(puzzle: Puzzle, marks: Grid | None = None) -> str | None:
             return next((token for token, shade in SHADES.items() if shade == mark), EMPTY)
         return EMPTY if mark is None or isinstance(puzzle.clues[r][c], int) else mark
 
-    lines = [NEW_HEADER if needs_walls else OLD_HEADER, genre.link_name, rows]
-    if genre.shading and not needs_walls:
-        lines += [cols, len(puzzle.room_cells), *_lines(rows, cols, lambda r, c: puzzle.rooms[r][c])]
-    elif not genre.link_boxes:
-        lines += [cols, *_lines(rows, cols - 1, lambda r, c: int((r, c, "right") in puzzle.borders))]
+    lines: list[object] = [NEW_HEADER if newer else OLD_HEADER, genre.link.name]
+    lines += [rows] if genre.link.boxes else [rows, cols]
+    if genre.star_counts:
+        lines.append(with_stars(puzzle).stars)
+    if genre.clues != "cell" and not newer:
+        lines += [len(puzzle.room_cells), *_lines(rows, cols, lambda r, c: puzzle.rooms[r][c])]
+    elif not genre.link.boxes:
+        lines += _lines(rows, cols - 1, lambda r, c: int((r, c, "right") in puzzle.borders))
         lines += _lines(rows - 1, cols, lambda r, c: int((r, c, "below") in puzzle.borders))
-    return "".join(f"{line}\n" for line in (*lines, *_lines(rows, cols, clue), *_lines(rows, cols, answer)))
+    if genre.has_clues:
+        lines += _lines(rows, cols, clue)
+    return "".join(f"{line}\n" for line in (*lines, *_lines(rows, cols, answer)))
 
 
 def _lines(rows: int, cols: int, token: Callable[[int, int], object]) -> list[str]:

@@ -7,9 +7,9 @@ from solver.model import BLACK, Grid, Puzzle
 
 # Indexed by the bold lines that meet at a corner: up 1, right 2, down 4, left 8.
 JOINTS = "·╵╶└╷│┌├╴┘─┴┐┤┬┼"
-ACROSS, DOWN, SHADE, HATCH, DOT = "─", "│", "█", "░", "∙"
+ACROSS, DOWN, SHADE, HATCH, DOT, STAR = "─", "│", "█", "░", "∙", "★"
 TO_ASCII = str.maketrans(
-    dict.fromkeys(JOINTS, "+") | {JOINTS[0]: " ", ACROSS: "-", DOWN: "|", SHADE: "#", HATCH: "/", DOT: "."}
+    dict.fromkeys(JOINTS, "+") | {JOINTS[0]: " ", ACROSS: "-", DOWN: "|", SHADE: "#", HATCH: "/", DOT: ".", STAR: "*"}
 )
 
 
@@ -46,6 +46,9 @@ def _cell(puzzle: Puzzle, grid: Grid | None, r: int, c: int, width: int) -> str:
         return HATCH * width
     if value is None:
         return printed.center(width)
-    if not GENRES[puzzle.genre].shading:
+    genre = GENRES[puzzle.genre]
+    if not genre.shading:
         return str(value).center(width)
+    if value == BLACK and genre.symbol.shape == "star":
+        return STAR.center(width)
     return printed.center(width, SHADE) if value == BLACK else (printed or DOT).center(width)

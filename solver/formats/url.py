@@ -13,6 +13,7 @@ from solver.formats.entry import Entry
 from solver.formats.pzprv3 import from_pzprv3
 from solver.genres import GENRES, Genre
 from solver.model import UNKNOWN_CLUE, Cell, Clue, Puzzle, PuzzleError, quote
+from solver.solving import with_stars
 
 Slot = TypeVar("Slot")
 
@@ -47,27 +48,35 @@ def from_url(text: str) -> Entry:
     if ADDRESS.match(query) or "/" not in query:
         raise PuzzleError(f"{quote(text)} is not a puzz.link URL; roomscan decodes links and fetches nothing")
     name, *parts = "".join(unquote(re.split("[&#]", query)[0]).split()).split("/")
-    genre = pzpr.linked_genre(_genre_part(name))
+    genre, link = pzpr.linked_genre(_genre_part(name))
     if parts and parts[0].startswith("v:"):
         raise pzpr.variant_error(genre.name)
     if parts and parts[0].isalpha():
         del parts[0]  # flags, of which these genres have none
-    cols, rows, body = [*parts, "", "", ""][:3]
-    return Entry(_decode(genre, pzpr.read_size(rows.rstrip("."), cols), _Body(body)))
+    segments = iter(parts)
+    cols, rows = next(segments, ""), next(segments, "")
+    size = pzpr.read_size(rows.rstrip("."), cols)
+    stars = pzpr.read_stars(next(segments, "")) if genre.star_counts else None
+    body = _Body(next(segments, ""))
+    if link.boxes:
+        return Entry(pzpr.build(genre, size, body.numbers(pzpr.all_cells(*size)), pzpr.box_borders(*size)))
+    return Entry(_decode(genre, size, body, stars))
 
 
 def to_url(puzzle: Puzzle) -> str | None:
     """The puzz.link URL, or None if puzz.link has no way to hold this puzzle."""
-    clues = pzpr.stored_clues(puzzle)
-    if clues is None or any(isinstance(clue, int) and clue > LARGEST_NUMBER for clue in clues.values()):
-        return None
     genre, cells = GENRES[puzzle.genre], pzpr.all_cells(puzzle.rows, puzzle.cols)
-    walls = () if genre.link_boxes else pzpr.wall_slots(puzzle.rows, puzzle.cols)
-    body = "".join(_packed(slots, puzzle.borders) for slots in walls)
-    body += _numbers([pzpr.clue_cell(room) for room in puzzle.room_cells] if genre.shading else cells, clues)
+    if genre.link is None or (clues := pzpr.stored_clues(puzzle)) is None:
+        return None
+    if any(isinstance(clue, int) and clue > LARGEST_NUMBER for clue in clues.values()):
+        return None
+    walls = () if genre.link.boxes else pzpr.wall_slots(puzzle.rows, puzzle.cols)
+    body = f"{with_stars(puzzle).stars}/" if genre.star_counts else ""
+    body += "".join(_packed(slots, puzzle.borders) for slots in walls)
+    body += _numbers(_clue_slots(genre, puzzle), clues)
     if holes := {(r, c) for r, c in cells if puzzle.rooms[r][c] is None}:
         body += _packed(cells, holes)
-    return f"{PREFIX}{genre.link_name}/{puzzle.cols}/{puzzle.rows}/{body}{'/' if body.endswith('.') else ''}"
+    return f"{PREFIX}{genre.link.name}/{puzzle.cols}/{puzzle.rows}/{body}{'/' if body.endswith('.') else ''}"
 
 
 class _Body:
@@ -105,16 +114,17 @@ class _Body:
         return PuzzleError(f"the URL is damaged at {quote(char)}; copy it again in full")
 
 
-def _decode(genre: Genre, size: tuple[int, int], body: _Body) -> Puzzle:
-    cells = pzpr.all_cells(*size)
-    if genre.link_boxes:
-        return pzpr.build(genre, size, body.numbers(cells), pzpr.box_borders(*size))
+def _decode(genre: Genre, size: tuple[int, int], body: _Body, stars: int | None) -> Puzzle:
     borders = [wall for slots in pzpr.wall_slots(*size) for wall in body.bits(slots)]
-    if genre.shading:
-        rooms = pzpr.build(genre, size, {}, borders).room_cells
-        return pzpr.build(genre, size, body.numbers([pzpr.clue_cell(room) for room in rooms]), borders)
-    clues = body.numbers(cells)
-    return pzpr.build(genre, size, clues, borders, set(body.bits(cells)))
+    clues = body.numbers(_clue_slots(genre, pzpr.build(genre, size, {}, borders)))
+    holes = set(body.bits(pzpr.all_cells(*size))) if genre.clues == "cell" else set()
+    return pzpr.build(genre, size, clues, borders, holes, stars)
+
+
+def _clue_slots(genre: Genre, puzzle: Puzzle) -> list[Cell]:
+    if genre.clues == "room":
+        return [pzpr.clue_cell(room) for room in puzzle.room_cells]
+    return pzpr.all_cells(puzzle.rows, puzzle.cols) if genre.has_clues else []
 
 
 def _trimmed(text: str) -> str:

@@ -1,10 +1,14 @@
 """The genres, by name."""
 
+from solver.genres.aqre import AQRE
 from solver.genres.ayeheya import AYEHEYA
 from solver.genres.genre import Genre
 from solver.genres.heyawacky import HEYAWACKY
 from solver.genres.heyawake import HEYAWAKE
+from solver.genres.lits import LITS
+from solver.genres.norinori import NORINORI
 from solver.genres.ripple import RIPPLE
+from solver.genres.star_battle import STAR_BATTLE
 from solver.genres.sudoku import SUDOKU
 from solver.genres.suguru import SUGURU
 from solver.genres.symmetry_heyawake import SYMMETRY_HEYAWAKE
@@ -30,3 +34,4 @@ def genre_named(name: str) -> Genre:
 
 
 register(RIPPLE, HEYAWAKE, HEYAWACKY, AYEHEYA, SYMMETRY_HEYAWAKE, SUGURU, SUDOKU)
+register(NORINORI, LITS, STAR_BATTLE, AQRE)

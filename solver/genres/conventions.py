@@ -10,6 +10,14 @@ def clues_are_numbers(puzzle: Puzzle) -> Iterator[Cell]:
     return (cell for cell, clue in puzzle.clue_cells.items() if clue in LETTERS)
 
 
+def no_cell_has_a_clue(puzzle: Puzzle) -> Iterator[Cell]:
+    return iter(puzzle.clue_cells)
+
+
+def rooms_of_at_least(size: int, puzzle: Puzzle) -> Iterator[Cell]:
+    return (cell for room in puzzle.room_cells if len(room) < size for cell in room)
+
+
 def givens_fit_rooms(puzzle: Puzzle) -> Iterator[Cell]:
     for room in puzzle.room_cells:
         for r, c in room:

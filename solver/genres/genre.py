@@ -36,6 +36,7 @@ class Link(NamedTuple):
 
     name: str
     boxes: bool = False  # it stores no walls, and assumes boxes
+    walls_always: bool = False  # its file lists the walls, even where room ids would do
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,10 +49,12 @@ class Genre:
     aliases: tuple[str, ...] = ()  # further names that a person may type
     statement: str = ""  # the rules, as one paragraph for the solver
     parent: str | None = None
+    secondary: bool = False  # it gives way to the other genres where a picture could be either
 
     shading: bool  # each cell is 1 or 0, not a number
     symbol: Symbol = SHADE
     clues: Literal["cell", "room", "none"]  # what a printed clue speaks of
+    letters: bool = False  # whether "S" and "A" are clues too
     star_counts: tuple[int, ...] = ()  # to try when a puzzle does not give its own
 
     rules: tuple[Rule, ...]
@@ -98,13 +101,3 @@ class Genre:
         masks = [EITHER if self.shading else (2 << len(room)) - 2 for room in puzzle.room_cells]
         options = [CAN_WHITE if room is None else masks[room] for row in puzzle.rooms for room in row]
         return State(puzzle, options, (constraint for rule in self.rules for constraint in rule(puzzle)))
-
-    board = state
-
-    @property
-    def link_name(self) -> str | None:
-        return self.link.name if self.link else None
-
-    @property
-    def link_boxes(self) -> bool:
-        return self.link is not None and self.link.boxes

@@ -31,6 +31,7 @@ SYMMETRY_HEYAWAKE = Genre(
     parent=HEYAWAKE.name,
     shading=True,
     clues="room",
+    letters=True,
     rules=(*RULES, lettered_rooms),
     checks=(*CHECKS, letters_obeyed),
     conventions=(*CONVENTIONS, rooms_are_symmetric),

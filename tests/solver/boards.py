@@ -17,6 +17,11 @@ LATIN_ROOMS = (
     "aaab cabb ccdb cddd",
     "aab aab",
 )
+GROWN = {  # rows, columns and rooms, for the genres in which random borders seldom leave a solution
+    "norinori": [(2, 4, 2), (3, 3, 2), (3, 4, 3), (1, 5, 2)],
+    "lits": [(1, 4, 1), (3, 4, 2), (3, 4, 2), (2, 6, 2), (2, 6, 2)],
+    "star-battle": [(4, 4, 4), (4, 4, 4), (5, 5, 5)],
+}
 
 
 def draw(genre, rooms, clues=None, walls=()):
@@ -32,14 +37,29 @@ def grid(text):
 
 
 def published(shared, name, stride=1):
-    lines = (shared / "puzzles" / f"{name}.jsonl").read_text().splitlines()[::stride]
+    (path,) = (path for folder in ("puzzles", "family") if (path := shared / folder / f"{name}.jsonl").exists())
+    lines = path.read_text().splitlines()[::stride]
     records = map(json.loads, lines)
     return [(from_dict(record).puzzle, tuple(map(tuple, record["solution"]))) for record in records]
 
 
+def grown_rooms(rng, rows, cols, count):
+    """Room ids for `count` rooms, each grown from a random cell."""
+    cells = list(product(range(rows), range(cols)))
+    ids = {cell: room for room, cell in enumerate(rng.sample(cells, count))}
+    while len(ids) < len(cells):
+        (r, c), (dr, dc) = rng.choice(list(ids)), rng.choice([(0, 1), (1, 0), (0, -1), (-1, 0)])
+        if (r + dr, c + dc) in cells:
+            ids.setdefault((r + dr, c + dc), ids[r, c])
+    return [[ids[r, c] for c in range(cols)] for r in range(rows)]
+
+
 def random_puzzle(genre, seed):
-    """At most 12 cells (sudoku: 16), now and then with blocked cells, inner walls and impossible clues."""
+    """Few enough cells for brute force; now and then blocked cells, inner walls and impossible clues."""
     rng = Random(f"{genre} {seed}")
+    if genre in GROWN and seed % 4:
+        rows, cols, count = rng.choice(GROWN[genre])
+        return Puzzle(genre, grown_rooms(rng, rows, cols, count), [[None] * cols] * rows, stars=1)
     if genre == "sudoku":
         blank = draw(genre, rng.choice(LATIN_ROOMS))
     else:
@@ -51,6 +71,8 @@ def random_puzzle(genre, seed):
         blocked = rng.sample(cells, min(len(cells) - 1, rng.choice([0, 0, 0, 1, 2, 3])))
         borders = [edge for edge in edges if rng.random() < bold]
         blank = Puzzle.from_borders(genre, [[None] * cols] * rows, borders, blocked)
+    if not GENRES[genre].has_clues and seed % 10:
+        return blank
     clues = [list(row) for row in blank.clues]
     for room in blank.room_cells:
         if GENRES[genre].shading:

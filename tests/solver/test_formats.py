@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from urllib.parse import quote
 
 import pytest
@@ -21,8 +22,9 @@ def only(data, genre=None):
     return item
 
 
-def test_the_vectors_of_pzprjs(shared):
-    for line in (shared / "puzzlink-vectors.jsonl").read_text().splitlines():
+@pytest.mark.parametrize("folder", [".", "family"])
+def test_the_vectors_of_pzprjs(shared, folder):
+    for line in (shared / folder / "puzzlink-vectors.jsonl").read_text().splitlines():
         vector = json.loads(line)
         puzzle = from_dict(vector).puzzle
         assert all(only(vector[form]) == Entry(puzzle) for form in ("url", "pzprv3", "pzprv3_old") if form in vector)
@@ -40,6 +42,10 @@ def test_the_vectors_of_pzprjs(shared):
         draw("heyawacky", "abb aaa", "1.. ..."),
         draw("ayeheya", "a a b", "0 . 1"),
         draw("sudoku", "aabb aabb ccdd ccdd", "1... .... .... ...?"),
+        draw("norinori", "aab abb"),
+        draw("lits", "aaaa bbbb"),
+        draw("aqre", "abb aaa", "1?. ..."),
+        replace(draw("star-battle", "aab acb ccb"), stars=2),
         Puzzle("ripple", [[0] * 50], [[16, 300, *[None] * 47, 255]]),
     ],
 )

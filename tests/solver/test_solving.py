@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from solver import Puzzle, clash, nearest, settled, solve
+from solver import Puzzle, clash, nearest, settled, solve, with_stars
 from solver.budget import Budget
 from solver.constraints import packing
 from solver.engines import ENGINES
@@ -131,6 +131,15 @@ def test_an_empty_board_gives_up_or_finds_two_solutions_the_same_way_each_time(g
     outcome = solve(one_room(genre, size), timeout=math.inf, effort=1)
     assert outcome.status in ("multiple", "timeout")
     assert outcome == solve(one_room(genre, size), timeout=math.inf, effort=1)
+
+
+@pytest.mark.parametrize(("name", "stride"), [("norinori", 20), ("lits", 25), ("star-battle", 20), ("aqre", 10)])
+def test_published_puzzles_of_the_family_need_no_number_of_stars(shared, name, stride):
+    for puzzle, solution in published(shared, name, stride):
+        assert GENRES[name].fits(puzzle)
+        assert with_stars(replace(puzzle, stars=None)) == puzzle
+        outcome = solve(puzzle)
+        assert (outcome.status, outcome.solution) == ("unique", solution)
 
 
 def test_an_unknown_engine_is_refused():
