@@ -11,14 +11,16 @@ from pathlib import Path
 
 import psutil
 
+from training.data import DATA as DATA
+from training.data import SETTING
+
 ROOT = Path(__file__).resolve().parent.parent
-DATA = ROOT.parent / "shared" / "data"
 ROOMSCAN = [sys.executable, str(ROOT / "cli.py")]
 
 
 def need_data() -> None:
     if not DATA.is_dir():
-        print("skipped: the labelled data set is not beside this checkout (../shared/data)")
+        print(f"skipped: this needs the labelled data; set {SETTING} to its folder")
         sys.exit(0)
 
 

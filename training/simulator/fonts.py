@@ -15,11 +15,11 @@ from PIL import Image, ImageDraw, ImageFont
 from vision.arrays import Array
 
 TRAINING = """adf-baskervald adf-berenis adf-gillius adf-switzera adf-universalis adf-verana allerta b612
-bebas-neue cabin cantarell cmu comfortaa courier-prime crosextra-carlito dejavu-core dejavu-extra dosis
+bebas-neue cabin cantarell cmu comfortaa comic-neue courier-prime crosextra-carlito dejavu-core dejavu-extra dosis
 freefont-ttf gemunu-libre gfs-didot go hack inconsolata inter ipafont-gothic junction jura lato
 league-spartan liberation2 linuxlibertine motoya-l-maruberi national-park oldstandard open-sans opendin
 osifont play quattrocento quicksand roadgeek roboto-slab roboto-unhinted routed-gothic sil-andika
-sil-gentium-basic tuffy urw-base35 vlgothic vollkorn yanone-kaffeesatz"""
+sil-gentium-basic terminus tuffy urw-base35 vlgothic vollkorn yanone-kaffeesatz"""
 HELD_OUT = """adf-libris adf-tribun clear-sans crosextra-caladea karla manrope oxygen paratype
 sawarabi-gothic sil-charis sora yrsa-rasa"""
 SCRIPT = "breip bwht dkg-handwriting humor-sans klee kristi rufscript sjfonts smc-chilanka tlwg-purisa-ttf tomsontalks"
@@ -69,6 +69,23 @@ def glyph(path: str, text: str) -> Array:
     canvas = Image.new("L", (right - left + 4, bottom - top + 4))
     ImageDraw.Draw(canvas).text((2 - left, 2 - top), text, 255, font)
     return np.asarray(canvas.crop(canvas.getbbox()))
+
+
+@cache
+def pixel_glyph(path: str, text: str, size: int) -> Array:
+    """The same in a bitmap font: hinted to `size` pixels with no grey, then enlarged into squares."""
+    font = ImageFont.truetype(path, size)
+    canvas = Image.new("L", (size * (len(text) + 2), size * 3))
+    draw = ImageDraw.Draw(canvas)
+    draw.fontmode = "1"
+    draw.text((size, size), text, 255, font)
+    ink = canvas.crop(canvas.getbbox())
+    return np.asarray(ink.resize((max(1, ink.width * HEIGHT // ink.height), HEIGHT), Image.Resampling.NEAREST))
+
+
+def family(path: str) -> str:
+    """The name by which a browser knows a font."""
+    return str(_sized(path).getname()[0])
 
 
 if __name__ == "__main__":

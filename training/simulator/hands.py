@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import cv2
 import numpy as np
 from skimage.morphology import skeletonize
 
+from training.data import HANDWRITING
 from training.simulator import fonts
 from training.simulator.canvas import Rng, chance, strokes
 from vision.arrays import Array
 
-HANDWRITING = Path(__file__).resolve().parents[2] / "shared" / "data" / "handwriting.npz"
 HELD_OUT_EVERY = 6  # writers whose number divides by this never reach training
 HEIGHT = 56  # pixels; the height of a digit's mask
 
@@ -82,10 +81,13 @@ class Hand:
 
 
 def pick_hand(rng: Rng, held_out: bool) -> Hand:
-    """A writer for training, or one of the real writers who are kept out of it."""
+    """A writer for training, or one of the real writers who are kept out of it.
+
+    Without the handwriting file, pen paths take the place of the real writers.
+    """
     draw = 0.0 if held_out else rng.random()
     digits = None
-    if draw < 0.76:
+    if draw < 0.76 and HANDWRITING.exists():
         sources = _writers(held_out)
         writers = sources[rng.choice(len(sources), p=[0.5, 0.5] if held_out else [0.58, 0.28, 0.14])]
         digits = writers[rng.integers(len(writers))]
@@ -98,8 +100,6 @@ def pick_hand(rng: Rng, held_out: bool) -> Hand:
 @cache
 def _writers(held_out: bool) -> list[list[dict[int, Array]]]:
     """For each source, each writer's digits by value."""
-    if not HANDWRITING.exists():
-        raise SystemExit("Handwriting needs ../shared/data/handwriting.npz beside the checkout")
     data = np.load(HANDWRITING)
     images, labels, writer, source = (data[key] for key in ("images", "labels", "writer", "source"))
     sources = []

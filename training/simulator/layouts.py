@@ -47,6 +47,20 @@ def random_layout(rng: Rng, rows: int, cols: int, filled: bool) -> Layout:
     return Layout(rooms, clues, shading, marks, f"No. {rng.integers(1, 300)}")
 
 
+def shaded_layout(rng: Rng, rows: int, cols: int, dotted: bool) -> Layout:
+    """A shading answer with many clues to mark over. In half of them black cells touch, as in LITS."""
+    cells = [(r, c) for r in range(rows) for c in range(cols)]
+    density, touching = rng.uniform(0.2, 0.65), rng.choice([0.06, 1])
+    clues = {cell: random_count(rng) for cell in cells if chance(rng, density)}
+    marks: dict[Cell, int] = {}
+    for r, c in cells:
+        if chance(rng, 0.45) and (chance(rng, touching) or 1 not in (marks.get((r - 1, c)), marks.get((r, c - 1)))):
+            marks[r, c] = 1
+        elif dotted and chance(rng, 0.75):
+            marks[r, c] = 0
+    return Layout(_random_rooms(rng, rows, cols), clues, True, marks)
+
+
 def _random_clue(rng: Rng, shading: bool) -> int | str:
     draw = rng.random()
     if draw < 0.06:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -33,11 +34,13 @@ def random_pen(rng: Rng) -> Pen:
     return Pen(np.full(3, rng.uniform(0.05, 0.2)) if draw < 0.92 else tint(rng, 0.8) * 0.7, 0.08)
 
 
-def write_digits(rng: Rng, grid: Print, layout: Layout, hand: Hand) -> None:
+def write_digits(rng: Rng, grid: Print, layout: Layout, hand: Hand, notes: bool) -> Pen:
+    """Write the answers, on some pages among a few `notes`. Returns the pen."""
     pen = random_pen(rng)
     cell = min(grid.ys[1] - grid.ys[0], grid.xs[1] - grid.xs[0])
     size, stray = rng.uniform(0.42, 0.86), rng.uniform(0.015, 0.07)
     noting, rubbing, crossing = (rng.choice([0, rate]) for rate in (0.6, 0.35, 0.05))
+    noting = noting if notes else 0
 
     def write(number: int, height: float, x: float, y: float, pressure: float = 1.0) -> None:
         ink = hand.write(rng, number)
@@ -86,12 +89,18 @@ def write_digits(rng: Rng, grid: Print, layout: Layout, hand: Hand) -> None:
             note(x, y, 1.0 if mark is None else 0.7)
         if mark is not None:
             write(mark, height, x + rng.normal(0, stray) * cell, y + rng.normal(0, stray) * cell)
+    return pen
 
 
-def shade_cells(rng: Rng, grid: Print, layout: Layout, style: Style, printed: bool) -> None:
+def shade_cells(
+    rng: Rng, grid: Print, layout: Layout, style: Style, printed: bool, manners: Sequence[str] = ()
+) -> None:
+    """Shade in one of `manners`, by default in any, and dot the white cells."""
     pen = random_pen(rng)
     width, cell = int(grid.xs[1] - grid.xs[0]), int(grid.ys[1] - grid.ys[0])
     manner = str(rng.choice(["scribble", "hatch", "solid", "screen"], p=[0.5, 0.15, 0.15, 0.2]))
+    if manners:
+        manner = str(rng.choice(manners))
     manner = "screen" if printed else manner
     fill = np.full(3, rng.uniform(0, 0.7)) * (tint(rng, 0.5) if chance(rng, 0.2) else 1)
     crosses, rings, dot = chance(rng, 0.3), chance(rng, 0.1), rng.uniform(0.06, 0.17)

@@ -37,6 +37,10 @@ class Style:
     fading: float  # the share of clues that are printed much fainter than the rest
     ground: str
     wear: float
+    pixels: int = 0  # the size of a bitmap font; 0 for smooth type
+    second_colour: Array | None = None  # of about half of the clues
+    backing: str = "none"  # what each clue stands on: "cell", "square", "disc", or in a "ring"
+    backing_colour: Array | None = None
 
 
 def plain_style(font: str, shading: bool) -> Style:
@@ -117,23 +121,32 @@ def print_grid(rng: Rng, layout: Layout, style: Style, cell: int) -> Print:
     lines = _lines(rng, layout.rooms, style, grid)
     if style.wear:
         lines *= np.clip(1 - style.wear * np.abs(clouds(rng, lines.shape, cell * rng.uniform(0.1, 1))), 0.3, 1)
+    if style.backing_colour is not None:
+        backing = _backing(rng, style.backing, width, cell)
+        for r, c in layout.clues:
+            stamp(canvas, backing, grid.xs[c] - 0.5, grid.ys[r] - 0.5, style.backing_colour, opaque=True)
     stamp(canvas, lines, 0, 0, style.line_colour, opaque=True)
     for (r, c), clue in layout.clues.items():
-        print_text(
-            grid,
-            r,
-            c,
-            str(clue),
-            style,
-            style.clue_colour,
-            rng.uniform(0.22, 0.6) if chance(rng, style.fading) else 1,
-        )
+        colour = style.second_colour if style.second_colour is not None and chance(rng, 0.5) else style.clue_colour
+        strength = rng.uniform(0.22, 0.6) if chance(rng, style.fading) else 1
+        print_text(grid, r, c, str(clue), style, colour, strength)
     return grid
+
+
+def _backing(rng: Rng, shape: str, width: int, height: int) -> Array:
+    """The coverage, over one cell, of what a clue stands on."""
+    across, down = np.meshgrid(*((np.arange(n, dtype=np.float32) + 0.5) / n - 0.5 for n in (width, height)))
+    reach = 0.6 if shape == "cell" else rng.uniform(0.37, 0.46)
+    distance = np.hypot(across, down) if shape in ("disc", "ring") else np.maximum(abs(across), abs(down))
+    inside = reach - distance
+    if shape == "ring":
+        inside = rng.uniform(0.01, 0.025) - abs(inside)
+    return np.asarray(np.clip(inside * height + 0.5, 0, 1))
 
 
 def print_text(grid: Print, r: int, c: int, text: str, style: Style, colour: Array, strength: float = 1.0) -> None:
     width, cell = grid.xs[1] - grid.xs[0], grid.ys[1] - grid.ys[0]
-    glyph = fonts.glyph(style.font, text)
+    glyph = fonts.pixel_glyph(style.font, text, style.pixels) if style.pixels else fonts.glyph(style.font, text)
     if lean := round(style.clue_slant * len(glyph)):
         shear = np.array([[1, -style.clue_slant, lean], [0, 1, 0]])
         glyph = cv2.warpAffine(glyph, shear, (glyph.shape[1] + lean, len(glyph)))
@@ -163,6 +176,13 @@ def _ground(rng: Rng, layout: Layout, style: Style) -> Array:
             ground[cell] = 0.5 + palette[0] / 2
         r, c = (rng.integers(n - 1) for n in layout.rooms.shape)
         ground[r : r + rng.integers(1, 4), c : c + 3] = palette[2]
+    elif style.ground in ("vivid rooms", "vivid cells"):
+        vivid = np.array([tint(rng, rng.choice([0, 0.3, 0.55])) * rng.uniform(0.65, 0.95) for _ in range(5)])
+        if style.ground == "vivid rooms":
+            ground = vivid[rng.integers(5, size=layout.rooms.max() + 1)[layout.rooms]]
+        else:
+            tinted = rng.random(layout.rooms.shape) < rng.uniform(0.1, 0.5)
+            ground[tinted] = vivid[rng.integers(rng.choice([1, 1, 5]), size=tinted.sum())]
     ground[layout.rooms == BLOCKED] = style.line_colour
     return ground
 

@@ -21,6 +21,8 @@ WORDS = "each room holds numbers from 1 to its size and equal ones keep apart Sh
 class Sheet:
     canvas: Array
     meshes: list[Mesh]  # of the grids that were given, then of other lattices on the page
+    detail: float = 1.0  # the smallest print's height in cells
+    smooth: bool = True  # whether a screenshot is resampled; if not, it has the canvas's own pixels
 
 
 def set_page(rng: Rng, grids: list[Print], captions: list[str], style: Style, margin: float, clutter: bool) -> Sheet:

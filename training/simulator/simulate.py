@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from training.simulator import camera, fonts, marking
+from training.simulator.candidates import pencil_candidates
 from training.simulator.canvas import Rng, chance
 from training.simulator.hands import Hand, pick_hand
 from training.simulator.layouts import Layout
-from training.simulator.printing import plain_style, print_grid, random_style
-from training.simulator.sheet import set_page, show_through
+from training.simulator.notations import Notation, mark_cells
+from training.simulator.printing import Print, Style, plain_style, print_grid, random_style
+from training.simulator.sheet import Sheet, set_page, show_through
+from training.simulator.unusual import unusual_style
 from vision.arrays import Array
 from vision.mesh import Mesh
+
+LEAST_CELL = 40  # pixels; a page is drawn at least this fine, and the camera reduces it
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,9 @@ class Conditions:
     plain: bool = False  # black on white, as in a puzzle magazine
     hand: Hand | None = None  # who writes the digits; by default, anyone
     printed_answers: bool = False  # black cells are solid, as a publisher prints them
+    unusual: bool = False  # print that few publishers use: tiny, bitmap, in two colours, on tints or on black
+    notation: Notation | None = None  # how black and white cells are marked; by default, shading and dots
+    candidates: bool = False  # small digits in most open cells, and beside some answers
 
 
 def random_medium(rng: Rng) -> str:
@@ -34,32 +42,56 @@ def random_medium(rng: Rng) -> str:
 
 def simulate(rng: Rng, layouts: list[Layout], conditions: Conditions) -> tuple[Array, list[Mesh]]:
     """A BGR picture, and the meshes of the layouts followed by those of other lattices on the page."""
+    return shoot(rng, typeset(rng, layouts, conditions), conditions)
+
+
+def typeset(rng: Rng, layouts: list[Layout], conditions: Conditions) -> Sheet:
+    """The flat page, printed and filled in."""
     screen, training = conditions.medium == "screen", conditions.training
     native = screen and chance(rng, 0.6)
-    cell = round(conditions.cell if native else max(40, conditions.cell * 1.15))
+    cell = round(conditions.cell if native else max(LEAST_CELL, conditions.cell * 1.15))
     font = fonts.pick_font(rng, f"{fonts.TRAINING} {fonts.COMMON}" if training else fonts.HELD_OUT)
     grids, detail = [], 1.0
     for layout in layouts:
         style = random_style(rng, font, layout.shading, conditions.cell, training)
-        style = plain_style(font, layout.shading) if conditions.plain else style
+        if conditions.plain:
+            style = plain_style(font, layout.shading)
+        elif conditions.unusual:
+            style = unusual_style(rng, style, layout, conditions.cell)
         detail = min(detail, style.clue_height)
         grid = print_grid(rng, layout, style, cell)
-        if layout.marks and layout.shading:
-            marking.shade_cells(rng, grid, layout, style, conditions.printed_answers)
-        elif layout.marks and screen and not training and np.ptp(style.clue_colour) == 0:
-            marking.type_digits(rng, grid, layout, style)
-        elif layout.marks:
-            marking.write_digits(rng, grid, layout, conditions.hand or pick_hand(rng, held_out=not training))
+        if layout.marks:
+            _fill_in(rng, grid, layout, style, conditions)
         if not screen and not conditions.plain:
             marking.add_flaws(rng, grid)
         grids.append(grid)
     captions = [layout.caption for layout in layouts]
     sheet = set_page(rng, grids, captions, style, conditions.margin, conditions.clutter)
-    if screen:
-        return camera.screenshot(rng, sheet, 1 if native else conditions.cell / cell)
-    if chance(rng, 0.45):
+    if not screen and chance(rng, 0.45):
         show_through(rng, sheet, font)
-    return camera.photograph(rng, sheet, conditions.cell / cell, conditions.medium, detail, training)
+    return replace(sheet, detail=detail, smooth=not native)
+
+
+def shoot(rng: Rng, sheet: Sheet, conditions: Conditions) -> tuple[Array, list[Mesh]]:
+    """The picture of a page, and where its grids lie in it."""
+    scale = conditions.cell / sheet.meshes[0].cell_shape[0] if sheet.smooth else 1
+    if conditions.medium == "screen":
+        return camera.screenshot(rng, sheet, scale)
+    return camera.photograph(rng, sheet, scale, conditions.medium, sheet.detail, conditions.training)
+
+
+def _fill_in(rng: Rng, grid: Print, layout: Layout, style: Style, conditions: Conditions) -> None:
+    if conditions.notation and layout.shading:
+        mark_cells(rng, grid, layout, style, conditions.notation)
+    elif layout.shading:
+        marking.shade_cells(rng, grid, layout, style, conditions.printed_answers)
+    elif conditions.medium == "screen" and not conditions.training and np.ptp(style.clue_colour) == 0:
+        marking.type_digits(rng, grid, layout, style)
+    else:
+        hand = conditions.hand or pick_hand(rng, held_out=not conditions.training)
+        pen = marking.write_digits(rng, grid, layout, hand, notes=not conditions.candidates)
+        if conditions.candidates:
+            pencil_candidates(rng, grid, layout, hand, pen)
 
 
 def crop_to_frame(rng: Rng, picture: Array, meshes: list[Mesh]) -> tuple[Array, list[Mesh]]:

@@ -19,15 +19,22 @@ def layout_of(puzzle: Puzzle, caption: str = "", marks: dict[Cell, int] | None =
     return Layout(rooms, dict(puzzle.clue_cells), GENRES[puzzle.genre].shading, marks or {}, caption)
 
 
-def answer_marks(rng: Rng, puzzle: Puzzle, solution: Grid, done: float = 1.0, slips: int = 0) -> dict[Cell, int]:
-    """What a person writes who has filled in the share `done` of the cells, with `slips` wrong marks."""
-    shading, dots = GENRES[puzzle.genre].shading, chance(rng, 0.5)
+def answer_marks(
+    rng: Rng, puzzle: Puzzle, solution: Grid, done: float = 1.0, slips: int = 0, dots: bool | None = None
+) -> dict[Cell, int]:
+    """What a person writes who has filled in the share `done` of the cells, with `slips` wrong marks.
+
+    With `dots` white cells are marked too, with or without a clue. By default half of the people dot the empty ones.
+    """
+    shading, over_clues = GENRES[puzzle.genre].shading, bool(dots)
+    dots = chance(rng, 0.5) if dots is None else dots
     due = {(r, c): value for r, row in enumerate(solution) for c, value in enumerate(row) if value is not None}
     open_cells = [cell for cell in due if cell not in puzzle.clue_cells]
     marks = {
         cell: value
         for cell, value in due.items()
-        if chance(rng, done) and ((shading and value == BLACK) or (cell in open_cells and (dots or not shading)))
+        if chance(rng, done)
+        and ((shading and (value == BLACK or over_clues)) or (cell in open_cells and (dots or not shading)))
     }
     candidates = [cell for cell in open_cells if not shading or due[cell] != BLACK]
     for index in rng.choice(len(candidates), slips, replace=False):

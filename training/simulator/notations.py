@@ -1,0 +1,179 @@
+"""The ways in which people mark black and white cells. Paths are (x, y) in cells from the cell's middle."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from training.simulator.canvas import Rng, chance, clouds, stamp, strokes, tint
+from training.simulator.layouts import Cell, Layout
+from training.simulator.marking import Pen, random_pen, shade_cells
+from training.simulator.printing import Print, Style
+from vision.arrays import Array
+
+BLACKS = {
+    "shading": 0.1,
+    "fill": 0.1,
+    "scribble": 0.14,
+    "highlighter": 0.13,
+    "slash": 0.12,
+    "cross": 0.16,
+    "ring": 0.1,
+    "blob": 0.07,
+    "star": 0.08,
+}
+WHITES = {"none": 0.2, "dot": 0.22, "dash": 0.12, "ring": 0.14, "small ring": 0.07, "small cross": 0.1, "lines": 0.15}
+HIGHLIGHTERS = (0.2, 0.95, 1), (0.35, 0.95, 0.5), (0.8, 0.55, 1), (0.3, 0.7, 1), (1, 0.8, 0.5)
+RED_PEN = np.array([0.18, 0.15, 0.75])
+
+
+@dataclass(frozen=True)
+class Notation:
+    black: str
+    white: str
+
+
+HELD_OUT = Notation("triangle", "dot"), Notation("spiral", "tick")  # no network sees a triangle, a spiral or a tick
+
+
+def random_notation(rng: Rng) -> Notation:
+    black, white = (str(rng.choice(list(kinds), p=list(kinds.values()))) for kinds in (BLACKS, WHITES))
+    return Notation(black, "dot" if white.endswith(black) else white)
+
+
+def mark_cells(rng: Rng, grid: Print, layout: Layout, style: Style, notation: Notation) -> None:
+    pen = Pen(RED_PEN * rng.uniform(0.7, 1.2), 0.1) if chance(rng, 0.15) else random_pen(rng)
+    nib = rng.uniform(0.025, 0.07)
+    blacks, whites = ([cell for cell, mark in layout.marks.items() if mark == value] for value in (1, 0))
+    if notation.black in ("shading", "fill"):
+        only_blacks = replace(layout, marks=dict.fromkeys(blacks, 1))
+        shade_cells(rng, grid, only_blacks, style, notation.black == "fill", ("scribble", "hatch", "solid"))
+    elif notation.black == "highlighter":
+        _highlight(rng, grid, blacks)
+    else:
+        _draw(rng, grid, blacks, notation.black, pen, nib)
+    if notation.white == "lines":
+        _ink(rng, grid, _lines(rng, whites), pen, nib)
+    elif notation.white != "none":
+        beside = notation.white != "ring" and style.clue_place is not None and chance(rng, 0.6)
+        _draw(rng, grid, whites, notation.white, pen, nib, frozenset(layout.clues if beside else ()))
+
+
+def _draw(
+    rng: Rng, grid: Print, cells: list[Cell], kind: str, pen: Pen, nib: float, aside: frozenset[Cell] = frozenset()
+) -> None:
+    """One kind of mark, alike in all `cells` but for the hand's unsteadiness. In those `aside` it avoids the middle."""
+    habit, size, shake = int(rng.integers(1 << 30)), rng.uniform(0.8, 1.15), rng.uniform(0.01, 0.05)
+    if kind == "dot":
+        nib = rng.uniform(0.07, 0.2)
+    elif kind in ("scribble", "blob"):
+        nib = rng.uniform(0.06, 0.13)
+    paths = []
+    for r, c in cells:
+        warp = np.eye(2) * size + rng.normal(0, shake * 1.6, (2, 2))
+        middle = np.array([c, r]) + (0.78 if (r, c) in aside else 0.5) + rng.normal(0, shake, 2)
+        for path in _shape(np.random.default_rng(habit), kind):
+            paths.append(path @ warp + middle + rng.normal(0, shake / 3, path.shape))
+    _ink(rng, grid, paths, pen, nib)
+
+
+def _shape(habit: Rng, kind: str) -> list[Array]:
+    """A mark as one writer makes it: the same `habit` gives the same shape."""
+    rising = np.array([[-1.0, 1], [0, 0], [1, -1]])
+    match kind:
+        case "slash":
+            stroke = rising * [habit.choice([1, 1, -1]), 1] * habit.uniform(0.3, 0.44)
+            return [stroke] if chance(habit, 0.8) else [stroke * 0.8 + [shift, 0] for shift in (-0.13, 0.13)]
+        case "cross" | "small cross":
+            reach = habit.uniform(0.26, 0.42) if kind == "cross" else habit.uniform(0.09, 0.17)
+            return [rising * reach, rising * [-reach, reach]]
+        case "ring" | "small ring":
+            radius = habit.uniform(0.25, 0.38) if kind == "ring" else habit.uniform(0.09, 0.17)
+            return [_round(np.linspace(0, habit.uniform(5.9, 7.2), 20) + habit.uniform(0, 6), radius)]
+        case "blob":
+            return [_round(np.linspace(0, 38, 90), np.linspace(0, habit.uniform(0.2, 0.34), 90))]
+        case "scribble":
+            count, long, wide = int(habit.integers(7, 16)), habit.uniform(0.25, 0.4), habit.uniform(0.14, 0.33)
+            zigzag = np.column_stack([np.linspace(-wide, wide, count), np.resize([-long, long], count)])
+            return [zigzag @ cv2.getRotationMatrix2D((0, 0), habit.uniform(-90, 90), 1)[:, :2]]
+        case "star":
+            return _star(habit)
+        case "dot":
+            return [np.zeros((2, 2))]
+        case "dash":
+            return [np.array([[-1.0, 0], [1, 0]]) * habit.uniform(0.12, 0.28)]
+        case "square":
+            return [_round(np.arange(5) * np.pi / 2 + habit.choice([0, np.pi / 4]), habit.uniform(0.3, 0.45))]
+        case "doodle" | "small doodle":
+            reach = 0.38 if kind == "doodle" else 0.2
+            return [_doodle(habit) * reach for _ in range(habit.integers(1, 3))]
+        case "triangle":
+            return [np.array([[0, -0.34], [0.33, 0.28], [-0.33, 0.28], [0, -0.34]])]
+        case "spiral":
+            return [_round(np.linspace(0, 15, 50), np.linspace(0.03, 0.37, 50))]
+        case "tick":
+            return [np.array([[-0.14, 0], [-0.04, 0.12], [0.16, -0.16]])]
+    raise ValueError(f"no such mark: {kind}")
+
+
+def _round(angles: Array, radius: Array | float) -> Array:
+    return np.column_stack([np.sin(angles) * radius, -np.cos(angles) * radius])
+
+
+def _doodle(habit: Rng) -> Array:
+    """A shape that has no name, angular or round, within -1 to 1."""
+    path = habit.uniform(-1, 1, (habit.integers(4, 8), 2))
+    if chance(habit, 0.6):
+        path = cv2.resize(path, (2, 40), interpolation=cv2.INTER_CUBIC)
+    return np.asarray((path - path.min(0)) / np.ptp(path, axis=0) * 2 - 1)
+
+
+def _star(habit: Rng) -> list[Array]:
+    """An asterisk, a pentagram, or a star in outline or filled."""
+    radius, form = habit.uniform(0.3, 0.42), habit.integers(4)
+    if form == 0:
+        return [_round(np.array([angle, angle + np.pi]), radius) for angle in np.arange(3) * np.pi / 3]
+    if form == 1:
+        return [_round(np.arange(6) * 0.8 * np.pi, radius)]
+    outline = _round(np.arange(11) * 0.2 * np.pi, np.resize([radius, radius * 0.42], 11))
+    return [outline] if form == 2 else [outline * share for share in np.linspace(0.05, 1, 12)]
+
+
+def _lines(rng: Rng, cells: list[Cell]) -> list[Array]:
+    """Strokes from each white cell to some of its white neighbours; a dash in one that none reaches."""
+    middles = {(r, c): np.array([c, r]) + 0.5 + rng.normal(0, 0.05, 2) for r, c in cells}
+    share, joined, paths = rng.uniform(0.4, 0.9), set(), []
+    for r, c in cells:
+        for other in ((r + 1, c), (r, c + 1)):
+            if other in middles and chance(rng, share):
+                paths.append(np.array([middles[r, c], middles[other]]))
+                joined |= {(r, c), other}
+    return paths + [middles[cell] + [[-0.2, 0], [0.2, 0]] for cell in cells if cell not in joined]
+
+
+def _coverage(grid: Print, paths: list[Array], nib: float) -> Array:
+    origin, cell = np.array([grid.xs[0], grid.ys[0]]), np.array([grid.xs[1] - grid.xs[0], grid.ys[1] - grid.ys[0]])
+    return strokes([origin + path * cell for path in paths], grid.canvas.shape[:2], nib * cell[1])
+
+
+def _ink(rng: Rng, grid: Print, paths: list[Array], pen: Pen, nib: float) -> None:
+    height, width = grid.canvas.shape[:2]
+    pressure = 1 - 0.12 * np.abs(clouds(rng, (height, width), grid.ys[1] - grid.ys[0]))
+    pen.put(rng, grid, _coverage(grid, paths, nib) * pressure, width / 2, height / 2)
+
+
+def _highlight(rng: Rng, grid: Print, cells: list[Cell]) -> None:
+    """Broad strokes side by side, darker where they overlap."""
+    colour = np.array(HIGHLIGHTERS[rng.integers(len(HIGHLIGHTERS))]) if chance(rng, 0.7) else tint(rng, 0.65) * 0.95
+    reach, shake, strength = rng.uniform(0.3, 0.45), rng.uniform(0.005, 0.04), rng.uniform(0.55, 1)
+    axes = slice(None, None, int(rng.choice([1, -1])))
+    for band in (-0.6, 0, 0.6):
+        mask = np.zeros(grid.canvas.shape[:2], np.float32)
+        for r, c in cells:
+            corners = (np.array([[-1, -0.4], [1, -0.4], [1, 0.4], [-1, 0.4]]) + np.array([0, band]))[:, axes] * reach
+            corners += np.array([c, r]) + 0.5 + rng.normal(0, shake, (4, 2))
+            pixels = corners * [grid.xs[1] - grid.xs[0], grid.ys[1] - grid.ys[0]] + [grid.xs[0], grid.ys[0]]
+            cv2.fillConvexPoly(mask, pixels.astype(np.int32), (strength * rng.uniform(0.85, 1),))
+        stamp(grid.canvas, cv2.blur(mask, (3, 3)), 0, 0, colour)
