@@ -16,17 +16,21 @@ CELL = 32  # pixels a cell; a small corner clue is still 9 pixels tall
 PAD = CELL // 2  # pixels kept around the frame
 TILE = 40  # a cell with an eighth of its neighbours, for strokes that run over the lines
 PAPER_SPAN = 1.4  # cells; wider than one shaded cell, so that shading counts as ink and a shadow does not
+BLACK_SPAN = 4.4  # cells; wider than any block of black cells
+DEEPEST_SHADOW = 0.3  # share of the nearby paper's brightness; an area darker than this is black, not in shadow
 FAINTEST_PRINT = 0.12  # share of the paper's brightness; contrast is not stretched beyond this
 
 
 @dataclass(frozen=True, eq=False)
 class Board:
-    """Both arrays cover the cells and `PAD` pixels around them.
+    """The arrays cover the cells and `PAD` pixels around them.
 
-    `colour` is BGR with the paper divided out to 255. `ink` has two channels, the darkness in grey and in
-    the lightest colour (where blue pen fades and black print stays): 0 on paper, about 1 on the darkest print.
+    `flat` is BGR as photographed, and `colour` the same with the paper divided out to 255. `ink` has two channels,
+    the darkness in grey and in the lightest colour (where blue pen fades and black print stays): 0 on paper, about 1
+    on the darkest print.
     """
 
+    flat: Array
     colour: Array
     ink: Array
     contrast: float
@@ -52,24 +56,35 @@ def tiles(layer: Array, size: int = TILE) -> Array:
 
 
 def cut_board(picture: Array, mesh: Mesh) -> Board:
-    """Flatten a grid of a BGR picture and take out the light, the paper's tint and a dark theme."""
-    flat = mesh.flatten(picture, CELL, PAD / CELL)
-    if is_light_on_dark(cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY)):
-        flat = 255 - flat
-    colour = cv2.divide(flat, _paper(flat), scale=255)
+    """The board of one grid of a BGR picture."""
+    return board_of(mesh.flatten(picture, CELL, PAD / CELL))
+
+
+def board_of(flat: Array) -> Board:
+    """Take the light, the paper's tint and a dark theme out of a flattened grid."""
+    positive = 255 - flat if is_light_on_dark(cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY)) else flat
+    colour = cv2.divide(positive, _paper(positive), scale=255)
     blue, green, red = cv2.split(colour)
     light = np.dstack([cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY), cv2.max(blue, cv2.max(green, red))])
     ink = 1 - light.astype(np.float32) / 255
     inner = np.sort(ink[PAD:-PAD:3, PAD:-PAD:3, 0], axis=None)
     contrast = max(float(inner[int(inner.size * 0.99)]), FAINTEST_PRINT)
-    return Board(colour, np.minimum(ink / contrast, 1.5), contrast)
+    return Board(flat, colour, np.minimum(ink / contrast, 1.5), contrast)
 
 
 def _paper(flat: Array) -> Array:
     small = cv2.resize(flat, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-    span = int(PAPER_SPAN * CELL / 4) | 1
-    closed = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((span, span), np.uint8))
-    return cv2.max(cv2.resize(cv2.blur(closed, (3, 3)), flat.shape[1::-1]), np.ones_like(flat))
+    paper, around = _closed(small, PAPER_SPAN), _closed(small, BLACK_SPAN)
+    black = cv2.cvtColor(paper, cv2.COLOR_BGR2GRAY) < DEEPEST_SHADOW * cv2.cvtColor(around, cv2.COLOR_BGR2GRAY)
+    black = cv2.dilate(black.astype(np.uint8), np.ones((5, 5), np.uint8)) > 0  # with its blurred rim
+    paper[black] = around[black]
+    return cv2.max(cv2.resize(cv2.blur(paper, (3, 3)), flat.shape[1::-1]), np.ones_like(flat))
+
+
+def _closed(small: Array, span: float) -> Array:
+    """A board at a quarter of its size, less whatever is dark and narrower than `span` cells."""
+    side = int(span * CELL / 4) | 1
+    return cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
 
 
 def is_light_on_dark(grey: Array) -> bool:
