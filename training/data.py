@@ -6,5 +6,5 @@ import os
 from pathlib import Path
 
 SETTING = "ROOMSCAN_DATA"
-DATA = Path(os.environ.get(SETTING) or Path(__file__).resolve().parents[2] / "shared" / "data")
+DATA = Path(os.environ.get(SETTING) or Path(__file__).resolve().parents[1] / "data")
 HANDWRITING = DATA / "handwriting.npz"
