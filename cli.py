@@ -12,9 +12,11 @@ from pathlib import Path
 from typing import NoReturn
 
 import roomscan
+from roomscan.errors import as_expected
 from roomscan.render.forms import FORMS
-from roomscan.request import ENGINES, READERS, Request
-from roomscan.terminal import commands as console
+from roomscan.request import ENGINES, GENRE_NAMES, READERS, Request
+from roomscan.terminal.commands import Delivery, run
+from roomscan.terminal.streams import say, show_trace
 
 INTERRUPTED, PIPE_CLOSED = 130, 141
 INPUT_HELP = "a picture, PDF, folder, puzz.link URL, pzprv3, .json or .jsonl file, or - for standard input"
@@ -36,16 +38,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(50_000)  # start-up makes many objects and little garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    args = argparse.Namespace(debug=None)
     try:
-        return _run(_parser().parse_args(arguments))
-    except roomscan.RoomscanError as error:
-        console.say(error.message)
-        return error.exit_code
+        return _run(_parser().parse_args(arguments, args))
     except KeyboardInterrupt:
-        console.say("interrupted")
+        say("interrupted")
         return INTERRUPTED
     except BrokenPipeError:
         return PIPE_CLOSED
+    except Exception as failure:
+        error = as_expected(failure)
+        say(error.message)
+        if args.debug:
+            show_trace(error)
+        return error.exit_code
     finally:
         _drop_unwritable_output()
         gc.freeze()  # spares the collection at exit
@@ -57,24 +63,21 @@ def _run(args: argparse.Namespace) -> int:
     jobs = args.jobs or count_cores()
     options = {name: getattr(args, name) for name in ("genre", "timeout", "engine", "ocr", "debug")}
     if args.command == "digitise":
+        from roomscan.terminal.book import print_summary
+
         book = {"pages": args.pages, "append": args.append, "jobs": jobs, "progress": True}
-        return console.print_summary(roomscan.digitise(args.inputs, args.output, **book, **options), args.json)
+        return print_summary(
+            roomscan.digitise(args.inputs, args.output, **book, **options), args.json, bool(args.debug)
+        )
     if args.command == "serve":
+        from roomscan.terminal.server import announce
         from roomscan.web import serve
 
-        serve(args.folder, port=args.port, lan=args.lan, jobs=jobs, request=Request(**options))
+        serve(args.folder, port=args.port, lan=args.lan, jobs=jobs, request=Request(**options), announce=announce)
         return 0
-    command = "convert" if args.command == "read" and not args.json else args.command
-    request = Request(command, reveal=args.reveal, steps=args.steps, **options)  # type: ignore[arg-type]
-    return console.run(
-        args.inputs,
-        request,
-        puzzle=args.puzzle,
-        output=args.output,
-        form=args.to,
-        as_json=args.json,
-        jobs=jobs,
-    )
+    own = {name: getattr(args, name) for name in ("reveal", "final", "black", "steps", "nudge") if name in args}
+    delivery = Delivery(args.output, args.to, args.json, args.sheet)
+    return run(args.inputs, args.puzzle, Request(args.command, **options, **own), delivery, jobs)
 
 
 def _drop_unwritable_output() -> None:
@@ -118,7 +121,7 @@ def _parser() -> Parser:
             epilog=f"example:\n  roomscan {name} {example}",
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
-        sub.set_defaults(command=name, puzzle=None, reveal=False, steps=1, to=None)
+        sub.set_defaults(command=name, puzzle=None, to=None, sheet=None)
         _add_shared(sub.add_argument_group("shared options"), version)
         return sub
 
@@ -128,12 +131,17 @@ def _parser() -> Parser:
     hint = command("hint", "show the next deduction and its reason", "photo.jpg --steps 3")
     for sub in (solve, read, check, hint):
         sub.add_argument("inputs", nargs=1 if sub is hint else "+", metavar="INPUT", help=INPUT_HELP)
-        sub.add_argument("-o", "--output", metavar="PATH", help="the file to write; a folder for several")
+        sub.add_argument("-o", "--output", metavar="PATH", help="the file to write; a folder or a .pdf for several")
     for sub in (solve, check, hint):
         sub.add_argument("--puzzle", metavar="INPUT", help="take the rooms and clues from here, not the picture")
     read.add_argument("--to", choices=list(FORMS), default="text", help="the form (default: text)")
     check.add_argument("--reveal", action="store_true", help="show the right values too")
-    hint.add_argument("--steps", type=_positive, default=1, metavar="N", help="how many deductions (default: 1)")
+    check.add_argument("--final", action="store_true", help="the answer is complete, so a missing cell gives exit 1")
+    check.add_argument("--sheet", type=Path, metavar="FILE.csv", help="write a table with a row for each answer")
+    for sub in (check, hint):
+        sub.add_argument("--black", metavar="KIND", help="the kind of mark that means black, such as cross")
+    hint.add_argument("--steps", type=_positive, default=1, metavar="N", help="how many moves (default: 1)")
+    hint.add_argument("--nudge", action="store_true", help="say only where to look")
     book = command("digitise", "turn a book into a collection", "book.pdf -o book --pages 5-40", ["digitize"])
     book.add_argument(
         "inputs", nargs="+", metavar="INPUT", help="a PDF, a multi-page TIFF, or pictures or a folder of them"
@@ -149,11 +157,7 @@ def _parser() -> Parser:
 
 
 def _add_shared(group: argparse._ArgumentGroup, version: str) -> None:
-    group.add_argument(
-        "--genre",
-        metavar="NAME",
-        help="ripple, heyawake, heyawacky, ayeheya, symmetry-heyawake, suguru or sudoku (default: detect)",
-    )
+    group.add_argument("--genre", metavar="NAME", help=f"{', '.join(GENRE_NAMES)} (default: detect)")
     group.add_argument("--json", action="store_true", help="print one line of JSON for each input")
     group.add_argument(
         "--timeout",
@@ -165,7 +169,9 @@ def _add_shared(group: argparse._ArgumentGroup, version: str) -> None:
     group.add_argument("--jobs", type=_positive, metavar="N", help="worker processes (default: all cores)")
     group.add_argument("--engine", choices=list(ENGINES), default="auto", help="the search (default: auto)")
     group.add_argument("--ocr", choices=READERS, default="builtin", help="what reads the clues (default: builtin)")
-    group.add_argument("--debug", type=Path, metavar="DIR", help="write a picture of each stage here")
+    group.add_argument(
+        "--debug", type=Path, metavar="DIR", help="write a picture of each stage here, and show a bug's traceback"
+    )
     group.add_argument("--version", action="version", version=version)
 
 

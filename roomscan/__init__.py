@@ -3,7 +3,9 @@
 from roomscan.api import check, digitise, hint, read, solve
 from roomscan.book.summary import Summary
 from roomscan.errors import InputError, OutputError, RoomscanError, UsageError
-from roomscan.result import Note, Result
+from roomscan.notes import Note
+from roomscan.result import Result, Results
+from roomscan.skipped import Skipped
 from solver import Puzzle, PuzzleError
 
 __version__ = "0.1.0"
@@ -14,7 +16,9 @@ __all__ = [
     "Puzzle",
     "PuzzleError",
     "Result",
+    "Results",
     "RoomscanError",
+    "Skipped",
     "Summary",
     "UsageError",
     "__version__",

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import warnings
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
-from roomscan.batch import run_source, with_puzzle
+from roomscan.batch import read_given, run_source
 from roomscan.book.summary import Summary
 from roomscan.request import Command, Request
-from roomscan.result import Result
+from roomscan.result import Results
 
 
 class Options(TypedDict, total=False):
@@ -23,24 +24,34 @@ class Options(TypedDict, total=False):
     debug: str | os.PathLike[str] | None
 
 
-def solve(source: Any, *, puzzle: Any = None, **options: Unpack[Options]) -> list[Result]:
+def solve(source: Any, *, puzzle: Any = None, **options: Unpack[Options]) -> Results:
     """Solve each puzzle in `source`. `puzzle` supplies the rooms and clues, and a picture only the place."""
     return _run(source, _request("solve", options), puzzle)
 
 
-def read(source: Any, **options: Unpack[Options]) -> list[Result]:
+def read(source: Any, **options: Unpack[Options]) -> Results:
     """Read each puzzle in `source`. Its result is printed and saved without the solution."""
     return _run(source, _request("read", options), None)
 
 
-def check(source: Any, *, puzzle: Any = None, reveal: bool = False, **options: Unpack[Options]) -> list[Result]:
+def check(
+    source: Any, *, puzzle: Any = None, reveal: bool = False, black: str | None = None, **options: Unpack[Options]
+) -> Results:
     """Judge the answer written on each puzzle. With `reveal`, the right values are printed and drawn too."""
-    return _run(source, _request("check", options, reveal=reveal), puzzle)
+    return _run(source, _request("check", options, reveal=reveal, black=black), puzzle)
 
 
-def hint(source: Any, *, puzzle: Any = None, steps: int = 1, **options: Unpack[Options]) -> list[Result]:
+def hint(
+    source: Any,
+    *,
+    puzzle: Any = None,
+    steps: int = 1,
+    nudge: bool = False,
+    black: str | None = None,
+    **options: Unpack[Options],
+) -> Results:
     """Give the next `steps` deductions for each puzzle, or its first mistake."""
-    return _run(source, _request("hint", options, steps=steps), puzzle)
+    return _run(source, _request("hint", options, steps=steps, nudge=nudge, black=black), puzzle)
 
 
 def digitise(
@@ -59,9 +70,11 @@ def digitise(
     its work must then stand under `if __name__ == "__main__":`.
     """
     from roomscan.book.run import run_book
+    from roomscan.terminal.book import progress_bar
 
     sources = source if isinstance(source, list | tuple) else [source]
-    return run_book(sources, Path(folder), _request("read", options), pages, append, jobs, progress)
+    with progress_bar() if progress else nullcontext() as advance:
+        return run_book(sources, Path(folder), _request("read", options), pages, append, jobs, advance)
 
 
 def _request(command: Command, options: Options, **extra: Any) -> Request:
@@ -69,13 +82,20 @@ def _request(command: Command, options: Options, **extra: Any) -> Request:
     return Request(command, **{**extra, **options, "debug": Path(debug) if debug else None})
 
 
-def _run(source: Any, request: Request, puzzle: Any) -> list[Result]:
-    """Raise if nothing could be read; warn of a bad page or line where others gave puzzles."""
-    reports = list(run_source(source, with_puzzle(request, puzzle)))
-    results = [result for _, report in reports for result in report.results]
+def _run(source: Any, request: Request, puzzle: Any) -> Results:
+    """Raise if nothing could be read; warn of a bad page or line, or an unread grid, where others gave puzzles."""
+    reports = run_source(source, request, read_given(puzzle, request))
+    results = Results(
+        (result for _, report in reports for result in report.results),
+        (one for _, report in reports for one in report.skipped),
+    )
     for one, report in reports:
-        if report.error and not results:
-            raise report.error
-        if report.error:
-            warnings.warn(f"{one.name}: {report.error}", stacklevel=3)
+        if error := report.error:
+            if not results:
+                error.skipped = results.skipped
+                raise error
+            warnings.warn(f"{one.name}: {error}", stacklevel=3)
+        for lost in report.skipped:
+            if lost.is_loss and not (error and lost.message in error.message):
+                warnings.warn(f"{one.name}, page {lost.page}: {lost.message}", stacklevel=3)
     return results

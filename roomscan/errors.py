@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+import copy
+import traceback
+from typing import Self
+
+from roomscan.skipped import Skipped
 from vision.kinds import PictureError
 
 
@@ -9,6 +14,8 @@ class RoomscanError(Exception):
     """The base of every failure that roomscan expects."""
 
     exit_code = 3
+    skipped: tuple[Skipped, ...] = ()  # the grids that were seen, where none gave a puzzle
+    trace: str | None = None  # the traceback of a bug
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)
@@ -16,6 +23,11 @@ class RoomscanError(Exception):
 
     def __str__(self) -> str:
         return self.message
+
+    def reworded(self, message: str) -> Self:
+        other = copy.copy(self)
+        other.args, other.message = (self.code, message), message
+        return other
 
 
 class InputError(RoomscanError):
@@ -43,4 +55,6 @@ def as_expected(error: Exception) -> RoomscanError:
     if isinstance(error, MemoryError):
         return InputError("limit", "there is not enough memory for it; scale it down")
     detail = " ".join(f"{type(error).__name__}: {error}".split())
-    return InputError("failed", f"reading it failed ({detail}); try a smaller or a new picture")
+    bug = InputError("failed", f"this is a bug in roomscan ({detail}); report it with the traceback from --debug DIR")
+    bug.trace = "".join(traceback.format_exception(error))
+    return bug

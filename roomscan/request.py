@@ -1,23 +1,21 @@
-"""What is asked of each input."""
+"""The user's options."""
 
 from __future__ import annotations
 
 import math
-import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from roomscan.errors import UsageError
-from roomscan.result import Note
-from solver import Puzzle, PuzzleError
+from solver import PuzzleError
 from solver.engines import ENGINES as ENGINES
-from solver.genres import genre_named
+from solver.genres import GENRES, genre_named
 from solver.solving import DEFAULT_TIMEOUT
 
+GENRE_NAMES = tuple(GENRES)
 READERS = ("builtin", "tesseract")
-# "convert" is "read" without the proof of uniqueness, for inputs that are already text.
-Command = Literal["solve", "read", "convert", "check", "hint"]
+Command = Literal["solve", "read", "check", "hint"]
 
 
 @dataclass(frozen=True)
@@ -28,20 +26,16 @@ class Request:
     engine: str = "auto"
     ocr: str = "builtin"
     debug: Path | None = None
-    given: tuple[Puzzle, ...] = ()  # by --puzzle, so that a picture supplies only the place and the marks
-    given_doubts: tuple[Note, ...] = ()  # about those, where they were read from a picture
-    reveal: bool = False
-    steps: int = 1
-    outline: Outline | None = None  # given, instead of looking for grids
-    deadline: float = math.inf  # of the puzzle in hand, on the monotonic clock
-
-    def started(self) -> Request:
-        """The request with the clock running for one puzzle: reading, solving and explaining share its time."""
-        return replace(self, deadline=time.monotonic() + self.timeout)
+    outline: Outline | None = None  # where the grid is, instead of looking for it
+    reveal: bool = False  # check: show the right values too
+    final: bool = False  # check: the answer is meant to be complete
+    black: str | None = None  # check and hint: the kind of mark that means black
+    steps: int = 1  # hint: how many
+    nudge: bool = False  # hint: say only where to look
 
     @property
-    def seconds_left(self) -> float:
-        return max(self.deadline - time.monotonic(), 0.0)
+    def reads_marks(self) -> bool:
+        return self.command in ("check", "hint")
 
     def __post_init__(self) -> None:
         if self.genre is not None:

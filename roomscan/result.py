@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields, is_dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from roomscan.notes import Note
+from roomscan.request import Request
+from roomscan.skipped import Corners, Skipped
 from solver import Puzzle
 from solver.model import Cell, Grid
 from solver.solving import Status
 
 if TYPE_CHECKING:
-    from roomscan.request import Command
     from solver.hints import Step
     from vision.load import Page
     from vision.mesh import Mesh
@@ -20,13 +23,9 @@ if TYPE_CHECKING:
 FORMAT = 1  # of the JSON that is printed and stored
 Verdict = Literal["correct", "unfinished", "mistakes"]
 
-
-@dataclass(frozen=True)
-class Note:
-    """Something said about some cells, each `(row, col)` from 0."""
-
-    cells: tuple[Cell, ...]
-    message: str
+KEYS = "page", "corners", "label", "status", "solution", "doubts", "repairs", "url", "settled", "clash", "covered"
+CHECK_KEYS = "marks", "mistakes", "broken", "verdict", "missing", "notation"
+HINT_KEYS = "steps", "difficulty"
 
 
 @dataclass(frozen=True)
@@ -40,8 +39,16 @@ class Place:
 
 
 @dataclass(frozen=True)
+class Notation:
+    """The kinds of mark that were taken as black and as white."""
+
+    black: tuple[str, ...]
+    white: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Result:
-    """One puzzle and its outcome. The fields are the keys of the JSON output, with tuples for lists."""
+    """One puzzle and its outcome. Up to `notation`, the fields are the keys of the JSON, with tuples for lists."""
 
     puzzle: Puzzle
     status: Status
@@ -58,10 +65,10 @@ class Result:
     verdict: Verdict | None = None
     steps: tuple[Step, ...] = ()
     difficulty: str | None = None
-    _command: Command = field(default="solve", repr=False)
-    _reveal: bool = field(default=False, repr=False)
-    _close_genres: tuple[str, ...] = field(default=(), repr=False)  # where the genre is in doubt: the candidates
-    _place: Place | None = field(default=None, repr=False, compare=False)
+    missing: tuple[Cell, ...] = ()  # cells still to write or shade
+    notation: Notation | None = None
+    request: Request = field(default=Request(), repr=False, compare=False)  # what was asked
+    place: Place | None = field(default=None, repr=False, compare=False)
 
     @property
     def genre(self) -> str:
@@ -69,14 +76,12 @@ class Result:
 
     @property
     def page(self) -> int:
-        return self._place.page.number if self._place else 1
+        return self.place.page.number if self.place else 1
 
     @property
-    def corners(self) -> tuple[tuple[float, float], ...] | None:
+    def corners(self) -> Corners | None:
         """Four (x, y) in the picture as displayed, clockwise from the puzzle's top left."""
-        if self._place is None:
-            return None
-        return tuple((round(x, 1), round(y, 1)) for x, y in self._place.mesh.corners.tolist())
+        return rounded(self.place.mesh.corners.tolist()) if self.place else None
 
     @property
     def url(self) -> str | None:
@@ -93,23 +98,11 @@ class Result:
         """The puzzle's entry in the JSON output."""
         from solver.formats import to_dict
 
-        keys = [
-            "page",
-            "corners",
-            "label",
-            "status",
-            "solution",
-            "doubts",
-            "repairs",
-            "url",
-            "settled",
-            "clash",
-            "covered",
-        ]
-        if self._command in ("check", "hint"):
-            keys += ["marks", "mistakes", "broken", "verdict"]
-        if self._command == "hint":
-            keys += ["steps", "difficulty"]
+        keys = list(KEYS)
+        if self.request.reads_marks:
+            keys += CHECK_KEYS
+        if self.request.command == "hint":
+            keys += HINT_KEYS
         return to_dict(self.puzzle) | {key: _plain(getattr(self, key)) for key in keys}
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -124,31 +117,24 @@ class Result:
         return describe(self)
 
 
-def placed_by_steps(result: Result) -> dict[Cell, int]:
-    return {cell: value for step in result.steps for cell, value in zip(step.cells, step.values, strict=False)}
+class Results(list[Result]):
+    """The puzzles of a source, and in `skipped` the grids and files that gave none."""
+
+    def __init__(self, results: Iterable[Result] = (), skipped: Iterable[Skipped] = ()) -> None:
+        super().__init__(results)
+        self.skipped = tuple(skipped)
 
 
-def parse_notes(records: Any, puzzle: Puzzle) -> tuple[Note, ...]:
-    """The well-formed notes in a JSON value; a puzzle file may use the same keys for something else."""
-    notes = []
-    for record in records if isinstance(records, list) else []:
-        match record:
-            case {"cells": list(cells), "message": str(message)} if all(_is_cell(c, puzzle) for c in cells):
-                notes.append(Note(tuple((r, c) for r, c in cells), message))
-    return tuple(notes)
-
-
-def _is_cell(value: Any, puzzle: Puzzle) -> bool:
-    match value:
-        case [int(r), int(c)]:
-            return 0 <= r < puzzle.rows and 0 <= c < puzzle.cols
-    return False
+def rounded(corners: Iterable[Iterable[float]]) -> Corners:
+    return tuple((round(x, 1), round(y, 1)) for x, y in corners)
 
 
 def _plain(value: Any) -> Any:
-    """Tuples as lists, and notes and steps as objects."""
+    """A value as JSON: tuples as lists, and records as objects."""
     if isinstance(value, tuple):
         return [_plain(item) for item in value]
-    if hasattr(value, "__dataclass_fields__"):
-        return {name: _plain(getattr(value, name)) for name in value.__dataclass_fields__ if name != "level"}
+    if hasattr(value, "to_dict"):
+        return value.to_dict()
+    if is_dataclass(value):
+        return {part.name: _plain(getattr(value, part.name)) for part in fields(value) if part.name != "level"}
     return value

@@ -69,7 +69,7 @@ def _compared(puzzle: Entry, answer: dict[str, Any], where: str) -> Entry:
         message = f"the printed answer ({where}) differs from the solution at {name_cell(differing[0])}"
         return puzzle | {
             "confirmed": False,
-            "doubts": [*puzzle["doubts"], {"cells": [*map(list, differing)], "message": message}],
+            "doubts": [*puzzle["doubts"], {"cells": [*map(list, differing)], "message": message, "kind": "other"}],
         }
     return puzzle | {"confirmed": len(printed) > puzzle["rows"] * puzzle["cols"] * SAME_CLUES}
 

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
 from roomscan.book.answers import match_answers
 from roomscan.book.entries import Entry, caption_number, place, sealed
+from roomscan.skipped import Skipped
 
 NEIGHBOURS = 4
-UNREAD = {
-    "cut-off": "A grid is cut off by the edge of the page.",
-    "no-rooms": "A grid shows no rooms that could be read.",
-    "filled": "A grid is printed full, but is not the answer to any puzzle here.",
+FIRST_RELEASE_SKIPS = {  # its records hold only a word
+    "cut-off": Skipped("cut-off", "a grid is cut off by the edge of the page"),
+    "no-rooms": Skipped("not-a-puzzle", "a grid shows no rooms that could be read"),
+    "filled": Skipped("answer", "a grid is printed full, like an answer or a table"),
 }
 
 Record = dict[str, Any]
@@ -35,6 +36,7 @@ class Book:
     entries: list[Entry]
     problems: list[Problem]
     empty_pages: list[str]
+    skipped: list[tuple[str, Skipped]]  # each with its input
 
 
 def assemble(records: list[Record]) -> Book:
@@ -52,11 +54,18 @@ def assemble(records: list[Record]) -> Book:
     ]
     problems = [Problem(place(r), f"The page could not be read: {r['error']}.") for r in records if r["error"]]
     problems += [
-        Problem(place(grid), UNREAD[grid["skipped"]], grid["crop"])
+        Problem(place(grid), f"Skipped: {_skipped(grid).message}.", grid["crop"])
         for grid in grids
         if "skipped" in grid and grid["id"] not in answers
     ]
-    return Book(entries, problems, [place(r) for r in records if not r["grids"] and not r["error"]])
+    skipped = [(grid["input"], _skipped(grid)) for grid in grids if "skipped" in grid]
+    return Book(entries, problems, [place(r) for r in records if not r["grids"] and not r["error"]], skipped)
+
+
+def _skipped(grid: dict[str, Any]) -> Skipped:
+    if isinstance(stored := grid["skipped"], str):
+        return replace(FIRST_RELEASE_SKIPS[stored], page=grid["page"])
+    return Skipped(stored["reason"], stored["message"], stored["page"], tuple(map(tuple, stored["corners"])))
 
 
 def numbering_gaps(entries: list[Entry]) -> Iterator[Problem]:

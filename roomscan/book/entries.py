@@ -5,12 +5,13 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from dataclasses import replace
 from typing import Any
 
-from roomscan.jobs import solve_typed
+from roomscan.jobs.run import run_on_transcript
+from roomscan.notes import parse_notes
 from roomscan.request import Request
-from roomscan.result import FORMAT, Result, parse_notes
+from roomscan.result import FORMAT, Result
+from roomscan.transcript import Transcript
 from solver import Puzzle
 from solver.formats import from_dict
 from solver.hints import difficulty
@@ -27,7 +28,7 @@ def make_entry(result: Result, timeout: float) -> Entry:
 def corrected(entry: Entry, puzzle: Puzzle, label: str | None) -> Entry:
     """The entry with a person's puzzle in it, solved afresh. Where it was found, and any keys of theirs, stay."""
     request = Request("read")
-    fresh = make_entry(replace(solve_typed(puzzle, None, request), label=label), request.timeout)
+    fresh = make_entry(run_on_transcript(Transcript(puzzle, label=label), request), request.timeout)
     kept = {
         key: value
         for key, value in entry.items()
@@ -73,10 +74,5 @@ def edits(entry: Entry) -> tuple[bool, bool]:
 def annotated(entry: Entry, label: str | None) -> Entry:
     """An entry in which only a label, a note or the like was changed: what was said of its reading stands."""
     puzzle = puzzle_of(entry)
-    notes = {
-        key: [
-            {"cells": [*map(list, note.cells)], "message": note.message} for note in parse_notes(entry.get(key), puzzle)
-        ]
-        for key in ("doubts", "repairs")
-    }
+    notes = {key: [note.to_dict() for note in parse_notes(entry.get(key), puzzle)] for key in ("doubts", "repairs")}
     return sealed(corrected(entry, puzzle, label) | notes | {"confirmed": entry.get("confirmed") is True})

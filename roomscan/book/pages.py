@@ -5,17 +5,19 @@ from __future__ import annotations
 import json
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from roomscan.batch import NOTHING_THERE
 from roomscan.book.entries import caption_number, make_entry
-from roomscan.errors import RoomscanError, as_expected
-from roomscan.pipeline import Kind, interpret, scan_page
+from roomscan.errors import RoomscanError
+from roomscan.pipeline import Task, run_task
 from roomscan.request import Request
 from roomscan.result import FORMAT, Result
-from roomscan.system.decoding import decode
+from roomscan.scan import Scan, Sighting, interpret
 from roomscan.system.files import write_atomically
 from vision.cells.glyphs import BLANK, SHADED, SYMBOLS, WRITTEN
 from vision.draw.overlay import encode
@@ -58,23 +60,19 @@ class PageTask:
 
 def read_page(task: PageTask) -> RoomscanError | None:
     """Write the page's crops, then its record; or return why it cannot be read."""
-    try:
-        scan = scan_page(task.page, decode(task.page), task.request)
-        meshes = [reading.mesh for reading, _ in scan.grids]
-        captions = read_captions(scan.picture, meshes) if task.captions else [("", "")] * len(meshes)
-        grids = [
-            _describe(*grid, _label(*texts), task.request) for grid, texts in zip(scan.grids, captions, strict=True)
-        ]
-    except Exception as error:  # whatever one page does, the book goes on
-        return as_expected(error)
-    if task.request.debug:
-        scan.save_stages(task.request.debug, task.name)
+    report = run_task(Task(task.page, task.request, name=task.name), partial(_record, task))
+    return next((error for error in report.errors if error.code not in NOTHING_THERE), None)
+
+
+def _record(task: PageTask, scan: Scan) -> None:
+    meshes = [one.reading.mesh for one in scan.sightings]
+    captions = read_captions(scan.picture, meshes) if task.captions else [("", "")] * len(meshes)
+    grids = [_describe(one, _label(*texts), task) for one, texts in zip(scan.sightings, captions, strict=True)]
     for number, (grid, mesh) in enumerate(zip(grids, meshes, strict=True), 1):
         grid |= {"id": f"{task.name}-{number}", "crop": f"crops/{task.name}-{number}.jpg"}
         crop = mesh.flatten(scan.picture, min(CROP_CELL, CROP_SIDE // max(mesh.rows, mesh.cols)), 0.5)
         write_atomically(task.folder / grid["crop"], encode(crop, ".jpg"))
     task.save([grids[index] for index in _page_order(grids, meshes, scan.picture.shape)])
-    return None
 
 
 def _page_order(grids: list[dict[str, Any]], meshes: list[Mesh], shape: tuple[int, ...]) -> list[int]:
@@ -85,18 +83,19 @@ def _page_order(grids: list[dict[str, Any]], meshes: list[Mesh], shape: tuple[in
     return split_spread(meshes, shape)
 
 
-def _describe(reading: Reading, found: Result | Kind, label: str | None, request: Request) -> dict[str, Any]:
+def _describe(sighting: Sighting, label: str | None, task: PageTask) -> dict[str, Any]:
     """A grid as a puzzle, under each genre that comes close, and as an answer if it could be one."""
-    grid: dict[str, Any] = {"label": label, "answer": _answer(reading, found == "filled")}
+    reading, found, request = sighting.reading, sighting.outcome, task.request
     if not isinstance(found, Result):
-        return grid | {"skipped": found}
-    others = {genre: interpret(reading, replace(request, genre=genre)) for genre in found._close_genres}
+        return {"label": label, "answer": _answer(reading, found.reason == "answer"), "skipped": found.to_dict()}
+    others = {genre: interpret(task.page, reading, replace(request, genre=genre)) for genre in sighting.close_genres}
     choices = {
-        genre: make_entry(replace(other, _place=found._place), request.timeout)
+        genre: make_entry(other.outcome, request.timeout)
         for genre, other in others.items()
-        if isinstance(other, Result)
+        if isinstance(other.outcome, Result)
     }
-    return grid | {"puzzle": make_entry(found, request.timeout), "choices": choices}
+    puzzle = make_entry(found, request.timeout)
+    return {"label": label, "answer": _answer(reading, False), "puzzle": puzzle, "choices": choices}
 
 
 def _answer(reading: Reading, printed_full: bool) -> dict[str, Any] | None:

@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
-
-from tqdm import tqdm
 
 from roomscan.book.collection import Collection
 from roomscan.book.entries import needs_look
 from roomscan.book.pages import PageTask, read_page
 from roomscan.book.register import register
 from roomscan.book.summary import Summary
-from roomscan.errors import InputError, UsageError
+from roomscan.errors import InputError, OutputError, RoomscanError, UsageError
 from roomscan.request import Request
 from roomscan.system.inputs import Input, open_inputs
 from roomscan.system.workers import map_in_order
-from roomscan.terminal.commands import say
 from vision import tesseract
 from vision.load import Page
+
+Progress = Callable[[int, int], None]  # is told the pages done, and how many there are
+NO_CAPTIONS = "Tesseract is not installed, so captions are not read (Debian: tesseract-ocr)"
 
 
 def run_book(
@@ -31,7 +31,7 @@ def run_book(
     pages: str | None,
     append: bool,
     jobs: int | None,
-    progress: bool,
+    progress: Progress | None,
 ) -> Summary:
     inputs = [one for source in sources for one in open_inputs(source)]
     named = {str(source) for source in sources if isinstance(source, str | Path)}
@@ -44,8 +44,7 @@ def run_book(
         raise InputError("unreadable", "; ".join(f"{name}: {problem}" for name, problem in failures[:5]) or "no input")
     every = [(one, part) for one in inputs for part in one.parts]
     wanted = _chosen(pages, len(every))
-    if not (captions := tesseract.is_installed()):
-        say("Tesseract is not installed, so captions are not read (Debian: tesseract-ocr)")
+    captions = tesseract.is_installed()
     collection = Collection(folder, create=True)
     with collection.locked():
         collection.entries()  # a list that cannot be kept stops the run now, not after every page
@@ -56,7 +55,8 @@ def run_book(
                 name, record = f"{file['name']}-p{page.number}", collection.record_path(file, page.number)
                 tasks[name] = one, PageTask(page, name, record, folder, request, captions)
         pending = [(one, task) for one, task in tasks.values() if not _is_done(collection, task)]
-        failures += _read_pages(pending, len(tasks), jobs, progress)
+        failed = list(_read_pages(pending, len(tasks), jobs, progress))
+        failures += [(name, error.message) for name, error in failed]
         book = collection.publish()
     return Summary(
         folder,
@@ -67,18 +67,18 @@ def run_book(
         timed_out=sum(entry["status"] == "timeout" for entry in book.entries),
         to_review=sum(map(needs_look, book.entries)) + len(book.problems),
         failures=tuple(failures),
+        skipped=tuple(book.skipped),
+        notices=() if captions else (NO_CAPTIONS,),
+        bugs=tuple(error for _, error in failed if error.trace),
     )
 
 
 def _read_pages(
-    pending: list[tuple[Input, PageTask]], total: int, jobs: int | None, progress: bool
-) -> Iterator[tuple[str, str]]:
-    """Read the pages, and yield the input and message of each that fails."""
+    pending: list[tuple[Input, PageTask]], total: int, jobs: int | None, progress: Progress | None
+) -> Iterator[tuple[str, RoomscanError]]:
+    """Read the pages, and yield the input and error of each that fails."""
     tasks = [task for _, task in pending]
     with ExitStack() as stack:
-        bar = stack.enter_context(
-            tqdm(total=total, initial=total - len(tasks), unit="page", disable=None if progress else True)
-        )
         errors = (
             stack.enter_context(
                 closing(map_in_order(read_page, tasks, min(jobs, len(tasks)), tasks[0].request.timeout))
@@ -86,11 +86,14 @@ def _read_pages(
             if jobs and tasks
             else map(read_page, tasks)
         )
-        for (one, task), error in zip(pending, errors, strict=True):
+        for done, ((one, task), error) in enumerate(zip(pending, errors, strict=True), total - len(tasks) + 1):
+            if isinstance(error, OutputError):
+                raise error
             if error:
                 task.save([], error.message)
-                yield one.name, f"page {task.page.number}: {error.message}"
-            bar.update()
+                yield one.name, error.reworded(f"page {task.page.number}: {error.message}")
+            if progress:
+                progress(done, total)
 
 
 def _problem(one: Input) -> str | None:

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from roomscan.errors import RoomscanError
+from roomscan.skipped import Skipped
+
 
 @dataclass(frozen=True)
 class Summary:
@@ -19,6 +22,9 @@ class Summary:
     timed_out: int
     to_review: int  # puzzles, unread grids and gaps that head index.html
     failures: tuple[tuple[str, str], ...]  # an input's name, and what went wrong in it
+    skipped: tuple[tuple[str, Skipped], ...] = ()  # an input's name, and a grid in it that gave no puzzle
+    notices: tuple[str, ...] = ()  # what else a person should know of this run
+    bugs: tuple[RoomscanError, ...] = ()  # the failures that have a traceback
 
     def entries(self) -> list[dict[str, Any]]:
         """The lines of the collection's puzzles.jsonl."""

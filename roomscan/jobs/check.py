@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from roomscan.result import Note, Result, Verdict
+from roomscan.notes import Note
+from roomscan.result import Result, Verdict
+from roomscan.transcript import Transcript
 from solver import Puzzle, nearest, violations
 from solver.genres import GENRES
 from solver.model import BLACK, WHITE, Cell, Grid, name_cell
 
-ABOUT_A_MARK = "the mark at "  # how a doubt about handwriting begins
 ACCUSE = 0.999  # how sure it must be that a cell holds something wrong before it is called a mistake
 LET_PASS = 0.75  # how sure that a cell holds what it seems to, when that is right: most marks are
 LEFT_BLANK = 0.9  # how sure that a cell which needs a mark has none
@@ -29,6 +30,13 @@ class Marks:
         return sum(chances.get(value, 0.0) for value in set(values))
 
 
+def typed_marks(transcript: Transcript) -> Marks:
+    """The answer in a text, without the marks that its doubts call unclear."""
+    puzzle = transcript.puzzle
+    unclear = [cell for doubt in transcript.doubts if doubt.kind == "mark" for cell in doubt.cells]
+    return Marks(without(transcript.marks or ((None,) * puzzle.cols,) * puzzle.rows, unclear))
+
+
 def judge(result: Result, marks: Marks, timeout: float) -> Result:
     """The result with its marks, mistakes and verdict. Without a solution there is no verdict."""
     puzzle, shading = result.puzzle, GENRES[result.genre].shading
@@ -42,7 +50,7 @@ def judge(result: Result, marks: Marks, timeout: float) -> Result:
         return result
     if not proved:  # a mark that differs from just any solution may still be right
         return replace(result, status="timeout")
-    mistakes, unclear, finished = [], [], True
+    mistakes, unclear, missing, finished = [], [], [], True
     for cell in sorted(cell for room in puzzle.room_cells for cell in room):
         mark, due = marks.grid[cell[0]][cell[1]], solution[cell[0]][cell[1]]
         optional = due == WHITE if shading else isinstance(puzzle.clue_cells.get(cell), int)
@@ -50,18 +58,24 @@ def judge(result: Result, marks: Marks, timeout: float) -> Result:
             clear = marks.chance(cell, due, None if optional else due) >= LET_PASS
         elif mark is None:
             finished, clear = False, marks.chance(cell, None) >= LEFT_BLANK
+            if clear:
+                missing.append(cell)
         else:
             finished, clear = False, 1 - marks.chance(cell, due, None) >= ACCUSE
-            mistakes += [cell] * clear
-        unclear += [cell] * (not clear)
-    doubts = [Note((cell,), f"{ABOUT_A_MARK}{name_cell(cell)} is unclear, so it was not judged") for cell in unclear]
+            if clear:
+                mistakes.append(cell)
+        if not clear:
+            unclear.append(cell)
+    doubts = [
+        Note((cell,), f"the mark at {name_cell(cell)} is unclear, so it was not judged", "mark") for cell in unclear
+    ]
     if mistakes and _fits_another_print(puzzle, marks):
         reason = "was not judged, as the print may be misread; give a clean picture of the puzzle with --puzzle"
-        doubts.append(Note(tuple(mistakes), f"{ABOUT_A_MARK}{name_cell(mistakes[0])} {reason}"))
+        doubts.append(Note(tuple(mistakes), f"the mark at {name_cell(mistakes[0])} {reason}", "mark"))
         mistakes = []
     verdict: Verdict = "mistakes" if mistakes else "correct" if finished else "unfinished"
     broken = [
-        Note(tuple(violation.cells), violation.message)
+        Note(tuple(violation.cells), violation.message, "rule")
         for violation in violations(puzzle, without(marks.grid, unclear))
         if not set(violation.cells).isdisjoint(mistakes)
     ]
@@ -70,6 +84,7 @@ def judge(result: Result, marks: Marks, timeout: float) -> Result:
         mistakes=tuple(mistakes),
         broken=tuple(broken),
         verdict=verdict,
+        missing=tuple(missing),
         doubts=(*result.doubts, *doubts),
     )
 

@@ -7,11 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from roomscan.jobs import SETTLE_SECONDS
+from roomscan.deadline import Deadline
+from roomscan.jobs.solve import SETTLE_SECONDS
+from roomscan.notes import Note
 from roomscan.recognise.evidence import Change
-from roomscan.recognise.search import CLOSE, Candidate, Finding
+from roomscan.recognise.search import CLOSE, Candidate, Recognition
 from roomscan.request import Request
-from roomscan.result import Note
 from solver import settled, violations
 from solver.model import Cell, Grid, name_cell
 from vision.cells.glyphs import SHADED
@@ -24,37 +25,44 @@ STEEP = 1.5  # the largest cell's side over the smallest's
 DIM = 0.35  # the print's contrast
 
 
-def list_repairs(finding: Finding) -> tuple[Note, ...]:
+def list_repairs(finding: Recognition) -> tuple[Note, ...]:
     changes = _in_order(finding.chosen.changes)
     edges = [change for change in changes if len(change.cells) == 2]
     notes = []
     if len(edges) > MOST_NAMED:
         changes = [change for change in changes if change not in edges]
-        notes.append(Note(_cells(edges), f"{len(edges)} edges were made bold or thin so that the rooms fit the rules"))
+        notes.append(
+            Note(_cells(edges), f"{len(edges)} edges were made bold or thin so that the rooms fit the rules", "edge")
+        )
     for change in changes:
         old, new = change.name(change.old), change.name(change.new)
-        notes.append(Note(change.cells, f"{change.name_place()} looked {old}, but the rules need {new}"))
+        notes.append(Note(change.cells, f"{change.name_place()} looked {old}, but the rules need {new}", change.kind))
     return tuple(notes)
 
 
-def list_doubts(finding: Finding, reading: Reading, request: Request, solution: Grid | None) -> tuple[Note, ...]:
+def list_doubts(
+    finding: Recognition, reading: Reading, request: Request, solution: Grid | None, deadline: Deadline
+) -> tuple[Note, ...]:
     """When an answer is checked against `solution`, only that matters, and not every detail of the print."""
     chosen, checking = finding.chosen, request.command == "check"
     if checking and solution:
         finding = replace(finding, rivals=tuple(rival for rival in finding.rivals if _matters(rival, chosen, solution)))
     doubts = [
-        Note((cell,), f"shading may hide a clue at {name_cell(cell)}, so its room's count is taken as unknown")
-        for cell in (_covered_and_open(finding, request) if checking else chosen.evidence.covered)
+        Note(
+            (cell,), f"shading may hide a clue at {name_cell(cell)}, so its room's count is taken as unknown", "hidden"
+        )
+        for cell in (_covered_and_open(finding, deadline) if checking else chosen.evidence.covered)
     ]
     if clipped := tuple((r, c) for r, c in np.argwhere(reading.framing.clipped).tolist()):
         doubts.append(
             Note(
-                clipped,
-                f"the picture cuts off part of the grid at {name_cell(clipped[0])}; include all of it",
+                clipped, f"the picture cuts off part of the grid at {name_cell(clipped[0])}; include all of it", "frame"
             )
         )
     elif reading.framing.runs_out:
-        doubts.append(Note((), "lines run on from the grid to the picture's edge; check that none of it is cut off"))
+        doubts.append(
+            Note((), "lines run on from the grid to the picture's edge; check that none of it is cut off", "frame")
+        )
     if finding.outcome.status == "unique" or (finding.outcome.status == "multiple" and chosen.evidence.covered):
         return (*doubts, *_close_calls(finding))
     return (*doubts, *_failure(finding, reading))
@@ -68,12 +76,12 @@ def _matters(rival: Candidate, chosen: Candidate, solution: Grid) -> bool:
     return clues and not rival.genre.shading and rival.cost < chosen.cost + TOSS_UP
 
 
-def _covered_and_open(finding: Finding, request: Request) -> list[Cell]:
+def _covered_and_open(finding: Recognition, deadline: Deadline) -> list[Cell]:
     """The hidden clues that could matter: those in rooms which the other clues do not settle."""
     puzzle, covered = finding.chosen.puzzle, finding.chosen.evidence.covered
     if not covered or finding.outcome.status == "unique":
         return []
-    known = settled(puzzle, min(request.seconds_left, SETTLE_SECONDS))
+    known = settled(puzzle, min(deadline.seconds_left, SETTLE_SECONDS))
     undecided = {cell for room in puzzle.room_cells if any(known[r][c] is None for r, c in room) for cell in room}
     return [cell for cell in covered if cell in undecided] or list(covered)
 
@@ -89,39 +97,48 @@ def _unclear(changes: Iterable[Change]) -> Iterator[Note]:
         yield Note(
             change.cells,
             f"{change.name_place()} is unclear: {change.name(change.old)} or {change.name(change.new)}",
+            change.kind,
         )
     if rest := places[MOST_NAMED:]:
-        yield Note(_cells(rest), f"{len(rest)} more places are unclear")
+        yield Note(_cells(rest), f"{len(rest)} more places are unclear", rest[0].kind)
 
 
 def _cells(changes: Iterable[Change]) -> tuple[Cell, ...]:
     return tuple(sorted({cell for change in changes for cell in change.cells}))
 
 
-def _close_calls(finding: Finding) -> Iterator[Note]:
+def _close_calls(finding: Recognition) -> Iterator[Note]:
     chosen = finding.chosen
     yield from _unclear({change for rival in finding.rivals for change in rival.changes ^ chosen.changes})
     for title in dict.fromkeys(rival.genre.title for rival in finding.rivals if rival.genre != chosen.genre):
-        yield Note((), f"this may be {title} rather than {chosen.genre.title}; name the genre to be sure")
+        yield Note((), f"this may be {title} rather than {chosen.genre.title}; name the genre to be sure", "genre")
     if finding.strain > CLOSE and chosen.changes:
         cells = _cells(chosen.changes)
-        yield Note(cells, f"the repair at {name_cell(cells[0])} goes against what the picture seems to show")
+        yield Note(
+            cells,
+            f"the repair at {name_cell(cells[0])} goes against what the picture seems to show",
+            _in_order(chosen.changes)[0].kind,
+        )
     if finding.stricter:
         yield Note(
             (),
             f"only the extra rule of {chosen.genre.title} gives one solution; look for a missed clue or name the genre",
+            "genre",
         )
     if chosen.misfits:
         cells = tuple(sorted(chosen.misfits))
         yield Note(
             cells,
             f"the room at {name_cell(cells[0])} is unusual for {chosen.genre.title}; check its borders and clue",
+            "room",
         )
     for r, c, _ in sorted(chosen.puzzle.walls)[:MOST_NAMED]:
-        yield Note(((r, c),), f"a bold edge ends inside the room at {name_cell((r, c))}; check that it is printed so")
+        yield Note(
+            ((r, c),), f"a bold edge ends inside the room at {name_cell((r, c))}; check that it is printed so", "edge"
+        )
 
 
-def _failure(finding: Finding, reading: Reading) -> Iterator[Note]:
+def _failure(finding: Recognition, reading: Reading) -> Iterator[Note]:
     chosen = finding.chosen
     unclear = [change for change in chosen.evidence.changes if change.cost < CLOSE and change not in chosen.changes]
     yield from _unclear(unclear)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from roomscan.notes import Kind
 from roomscan.recognise.closure import close_borders
 from solver import Puzzle
 from solver.genres import Genre
@@ -58,6 +59,10 @@ class Change:
             return ((r, c),)
         down, across = SIDES[self.place[2]]
         return (r, c), (r + down, c + across)
+
+    @property
+    def kind(self) -> Kind:
+        return "clue" if len(self.place) == 2 else "edge"
 
     def name_place(self) -> str:
         cell = name_cell(self.cells[0])

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
+from roomscan.notes import Note
+from roomscan.request import Request
+from roomscan.transcript import Transcript
 from solver import Puzzle
+from vision.arrays import Array
 from vision.cells.glyphs import PRINTED, SHADED, SYMBOLS
 from vision.mesh import TURNS, turn
-from vision.reading import Reading
+from vision.reading import Reading, read_grid
 
+MOST_MISMATCH = 0.15  # share of a given puzzle's edges and clues that may look otherwise in the picture
 FILLED_IN = 0.05  # the mismatch that a filled-in copy is forgiven, where a page shows the puzzle twice
 
 
@@ -20,6 +25,31 @@ class Match:
     reading: Reading
     way: int  # how to turn the reading
     mismatch: float
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """A given puzzle, with any doubt about the match, and its grid turned to lie as it does."""
+
+    transcript: Transcript
+    reading: Reading
+
+
+def match_given(
+    picture: Array, readings: list[Reading], given: tuple[Transcript, ...], request: Request
+) -> list[Pairing | None]:
+    """For each grid, the given puzzle that it shows."""
+    found: dict[Reading, Pairing] = {}
+    for one in given:
+        match = best_match([grid for grid in readings if grid not in found], one.puzzle, request.command != "solve")
+        if match is None or (match.mismatch > MOST_MISMATCH and not request.outline):
+            continue
+        reading = read_grid(picture, match.reading.mesh.turned(match.way), request.ocr) if match.way else match.reading
+        if match.mismatch > MOST_MISMATCH / 2 and not request.outline:
+            message = "the picture differs from the given puzzle in several places; check that it is the same"
+            one = replace(one, doubts=(Note((), message), *one.doubts))
+        found[match.reading] = Pairing(one, reading)
+    return [found.get(reading) for reading in readings]
 
 
 def best_match(readings: list[Reading], puzzle: Puzzle, prefer_filled: bool) -> Match | None:

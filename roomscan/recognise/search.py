@@ -6,6 +6,7 @@ import heapq
 from dataclasses import dataclass, field
 from functools import cache, partial
 
+from roomscan.deadline import Deadline
 from roomscan.recognise.closure import LOOSE_END
 from roomscan.recognise.evidence import Change, Evidence, weigh
 from roomscan.recognise.priors import look_cost
@@ -38,7 +39,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Recognition:
     """The reading to report, and the close ones that the rules did not exclude."""
 
     chosen: Candidate
@@ -61,11 +62,11 @@ class Finding:
         return tuple(names) if len(names) > 1 or self.stricter else ()
 
 
-def find_puzzle(reading: Reading, request: Request) -> Finding:
+def recognise(reading: Reading, request: Request, deadline: Deadline) -> Recognition:
     """Half-hidden clues are unknown, unless taking their likeliest values gives exactly one solution."""
-    finding = _Search(reading, request, LEGIBLE).run()
+    finding = _Search(reading, request, deadline, LEGIBLE).run()
     if finding.chosen.evidence.covered and finding.outcome.status != "unique":
-        bolder = _Search(reading, request, HALF_LEGIBLE).run()
+        bolder = _Search(reading, request, deadline, HALF_LEGIBLE).run()
         if bolder.outcome.status == "unique":
             return bolder
     return finding
@@ -74,8 +75,8 @@ def find_puzzle(reading: Reading, request: Request) -> Finding:
 class _Search:
     """Best first over (genre, set of changes), under a budget that counts work and not time."""
 
-    def __init__(self, reading: Reading, request: Request, legible: float) -> None:
-        self.request = request
+    def __init__(self, reading: Reading, request: Request, deadline: Deadline, legible: float) -> None:
+        self.request, self.deadline = request, deadline
         self.weigh = cache(partial(weigh, reading, legible))
         cells = reading.board.shape[0] * reading.board.shape[1]
         self.effort = 1 + cells / 60
@@ -89,9 +90,9 @@ class _Search:
                 layouts = dict.fromkeys([*self._evidence(genre).layouts, frozenset()])
                 self.first.append(min(self._offer(genre, layout)[0] for layout in layouts))
 
-    def run(self) -> Finding:
+    def run(self) -> Recognition:
         best: Candidate | None = None
-        while self.queue and self.solves > 0 and self.request.seconds_left:
+        while self.queue and self.solves > 0 and self.deadline.seconds_left:
             candidate = heapq.heappop(self.queue)
             limit = best.cost + CLOSE if best else MOST_COST
             faults = candidate.misfits or _wall_cells(candidate.puzzle)
@@ -158,14 +159,14 @@ class _Search:
         unbounded = patient and not self.tried
         outcome = solve(
             candidate.puzzle,
-            self.request.seconds_left,
+            self.deadline.seconds_left,
             self.request.engine,
             None if unbounded else self.effort,
         )
         self.solves -= SLOW_SOLVE if outcome.status == "timeout" else 1
         return outcome
 
-    def _found(self, best: Candidate) -> Finding:
+    def _found(self, best: Candidate) -> Recognition:
         def related(other: Candidate) -> bool:
             return best.genre.name == other.genre.parent or best.genre.parent == other.genre.name
 
@@ -189,7 +190,7 @@ class _Search:
             for other, outcome in self.tried.items()
             if outcome.status == "multiple" and other.cost < best.cost + CLOSE
         )
-        return Finding(best, self.tried[best], tuple(rivals), strain, stricter, loose)
+        return Recognition(best, self.tried[best], tuple(rivals), strain, stricter, loose)
 
     def _mended(self, candidate: Candidate) -> frozenset[Change]:
         """The changes that the shape of the rooms asks for, before any rule is applied."""
@@ -201,7 +202,7 @@ class _Search:
             return other.changes == best.changes and outcome.solution == self.tried[best].solution
         return outcome.status == "none" or (outcome.status == "multiple" and not other.evidence.covered)
 
-    def _failed(self) -> Finding:
+    def _failed(self) -> Recognition:
         """No reading has one solution: give the likeliest, with no clue changed and no variant assumed."""
 
         def cost(candidate: Candidate) -> tuple[float, int]:
@@ -214,9 +215,9 @@ class _Search:
         ]
         chosen = min([*self.first, *mended], key=cost)
         outcome = self.tried.get(chosen, Outcome("timeout"))
-        if outcome.status == "timeout" and (left := self.request.seconds_left):
+        if outcome.status == "timeout" and (left := self.deadline.seconds_left):
             outcome = solve(chosen.puzzle, left, self.request.engine)
-        return Finding(chosen, outcome)
+        return Recognition(chosen, outcome)
 
 
 def _wall_cells(puzzle: Puzzle) -> set[Cell]:

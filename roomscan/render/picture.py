@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from roomscan.errors import OutputError, UsageError, as_expected
-from roomscan.render.shapes import clean_shapes, result_shapes
+from roomscan.render.shapes import caption_of, clean_shapes, result_shapes
 from roomscan.result import Result
 from roomscan.system.files import refuse_overwriting, write_atomically
 from vision.kinds import PictureError
@@ -21,26 +21,35 @@ CLEAN_CELL, CLEAN_SIDE = 72, 3600  # pixels a cell on a clean grid, and at most 
 
 def check_suffix(path: Path) -> None:
     if path.suffix.lower() not in SUFFIXES:
-        raise UsageError("usage", f"cannot tell what kind of picture {path} should be; end it in .png, .jpg or .svg")
+        raise UsageError(
+            "usage", f"cannot tell what kind of picture {path} should be; end it in .png, .jpg, .svg or .pdf"
+        )
 
 
 def save_drawing(results: Sequence[Result], path: Path, picture: Array | None = None) -> None:
-    check_suffix(path)
-    sources = [result._place.page.source for result in results if result._place]
+    suffix = path.suffix.lower()
+    if suffix != ".pdf":
+        check_suffix(path)
+    sources = [result.place.page.source for result in results if result.place]
     refuse_overwriting(path, [source for source in sources if isinstance(source, Path)])
-    write_atomically(path, render(results, path.suffix.lower(), picture))
+    write_atomically(path, render(results, suffix, picture))
 
 
 def render(results: Sequence[Result], suffix: str, picture: Array | None = None) -> bytes:
     """The results of one page, or one without a page, as a file. `picture` is the loaded page, and is drawn on."""
+    if suffix == ".pdf":
+        from roomscan.render.binding import to_pdf
+
+        return to_pdf([render(results, ".jpg", picture)])
     if suffix == ".svg":
         from roomscan.render.svg import to_svg
 
-        return to_svg([(result.puzzle, clean_shapes(result)) for result in results]).encode()
+        return to_svg([(result.puzzle, clean_shapes(result), caption_of(result)) for result in results]).encode()
+    from vision.draw.band import with_band
     from vision.draw.overlay import blank_page, draw, encode
 
     for result in results:
-        if place := result._place:
+        if place := result.place:
             try:
                 picture = place.page.load() if picture is None else picture
             except PictureError as error:
@@ -51,6 +60,8 @@ def render(results: Sequence[Result], suffix: str, picture: Array | None = None)
             picture, mesh = blank_page(rows, cols, min(CLEAN_CELL, CLEAN_SIDE // max(rows, cols)))
             draw(picture, mesh, clean_shapes(result))
     assert picture is not None
+    for caption in filter(None, map(caption_of, results)):
+        picture = with_band(picture, caption)
     try:
         return encode(picture, suffix)
     except ValueError as error:

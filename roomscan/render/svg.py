@@ -6,20 +6,26 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from solver import Puzzle
-from vision.draw.shapes import Colour, Label, Shape
+from vision.draw.caption import LETTER_WIDTH, LETTERS_A_LINE, LINE_HEIGHT, lay_out
+from vision.draw.shapes import Caption, Colour, Label, Shape
 
 CELL = 40  # user units
 MARGIN = 0.3  # cells
+SMALLEST_FONT = 0.25  # cells; a narrower grid gets shorter lines of caption instead
 DIGIT_HEIGHT = 0.72  # of the font size, in Helvetica and its kin
 
 
-def to_svg(grids: Sequence[tuple[Puzzle, Iterable[Shape]]]) -> str:
-    """One document with each puzzle's shapes, one below the other."""
+def to_svg(grids: Sequence[tuple[Puzzle, Iterable[Shape], Caption]]) -> str:
+    """One document with each puzzle's shapes and caption, one below the other."""
     groups, top = [], MARGIN
-    for puzzle, shapes in grids:
+    for puzzle, shapes, caption in grids:
         groups.append(f'<g transform="translate({_n(MARGIN)} {_n(top)})">\n{svg_elements(shapes)}\n</g>')
         top += puzzle.rows + 1
-    width, height = _n(max(puzzle.cols for puzzle, _ in grids) + 2 * MARGIN), _n(top - 1 + MARGIN)
+        if caption:
+            words, lines_height = _caption(caption, puzzle.cols)
+            groups.append(f'<g transform="translate({_n(MARGIN)} {_n(top - 0.5)})">\n{words}\n</g>')
+            top += lines_height
+    width, height = _n(max(puzzle.cols for puzzle, _, _ in grids) + 2 * MARGIN), _n(top - 1 + MARGIN)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
         ' font-family="Helvetica, Arial, sans-serif" text-anchor="middle" stroke-linecap="square">\n'
@@ -30,6 +36,22 @@ def to_svg(grids: Sequence[tuple[Puzzle, Iterable[Shape]]]) -> str:
 def svg_elements(shapes: Iterable[Shape]) -> str:
     """The shapes alone, at `CELL` units a cell from the grid's top left."""
     return "\n".join(map(_element, shapes))
+
+
+def _caption(caption: Caption, width: float) -> tuple[str, float]:
+    """A caption's elements, with the first line's middle at the origin, and its height in cells."""
+    size = max(SMALLEST_FONT, width / LETTERS_A_LINE / LETTER_WIDTH)
+    letter, line = size * LETTER_WIDTH, size * LINE_HEIGHT
+    texts, samples = lay_out(caption, max(1, int(width / letter)))
+    elements = [
+        f'<text x="{_n(left * letter)}" y="{_n(number * line + size / 3)}" font-size="{_n(size)}"'
+        f' text-anchor="start">{escape(text)}</text>'
+        for left, number, text in texts
+    ]
+    for (left, number), (shapes, _) in zip(samples, caption.key, strict=True):
+        place = f"translate({_n(left * letter)} {_n((number - 0.45) * line)}) scale({0.9 * line:.3f})"
+        elements.append(f'<g transform="{place}">{svg_elements(shapes)}</g>')
+    return "\n".join(elements), (texts[-1][1] + 1) * line
 
 
 def _element(shape: Shape) -> str:

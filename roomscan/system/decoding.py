@@ -13,13 +13,13 @@ from vision.kinds import PictureError
 from vision.load import Page
 from vision.network import preload
 
-MODULES = "roomscan.pipeline", "numpy.ma", "numpy.polynomial", "pysat.solvers"
+MODULES = "numpy.ma", "numpy.polynomial", "pysat.solvers"
 NETWORKS = "lattice", "glyphs", "borders"
 
 
-def decode(page: Page) -> Array:
-    """The page's pixels. No thread outlives the call."""
-    helper = threading.Thread(target=_warm_up)
+def decode(page: Page, meanwhile: str) -> Array:
+    """The page's pixels, with the module `meanwhile` imported. No thread outlives the call."""
+    helper = threading.Thread(target=_warm_up, args=(meanwhile,))
     helper.start()
     try:
         return page.load()
@@ -30,8 +30,8 @@ def decode(page: Page) -> Array:
 
 
 @cache
-def _warm_up() -> None:
+def _warm_up(module: str) -> None:
     with suppress(Exception):  # whatever fails here fails again where it is needed, and is reported there
         preload(NETWORKS)
-        for name in MODULES:
+        for name in (module, *MODULES):
             import_module(name)

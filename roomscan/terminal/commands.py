@@ -4,136 +4,145 @@ from __future__ import annotations
 
 import json
 import os
-import sys
+from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing, suppress
-from dataclasses import replace
+from contextlib import closing
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from roomscan.batch import Report, Task, name_parts, run_batch, with_puzzle
-from roomscan.book.summary import Summary
-from roomscan.errors import OutputError, RoomscanError, UsageError
+from roomscan.batch import Plan, name_parts, plan_tasks, read_given, run_batch
+from roomscan.errors import RoomscanError, UsageError
+from roomscan.pipeline import Task
 from roomscan.render.forms import FORMS, convert
 from roomscan.render.picture import SUFFIXES, check_suffix
 from roomscan.render.text import describe
+from roomscan.report import Report
 from roomscan.request import Request
-from roomscan.result import FORMAT
-from roomscan.system.files import write_atomically
+from roomscan.system.files import refuse_overwriting, write_atomically
 from roomscan.system.inputs import Input, open_inputs
 from roomscan.terminal.outputs import Outputs, drawing_ending
+from roomscan.terminal.streams import emit, is_ascii_only, say, show_trace
+
+LONGEST_NAME, SHORTENED_NAME = 200, 60  # characters; an input may be a very long URL
 
 
-def run(
-    sources: Sequence[str],
-    request: Request,
-    *,
-    puzzle: str | None,
-    output: str | None,
-    form: str | None,
-    as_json: bool,
-    jobs: int,
-) -> int:
-    """Do the request on every source and return the exit code. `form` is what `read` converts to."""
-    request = with_puzzle(request, puzzle)
+@dataclass(frozen=True)
+class Delivery:
+    """Where the user wants the results, and in what form."""
+
+    output: str | None = None
+    form: str | None = None  # what `read` converts to
+    as_json: bool = False
+    sheet: Path | None = None
+
+    @property
+    def pdf(self) -> Path | None:
+        """The file in which all the overlays are bound, if there is one."""
+        path = Path(self.output or "")
+        return path if not self.form and path.suffix.lower() == ".pdf" and not path.is_dir() else None
+
+
+def run(sources: Sequence[str], puzzle: str | None, request: Request, delivery: Delivery, jobs: int) -> int:
+    """Do the request on every source and return the exit code."""
+    given = read_given(puzzle, request)
     inputs = [one for source in sources for one in open_inputs(source, request.genre)]
     several = sum(len(one.parts) for one in inputs) > 1
-    protected = [one.path or Path(one.name) for one in inputs if one.path or one.name == "-"]
-    protected += [Path(puzzle), *Path(puzzle).glob("*")] if puzzle and os.path.lexists(puzzle) else []
-    outputs = Outputs.plan(output, len(inputs) > 1 if form else several, protected)
-    if outputs.file and not form:
-        check_suffix(outputs.file)
-    elif output and Path(output).suffix.lower() in SUFFIXES and not Path(output).is_dir():
-        if not outputs.file:
-            raise UsageError("usage", f"there are several outputs, so -o names a folder, not {output}; rename it")
-        if form and Path(output).suffix.lower() != FORMS[form]:
-            raise UsageError(
-                "usage", f"read --to {form} does not make a picture like {output}; end it in {FORMS[form]}"
-            )
-
-    def drawing(part: object, name: str) -> Path | None:
-        ending = None if form else drawing_ending(part, request.command)
-        wanted = ending and (output or not (as_json or ending.endswith(".svg")))
-        return outputs.path(name, ending) if ending and wanted else None
-
-    names = name_parts(inputs)
-    plan = [
-        (
-            one,
-            [Task(part, request, name, drawing(part, name)) for part, name in zip(one.parts, names, strict=False)],
-        )
-        for one in inputs
-    ]
+    outputs = _plan_outputs(inputs, puzzle, delivery, several)
+    plan = plan_tasks(inputs, request, given=given, solves_text=delivery.as_json or not delivery.form)
+    if not delivery.form:
+        plan = _with_drawings(plan, outputs, delivery)
     stems = name_parts([replace(one, parts=one.parts[:1]) for one in inputs])
-    code = 0
+    code, kept = 0, []
     with closing(run_batch(plan, jobs)) as reports:
         for (one, report), stem in zip(reports, stems, strict=True):
-            if form and (output or not as_json):
-                report = _deliver(report, form, outputs if output else None, stem)
-            if as_json:
+            if delivery.form and (delivery.output or not delivery.as_json):
+                report = _convert(report, delivery.form, outputs if delivery.output else None, stem)
+            if delivery.as_json:
                 emit(json.dumps(report.to_dict(one.name)))
-            elif not form:
+            elif not delivery.form:
                 _print_results(one, report, several)
-            for message in (*report.notices, *filter(None, [report.error])):
-                say(f"{_short(one.name)}: {message}")
+            _print_messages(one, report, with_traces=request.debug is not None)
             code = max(code, report.exit_code)
+            if delivery.sheet or delivery.pdf:
+                kept.append((one.name, report))
+    _write_gathered(kept, delivery)
     return code
 
 
-def print_summary(summary: Summary, as_json: bool) -> int:
-    """Close a run of `digitise`, and return its exit code."""
-    for name, message in summary.failures:
-        say(f"{name}: {message}")
-    if not as_json:
-        emit(str(summary))
-    entries = summary.entries() if as_json else []
-    for name in summary.inputs if as_json else ():
-        messages = [message for failed, message in summary.failures if failed == name]
-        error = {"code": "unreadable", "message": "; ".join(messages)} if messages else None
-        puzzles = [entry for entry in entries if entry.get("input") == name]
-        emit(json.dumps({"format": FORMAT, "input": name, "error": error, "puzzles": puzzles}))
-    if not summary.puzzles and not summary.failures:
-        say("no puzzle was found on any page; check the input and --pages")
-    return 3 if summary.failures or not summary.puzzles else 4 if summary.timed_out else int(summary.to_review > 0)
+def _plan_outputs(inputs: list[Input], puzzle: str | None, delivery: Delivery, several: bool) -> Outputs:
+    """Refuse a wrong place for any output now, before the work is done."""
+    output, form = delivery.output, delivery.form
+    protected = [one.path or Path(one.name) for one in inputs if one.path or one.name == "-"]
+    if puzzle and os.path.lexists(puzzle):
+        protected += [Path(puzzle), *Path(puzzle).glob("*")]
+    if delivery.sheet:
+        refuse_overwriting(delivery.sheet, protected)
+        if output and os.path.realpath(output) == os.path.realpath(delivery.sheet):
+            raise UsageError("usage", f"-o and --sheet both name {output}; give each its own file")
+    if delivery.pdf:
+        return Outputs.plan(output, False, protected)
+    outputs = Outputs.plan(output, len(inputs) > 1 if form else several, protected)
+    if outputs.file and not form:
+        check_suffix(outputs.file)
+    elif output and (suffix := Path(output).suffix.lower()) in (*SUFFIXES, ".pdf") and not Path(output).is_dir():
+        if not outputs.file:
+            raise UsageError("usage", f"there are several outputs, so -o names a folder, not {output}; rename it")
+        if form and suffix != FORMS[form]:
+            message = f"read --to {form} does not make a picture like {output}; end it in {FORMS[form]}"
+            raise UsageError("usage", message)
+    return outputs
 
 
-def emit(text: str) -> None:
-    """Print a result. A closed pipe raises BrokenPipeError; any other failure, our own error."""
-    try:
-        print(text, flush=True)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise OutputError("unwritable", f"cannot write the output: {error.strerror}; free some space") from None
+def _with_drawings(plan: Plan, outputs: Outputs, delivery: Delivery) -> Plan:
+    def drawn(task: Task) -> Task:
+        if delivery.pdf:
+            return replace(task, bound=True)
+        ending = drawing_ending(task.part, task.request.command)
+        by_default = not delivery.as_json and not ending.endswith(".svg")
+        return replace(task, drawing=outputs.path(task.name, ending)) if delivery.output or by_default else task
 
-
-def say(message: str) -> None:
-    """Tell the user something on one line of stderr."""
-    with suppress(OSError, AttributeError):  # stderr may be full, or closed
-        sys.stderr.write(f"roomscan: {' '.join(message.splitlines())}\n")
-
-
-def _ascii_only() -> bool:
-    return not (getattr(sys.stdout, "encoding", None) or "").lower().startswith("utf")
+    return [(one, [drawn(task) for task in tasks]) for one, tasks in plan]
 
 
 def _short(name: str) -> str:
-    return name if len(name) <= 200 else name[:60] + "..."
+    return name if len(name) <= LONGEST_NAME else name[:SHORTENED_NAME] + "..."
 
 
 def _print_results(one: Input, report: Report, several: bool) -> None:
     for number, result in enumerate(report.results, 1):
+        heading = _short(one.name)
+        if result.place and result.place.page.paged:
+            heading += f", page {result.page}"
+        if len(report.results) > 1:
+            heading += f", puzzle {number}"
         if several or len(report.results) > 1:
-            page = f", page {result.page}" * bool(result._place and result._place.page.paged)
-            emit(f"{_short(one.name)}{page}" + f", puzzle {number}" * (len(report.results) > 1))
-        emit(describe(result, _ascii_only()) + "\n" * (several or number < len(report.results)))
+            emit(heading)
+        more_follows = several or number < len(report.results)
+        emit(describe(result, is_ascii_only()) + ("\n" if more_follows else ""))
 
 
-def _deliver(report: Report, form: str, outputs: Outputs | None, stem: str) -> Report:
+def _print_messages(one: Input, report: Report, with_traces: bool) -> None:
+    messages = []
+    for grid in report.skipped:
+        where = f"page {grid.page}: " if len(one.parts) > 1 else ""
+        if not (report.error and grid.message in report.error.message):
+            messages.append(f"{where}skipped: {grid.message}")
+    for message, count in Counter(messages).items():
+        say(f"{_short(one.name)}: {message}" + (f" ({count} grids)" if count > 1 else ""))
+    for notice in report.notices:
+        say(f"{_short(one.name)}: {notice}")
+    if report.error:
+        say(f"{_short(one.name)}: {report.error}")
+    for error in report.errors if with_traces else ():
+        show_trace(error)
+
+
+def _convert(report: Report, form: str, outputs: Outputs | None, stem: str) -> Report:
     """Print an input's puzzles in another form, or write them."""
     notices = list(report.notices)
     if form != "text":
-        notices += [f"doubt: {doubt.message}" for result in report.results for doubt in result.doubts]
-    documents, errors = convert(report.results, form, outputs is None and _ascii_only())
+        notices += [f"doubt: {doubt.message}" for one in report.puzzles for doubt in one.doubts]
+    documents, errors = convert(report.puzzles, form, outputs is None and is_ascii_only())
     try:
         for number, document in enumerate(documents, 1):
             if outputs is None:
@@ -145,3 +154,17 @@ def _deliver(report: Report, form: str, outputs: Outputs | None, stem: str) -> R
     except RoomscanError as error:
         errors.append(error)
     return replace(report, errors=(*report.errors, *errors), notices=tuple(notices))
+
+
+def _write_gathered(reports: list[tuple[str, Report]], delivery: Delivery) -> None:
+    """Write the files that hold all the inputs' results."""
+    if delivery.sheet:
+        from roomscan.render.check_sheet import to_sheet
+
+        write_atomically(delivery.sheet, to_sheet(reports))
+        say(f"wrote {delivery.sheet}")
+    if delivery.pdf and (drawings := [drawing for _, report in reports for drawing in report.drawings]):
+        from roomscan.render.binding import to_pdf
+
+        write_atomically(delivery.pdf, to_pdf(drawings))
+        say(f"wrote {delivery.pdf}")

@@ -71,7 +71,12 @@ def _job_routes(workroom: Workroom, shared: Request) -> APIRouter:
         with workroom.place():
             work = partial(answer_upload, await read_body(http), request, options.page, options.puzzle, options.blue)
             answer = await workroom.run(work, http.is_disconnected)
-        found: dict[str, Any] = {"pages": answer.pages, "picture": answer.picture, "puzzles": answer.puzzles}
+        found: dict[str, Any] = {
+            "pages": answer.pages,
+            "picture": answer.picture,
+            "puzzles": answer.puzzles,
+            "skipped": answer.skipped,
+        }
         if answer.error:
             return refusal(answer.error, **found)
         return as_json({"format": FORMAT, "error": None, **found})

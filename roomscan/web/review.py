@@ -8,7 +8,7 @@ from typing import Any
 from roomscan.book.collection import Collection
 from roomscan.book.entries import needs_look
 from roomscan.errors import InputError
-from roomscan.jobs import label_of
+from roomscan.transcript import Transcript
 from roomscan.web.views import data_url
 from roomscan.web.work import one_entry
 
@@ -34,7 +34,7 @@ def fetch_puzzle(folder: Path, name: str) -> dict[str, Any]:
 def save_puzzle(folder: Path, name: str, text: bytes) -> dict[str, Any]:
     """Without a `label` key, the caption stays."""
     entry = one_entry(text)
-    label = label_of(entry) if "label" in entry.extra else fetch_puzzle(folder, name).get("label")
+    label = Transcript.of(entry).label if "label" in entry.extra else fetch_puzzle(folder, name).get("label")
     try:
         return Collection(folder).correct(name, entry.puzzle, label)
     except KeyError:

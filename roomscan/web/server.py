@@ -5,18 +5,16 @@ from __future__ import annotations
 import logging
 import secrets
 import signal
-import socket
 import sys
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
-import segno
 import uvicorn
 
 from roomscan.book.collection import Collection
 from roomscan.request import Request
 from roomscan.system.signals import handling
+from roomscan.web import Announce
 from roomscan.web.app import make_app
 from roomscan.web.guard import Guard
 from roomscan.web.network import LOOPBACK, home_addresses, listen
@@ -26,7 +24,9 @@ TOKEN_BYTES = 16
 PARTING_SECONDS = 1  # that open requests get after Ctrl-C
 
 
-def run_server(folder: Path | None, port: int | None, lan: bool, jobs: int, request: Request) -> None:
+def run_server(
+    folder: Path | None, port: int | None, lan: bool, jobs: int, request: Request, announce: Announce
+) -> None:
     if folder is not None:
         Collection(folder)  # refuses a folder that is none, before anything starts
     addresses = list(dict.fromkeys([*(home_addresses() if lan else []), LOOPBACK]))
@@ -48,23 +48,11 @@ def run_server(folder: Path | None, port: int | None, lan: bool, jobs: int, requ
         server = uvicorn.Server(config)
         # Requests that Ctrl-C cuts short are no errors.
         logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
-        _announce(sockets, token)
+        query = f"?token={token}" if token else ""
+        announce(["http://{}:{}/{}".format(*listener.getsockname(), query) for listener in sockets], lan)
         server.run(sockets)
 
 
 def _leave(number: int, _: object) -> None:
     """End by an exception, so that the pool is closed on the way out."""
     sys.exit(128 + number)
-
-
-def _announce(sockets: Sequence[socket.socket], token: str | None) -> None:
-    query = f"?token={token}" if token else ""
-    url, *others = ("http://{}:{}/{}".format(*listener.getsockname(), query) for listener in sockets)
-    print(url, flush=True)
-    if token:
-        with suppress(UnicodeEncodeError):  # a terminal without block characters still has the URL
-            segno.make_qr(url).terminal(sys.stderr, compact=True)
-        print("Scan the code with a phone on the same network.", file=sys.stderr)
-    for other in others:
-        print(f"Also at {other}", file=sys.stderr)
-    print("Press Ctrl-C to stop.", file=sys.stderr, flush=True)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from base64 import b64encode
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from roomscan.render.shapes import ANSWER, PENCIL, SECOND_ANSWER, clean_shapes, result_shapes
+from roomscan.render.pens import PENCIL
+from roomscan.render.shapes import clean_shapes, result_shapes
+from roomscan.render.view import view_of
 from roomscan.result import Place, Result
 from vision.draw.shapes import Label, Shape
 
@@ -21,16 +22,13 @@ JPEG_QUALITY = 85
 
 def result_view(result: Result, blue: bool) -> dict[str, Any]:
     """The puzzle's JSON with what to draw. A hint or a check has no solution in it, unless revealed."""
-    view = result.to_dict()
-    if result._command != "solve" and not result._reveal:
-        view |= {"solution": None, "settled": None}
+    shown = view_of(result)
+    view = result.to_dict() | {"solution": shown.solution, "settled": shown.settled}
+    if result.request.reads_marks:
+        view |= {"missing": shown.missing, "missing_count": len(result.missing)}
     # A corrected puzzle has no place, yet is drawn on its picture, where the marks are already written.
-    overlay = (
-        replace(shape, colour=SECOND_ANSWER) if blue and shape.colour == ANSWER else shape
-        for shape in result_shapes(result)
-        if shape.colour != PENCIL
-    )
-    board = None if result._place else [_shape_view(shape) for shape in clean_shapes(result)]
+    overlay = (shape for shape in result_shapes(result, blue) if shape.role != PENCIL.role)
+    board = None if result.place else [_shape_view(shape) for shape in clean_shapes(result)]
     return view | {"overlay": [_shape_view(shape) for shape in overlay], "board": board}
 
 
@@ -68,6 +66,12 @@ def _jpeg(picture: Array) -> str:
 def _shape_view(shape: Shape) -> dict[str, Any]:
     colour = "#" + bytes(shape.colour).hex()
     if isinstance(shape, Label):
-        return {"text": shape.text, "middle": shape.middle, "height": shape.height, "colour": colour}
+        return {
+            "text": shape.text,
+            "middle": shape.middle,
+            "height": shape.height,
+            "colour": colour,
+            "role": shape.role,
+        }
     points = [(round(x, 3), round(y, 3)) for x, y in shape.points]
-    return {"points": points, "width": shape.width, "opacity": shape.opacity, "colour": colour}
+    return {"points": points, "width": shape.width, "opacity": shape.opacity, "colour": colour, "role": shape.role}

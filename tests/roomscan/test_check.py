@@ -5,7 +5,7 @@ import pytest
 
 import roomscan
 from roomscan.jobs.check import Marks, judge
-from roomscan.render.shapes import answer_shapes
+from roomscan.render.pens import answer_shapes
 from solver.formats import to_pzprv3
 from tests.support import SAMPLES, label, lists, printed, puzzle, with_clues
 from training.samples import HAND

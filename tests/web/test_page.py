@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from roomscan.render.shapes import ANSWER, SECOND_ANSWER
+from roomscan.render.pens import ANSWER, SECOND_ANSWER
 from solver.formats import from_dict, to_url
 from tests.web.support import SAMPLES, cells, truth
 
@@ -42,7 +42,7 @@ def test_a_photo_is_solved_and_downloaded(user):
     assert saving.value.suggested_filename == "ripple.solved.jpg"
     saved, photo = (np.asarray(Image.open(f), int) for f in (saving.value.path(), SAMPLES / "ripple.jpg"))
     changed = np.abs(saved - photo).max(2) > 60
-    inked = min(np.abs(saved[changed] - colour).max(1).min() for colour in (ANSWER, SECOND_ANSWER))
+    inked = min(np.abs(saved[changed] - pen.colour).max(1).min() for pen in (ANSWER, SECOND_ANSWER))
     assert inked < 20
     places, corners = np.argwhere(changed)[:, ::-1], np.array(truth(RIPPLE)["corners"])
     assert (places >= corners.min(0)).all() and (places <= corners.max(0)).all()

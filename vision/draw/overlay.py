@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from vision.arrays import Array
-from vision.draw.shapes import Colour, Label, Shape, Stroke
+from vision.draw.shapes import BACKING, Colour, Label, Shape, Stroke
 from vision.mesh import Mesh
 
 Combine = Callable[[Array, Array], Array]
@@ -24,7 +24,7 @@ def draw(picture: Array, mesh: Mesh, shapes: Iterable[Shape]) -> None:
     """Paint on a BGR picture in place. Pixels that no shape covers are not touched."""
     cell, dark = mesh.cell_size, _is_dark(picture, mesh)
     for shape in shapes:
-        colour = _lightened(shape.colour) if dark else shape.colour
+        colour = _for_dark_paper(shape) if dark else shape.colour
         if isinstance(shape, Label):
             _blend(picture, *_label_mask(mesh, shape, cell), colour, 1.0, None)
         else:
@@ -60,10 +60,10 @@ def _is_dark(picture: Array, mesh: Mesh) -> bool:
     return bool(np.median(cells) < min(DARK_PAPER, lines.mean()))
 
 
-def _lightened(colour: Colour) -> Colour:
-    if min(colour) == 255:  # a backing of paper
+def _for_dark_paper(shape: Shape) -> Colour:
+    if shape.role == BACKING:
         return 0, 0, 0
-    red, green, blue = (value + (255 - value) * 11 // 20 for value in colour)
+    red, green, blue = (value + (255 - value) * 11 // 20 for value in shape.colour)
     return red, green, blue
 
 

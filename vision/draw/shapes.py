@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 Colour = tuple[int, int, int]  # red, green, blue
 Point = tuple[float, float]
+BACKING = "backing"  # the role of a patch of paper behind other shapes, which is dark on a dark theme
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Stroke:
     colour: Colour
     width: float = 0.0
     opacity: float = 1.0
+    role: str = ""  # what it stands for, so that no code goes by its colour
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,18 @@ class Label:
     middle: Point
     height: float
     colour: Colour
+    role: str = ""
 
 
 Shape = Stroke | Label
+
+
+@dataclass(frozen=True)
+class Caption:
+    """Words that go under a drawing, and a key: for each entry, the shapes of one sample cell and their meaning."""
+
+    paragraphs: tuple[str, ...] = ()
+    key: tuple[tuple[tuple[Shape, ...], str], ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.paragraphs or self.key)

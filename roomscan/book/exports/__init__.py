@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import csv
-import io
 from collections.abc import Iterator
 
 from roomscan.book.assemble import Book
 from roomscan.book.entries import Entry, puzzle_of
 from roomscan.book.exports.reprint import reprint
 from roomscan.book.exports.review import review_page
+from roomscan.render.table import to_csv
 from solver.formats import to_pzprv3
 
 COLUMNS = (
@@ -48,15 +47,5 @@ def pzprv3_file(entry: Entry) -> bytes | None:
 
 
 def _table(entries: list[Entry]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(COLUMNS)
-    for entry in entries:
-        row = entry | {"doubts": "; ".join(doubt["message"] for doubt in entry["doubts"])}
-        writer.writerow(_as_text(row[column]) for column in COLUMNS)
-    return text.getvalue().encode("utf-8-sig", "replace")  # the mark tells a spreadsheet that it is UTF-8
-
-
-def _as_text(value: object) -> object:
-    """Put an apostrophe before text that a spreadsheet would take for a formula, a number or a date."""
-    return f"'{value}" if isinstance(value, str) and value and not value[0].isalpha() else value
+    rows = (entry | {"doubts": "; ".join(doubt["message"] for doubt in entry["doubts"])} for entry in entries)
+    return to_csv(COLUMNS, ([row[column] for column in COLUMNS] for row in rows))

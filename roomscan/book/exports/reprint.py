@@ -10,7 +10,8 @@ from reportlab.lib.pagesizes import A4
 from reportlab.pdfgen.canvas import Canvas
 
 from roomscan.book.entries import Entry, needs_look, puzzle_of
-from roomscan.render.shapes import PENCIL, answer_shapes, grid_shapes
+from roomscan.render.pens import PENCIL, answer_shapes
+from roomscan.render.shapes import grid_shapes
 from roomscan.render.svg import DIGIT_HEIGHT
 from solver.genres import GENRES
 from vision.draw.shapes import Label, Shape

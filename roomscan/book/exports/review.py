@@ -9,10 +9,11 @@ from pathlib import Path
 
 from roomscan.book.assemble import Book, Problem
 from roomscan.book.entries import Entry, needs_look, place, puzzle_of
-from roomscan.render.shapes import answer_shapes, grid_shapes, result_shapes
+from roomscan.notes import parse_notes
+from roomscan.render.pens import answer_shapes
+from roomscan.render.shapes import grid_shapes, note_shapes
 from roomscan.render.svg import CELL, svg_elements
 from roomscan.render.text import STATUS
-from roomscan.result import Note, Result
 from solver.genres import GENRES
 
 
@@ -56,18 +57,7 @@ def _problem(problem: Problem) -> str:
 
 def _card(entry: Entry) -> str:
     puzzle = puzzle_of(entry)
-    doubts, repairs = (
-        tuple(Note(tuple(map(tuple, n["cells"])), n["message"]) for n in entry[key]) for key in ("doubts", "repairs")
-    )
-    marked = Result(
-        puzzle,
-        entry["status"],
-        None,
-        doubts,
-        repairs,
-        clash=tuple(map(tuple, entry["clash"])),
-        _command="read",
-    )
+    doubts, repairs = (parse_notes(entry[key], puzzle) for key in ("doubts", "repairs"))
     facts = [
         GENRES[puzzle.genre].title,
         f"{puzzle.rows} x {puzzle.cols}",
@@ -87,7 +77,7 @@ def _card(entry: Entry) -> str:
         f"<h3>{escape(entry['label'] or entry['id'])}</h3><p>{escape(' · '.join(filter(None, facts)))}</p>",
         f'<div class="pair">{_crop(entry["crop"])}<svg viewBox="{box}" role="img" aria-label="Our reading">',
         f'<g class="solution">{svg_elements(answer_shapes(puzzle, entry["solution"]))}</g>' if solved else "",
-        svg_elements([*grid_shapes(puzzle), *result_shapes(marked)]),
+        svg_elements([*grid_shapes(puzzle), *note_shapes(doubts, repairs, map(tuple, entry["clash"]))]),
         "</svg></div>",
         *(f'<p class="note">{escape(note)}</p>' for note in notes),
         "<footer>" + '<label><input type="checkbox"> Show the solution</label>' * solved,

@@ -1,0 +1,145 @@
+"""From a page's pixels to its grids, each with its result or the reason why it has none."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+
+from roomscan.deadline import Deadline
+from roomscan.errors import InputError, UsageError
+from roomscan.jobs.run import run_job
+from roomscan.recognise.doubts import list_doubts, list_repairs
+from roomscan.recognise.marks import read_marks
+from roomscan.recognise.matching import match_given
+from roomscan.recognise.screening import NOT_THE_GIVEN, refuse_on_sight, refuse_unsolved
+from roomscan.recognise.search import recognise
+from roomscan.render.picture import render
+from roomscan.report import Report
+from roomscan.request import Request
+from roomscan.result import Place, Result, rounded
+from roomscan.skipped import Reason, Skipped
+from roomscan.system.files import write_atomically
+from roomscan.transcript import Transcript
+from solver import solve
+from vision.arrays import Array
+from vision.cells.glyphs import WRITTEN
+from vision.cells.ink import has_blue_ink
+from vision.draw.overlay import encode
+from vision.grid.lattice import find_grids, snap_to_lines
+from vision.load import Page
+from vision.mesh import Mesh
+from vision.reading import Reading, read_grids
+
+NO_GRID = "no puzzle grid was found; take the picture closer, flatter and in more light, with the whole grid in view"
+NO_GRID_ON_PAGE = "there is no puzzle grid on this page; choose another page"
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """One grid of a page, and what came of it."""
+
+    reading: Reading
+    outcome: Result | Skipped
+    close_genres: tuple[str, ...] = ()  # where the genre is in doubt: the candidates
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    """All that was found on one page, in reading order."""
+
+    page: Page
+    picture: Array
+    sightings: list[Sighting]
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        return tuple(one.outcome for one in self.sightings if isinstance(one.outcome, Result))
+
+    @property
+    def skipped(self) -> tuple[Skipped, ...]:
+        return tuple(one.outcome for one in self.sightings if isinstance(one.outcome, Skipped))
+
+    @property
+    def report(self) -> Report:
+        return Report(self.results, self.skipped, () if self.results else (self._why_no_puzzle(),))
+
+    def save_stages(self, folder: Path, name: str) -> None:
+        """Write a picture of each stage."""
+        from vision.debug import stage_pictures
+
+        for stage, picture in stage_pictures(self.picture, [one.reading for one in self.sightings]):
+            write_atomically(folder / f"{name}.{stage}.png", encode(picture, ".png"))
+        write_atomically(folder / f"{name}.7-overlay.png", render(self.results, ".png", self.picture.copy()))
+
+    def _why_no_puzzle(self) -> InputError:
+        if not self.skipped:
+            return InputError("no-puzzle", NO_GRID_ON_PAGE if self.page.paged else NO_GRID)
+        first = min(self.skipped, key=lambda one: get_args(Reason).index(one.reason))
+        return InputError("cut-off" if first.reason == "cut-off" else "no-puzzle", first.message)
+
+
+def scan_page(page: Page, picture: Array, request: Request, given: tuple[Transcript, ...] = ()) -> Scan:
+    """Do the job on every grid in `picture`, the pixels of `page`."""
+    readings = read_grids(picture, _meshes(picture, request), request.ocr)
+    if given:
+        return Scan(page, picture, _with_given(page, picture, readings, request, given))
+    return Scan(page, picture, [interpret(page, reading, request) for reading in readings])
+
+
+def interpret(page: Page, reading: Reading, request: Request) -> Sighting:
+    """Do the job on one grid, unless it is no puzzle. A grid that the user has outlined is always one."""
+    screened = request.outline is None
+    if screened and (refusal := refuse_on_sight(reading)):
+        return _skipped(page, reading, refusal)
+    deadline = Deadline.after(request.timeout)
+    found = recognise(reading, request, deadline)
+    if screened and (refusal := refuse_unsolved(reading, found)):
+        return _skipped(page, reading, refusal)
+    puzzle = found.chosen.puzzle
+    marks = replace(read_marks(reading, puzzle), other_prints=found.other_prints) if request.reads_marks else None
+    result = run_job(puzzle, found.outcome, marks, request, deadline)
+    result = replace(
+        result,
+        doubts=(*list_doubts(found, reading, request, result.solution, deadline), *result.doubts),
+        repairs=list_repairs(found),
+        covered=found.chosen.evidence.covered,
+        place=_place(page, reading),
+    )
+    return Sighting(reading, result, found.close_genres)
+
+
+def _meshes(picture: Array, request: Request) -> list[Mesh]:
+    if (outline := request.outline) is None:
+        return find_grids(picture)
+    size = np.array(picture.shape[1::-1])
+    if (np.abs(np.array(outline.corners) - size / 2) > size).any():
+        raise UsageError("usage", "a corner lies far outside the picture; put each on the grid's frame")
+    return [snap_to_lines(picture, Mesh.from_corners(np.array(outline.corners), outline.rows, outline.cols))]
+
+
+def _with_given(
+    page: Page, picture: Array, readings: list[Reading], request: Request, given: tuple[Transcript, ...]
+) -> list[Sighting]:
+    sightings = []
+    for reading, match in zip(readings, match_given(picture, readings, given, request), strict=True):
+        if match is None:
+            sightings.append(_skipped(page, reading, NOT_THE_GIVEN))
+            continue
+        puzzle, deadline = match.transcript.puzzle, Deadline.after(request.timeout)
+        outcome = solve(puzzle, deadline.seconds_left, request.engine)
+        marks = read_marks(match.reading, puzzle) if request.reads_marks else None
+        result = run_job(puzzle, outcome, marks, request, deadline, match.transcript.doubts)
+        sightings.append(Sighting(match.reading, replace(result, place=_place(page, match.reading))))
+    return sightings
+
+
+def _skipped(page: Page, reading: Reading, refusal: Skipped) -> Sighting:
+    return Sighting(reading, replace(refusal, page=page.number, corners=rounded(reading.mesh.corners.tolist())))
+
+
+def _place(page: Page, reading: Reading) -> Place:
+    written = tuple((r, c) for r, c in np.argwhere(reading.glyphs.kind.argmax(2) == WRITTEN).tolist())
+    return Place(page, reading.mesh, has_blue_ink(reading.board), written)

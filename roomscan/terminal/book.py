@@ -1,0 +1,58 @@
+"""`digitise` on a terminal: its progress and its summary."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from roomscan.book.summary import Summary
+from roomscan.result import FORMAT
+from roomscan.terminal.streams import emit, say, show_trace
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """A function to call with the pages done and in all. It draws on stderr, if that is a terminal."""
+    from tqdm import tqdm
+
+    with tqdm(unit="page", disable=None) as bar:
+
+        def advance(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        yield advance
+
+
+def print_summary(summary: Summary, as_json: bool, debug: bool) -> int:
+    """Close a run of `digitise`, and return its exit code."""
+    for notice in summary.notices:
+        say(notice)
+    for name, message in summary.failures:
+        say(f"{name}: {message}")
+    for bug in summary.bugs if debug else ():
+        show_trace(bug)
+    if as_json:
+        _print_reports(summary)
+    else:
+        emit(str(summary))
+    if not summary.puzzles and not summary.failures:
+        say("no puzzle was found on any page; check the input and --pages")
+    if summary.failures or not summary.puzzles:
+        return 3
+    return 4 if summary.timed_out else int(summary.to_review > 0)
+
+
+def _print_reports(summary: Summary) -> None:
+    entries = summary.entries()
+    for name in summary.inputs:
+        messages = [message for failed, message in summary.failures if failed == name]
+        report = {
+            "format": FORMAT,
+            "input": name,
+            "error": {"code": "unreadable", "message": "; ".join(messages)} if messages else None,
+            "puzzles": [entry for entry in entries if entry.get("input") == name],
+            "skipped": [one.to_dict() for source, one in summary.skipped if source == name],
+        }
+        emit(json.dumps(report))
