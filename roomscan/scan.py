@@ -23,7 +23,7 @@ from roomscan.result import Place, Result, rounded
 from roomscan.skipped import Reason, Skipped
 from roomscan.system.files import write_atomically
 from roomscan.transcript import Transcript
-from solver import solve
+from solver import solve, with_stars
 from vision.arrays import Array
 from vision.cells.glyphs import WRITTEN
 from vision.cells.ink import has_blue_ink
@@ -128,7 +128,8 @@ def _with_given(
         if match is None:
             sightings.append(_skipped(page, reading, NOT_THE_GIVEN))
             continue
-        puzzle, deadline = match.transcript.puzzle, Deadline.after(request.timeout)
+        deadline = Deadline.after(request.timeout)
+        puzzle = with_stars(match.transcript.puzzle, deadline.seconds_left)
         outcome = solve(puzzle, deadline.seconds_left, request.engine)
         marks = read_marks(match.reading, puzzle) if request.reads_marks else None
         result = run_job(puzzle, outcome, marks, request, deadline, match.transcript.doubts)

@@ -12,16 +12,17 @@ from roomscan.notes import Note
 from roomscan.request import Request
 from roomscan.result import Result
 from roomscan.transcript import Transcript
-from solver import Outcome, Puzzle, solve
+from solver import Outcome, Puzzle, solve, with_stars
 
 
 def run_on_transcript(transcript: Transcript, request: Request) -> Result:
     """Do the job on a puzzle that was given as data."""
     deadline = Deadline.after(request.timeout)
-    outcome = solve(transcript.puzzle, deadline.seconds_left, request.engine)
+    puzzle = with_stars(transcript.puzzle, deadline.seconds_left)
+    outcome = solve(puzzle, deadline.seconds_left, request.engine)
     marks = typed_marks(transcript) if request.reads_marks else None
     doubts = tuple(doubt for doubt in transcript.doubts if _still_stands(doubt, request))
-    result = run_job(transcript.puzzle, outcome, marks, request, deadline, doubts)
+    result = run_job(puzzle, outcome, marks, request, deadline, doubts)
     return replace(result, repairs=transcript.repairs, label=transcript.label)
 
 

@@ -9,7 +9,6 @@ from functools import cache, partial
 from roomscan.deadline import Deadline
 from roomscan.recognise.closure import LOOSE_END
 from roomscan.recognise.evidence import Change, Evidence, weigh
-from roomscan.recognise.priors import look_cost
 from roomscan.request import Request
 from solver import Outcome, Puzzle, solve, violations
 from solver.genres import GENRES, Genre
@@ -128,7 +127,7 @@ class _Search:
         cost = sum(change.cost for change in changes) + WALL * len(puzzle.walls)
         cost += MISFIT * len({puzzle.rooms[r][c] for r, c in misfits})
         if not self.request.genre:
-            cost += look_cost(puzzle) + WRONG_ANSWER * max(
+            cost += GENRES[puzzle.genre].look(puzzle) + WRONG_ANSWER * max(
                 0, self.weigh(not genre.shading, False).answers - evidence.answers - 3
             )
         candidate = Candidate(cost, len(self.seen), genre, evidence, changes, puzzle, misfits)

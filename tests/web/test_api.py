@@ -10,8 +10,9 @@ import pillow_heif
 import pytest
 from PIL import Image
 
-from roomscan.jobs import do_job
+from roomscan.deadline import Deadline
 from roomscan.jobs.check import Marks
+from roomscan.jobs.run import run_job
 from roomscan.request import Request
 from solver import solve
 from solver.formats import from_dict
@@ -67,7 +68,7 @@ def test_a_mark_that_was_unclear_stays_unjudged_after_a_correction(client):
     wrong = truth("ripple")["solution"][r][c] + 1
     grid = tuple(tuple(wrong if (y, x) == cell else None for x in range(puzzle.cols)) for y in range(puzzle.rows))
     unclear = Marks(grid, {cell: {wrong: 0.5, None: 0.5}})
-    read = do_job(puzzle, solve(puzzle), lambda: unclear, Request("check")).to_dict()
+    read = run_job(puzzle, solve(puzzle), unclear, Request("check"), Deadline.after(30)).to_dict()
 
     def again(job, **changes):
         return client.post(f"/api/{job}", json=read | changes).json()["puzzles"][0]

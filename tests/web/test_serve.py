@@ -16,6 +16,7 @@ import segno
 
 from roomscan.errors import InputError, UsageError
 from roomscan.request import Request
+from roomscan.terminal.server import announce
 from roomscan.web import network, serve, server
 from roomscan.web.network import LOOPBACK, home_addresses, listen
 from tests.web.support import ROOT
@@ -50,7 +51,7 @@ def test_lan_prints_a_fresh_token_and_its_qr_code(monkeypatch, capsys):
     monkeypatch.setattr(server, "open_workroom", lambda *_: nullcontext())
     monkeypatch.setattr(server.uvicorn.Server, "run", lambda self, _: guards.append(self.config.app))
     for _ in range(2):
-        serve(None, port=0, lan=True, jobs=1, request=Request())
+        serve(None, port=0, lan=True, jobs=1, request=Request(), announce=announce)
         url, messages = capsys.readouterr()
         assert url.endswith(f"/?token={guards[-1].token}\n")
         segno.make_qr(url.strip()).terminal(code := io.StringIO(), compact=True)
@@ -70,7 +71,7 @@ def test_a_busy_port_is_an_error_only_if_it_was_named(monkeypatch):
 
 def test_a_folder_must_be_a_collection(tmp_path):
     with pytest.raises(InputError, match="digitise"):
-        serve(tmp_path, port=0, lan=False, jobs=1, request=Request())
+        serve(tmp_path, port=0, lan=False, jobs=1, request=Request(), announce=announce)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C to a process group")
