@@ -22,21 +22,23 @@ def close_borders(right: Array, below: Array, rectangles: bool) -> tuple[Array, 
     """The log-odds of each edge once its neighbours have had their say; same shapes as given."""
     degree = _PATTERNS.sum(1)
     bends = (degree == 2) & (_PATTERNS[:, 0] != _PATTERNS[:, 1])
-    penalty = LOOSE_END * (degree == 1) + BEND * rectangles * bends
-    told = np.zeros((4, right.shape[0] - 1, right.shape[1]))
+    penalty = np.where(degree == 1, LOOSE_END, 0.0)
+    if rectangles:
+        penalty[bends] = BEND
+    messages = np.zeros((4, right.shape[0] - 1, right.shape[1]))  # from each vertex to its four edges
     for _ in range(ROUNDS):
-        upright, level = _beliefs(right, below, told)
-        heard = np.stack([upright[:-1], upright[1:], level[:, :-1], level[:, 1:]]) - told
-        scores = np.tensordot(_PATTERNS, heard, 1) - penalty[:, None, None]
-        news = np.stack([scores[bold == 1].max(0) - scores[bold == 0].max(0) for bold in _PATTERNS.T]) - heard
-        told = (told + news) / 2
-    return _beliefs(right, below, told)
+        upright, level = _beliefs(right, below, messages)
+        incoming = np.stack([upright[:-1], upright[1:], level[:, :-1], level[:, 1:]]) - messages
+        scores = np.tensordot(_PATTERNS, incoming, 1) - penalty[:, None, None]
+        marginals = np.stack([scores[bold == 1].max(0) - scores[bold == 0].max(0) for bold in _PATTERNS.T])
+        messages = (messages + marginals - incoming) / 2  # damped, since the grid's graph has loops
+    return _beliefs(right, below, messages)
 
 
-def _beliefs(right: Array, below: Array, told: Array) -> tuple[Array, Array]:
+def _beliefs(right: Array, below: Array, messages: Array) -> tuple[Array, Array]:
     upright, level = right.astype(float), below.astype(float)
-    upright[:-1] += told[0]
-    upright[1:] += told[1]
-    level[:, :-1] += told[2]
-    level[:, 1:] += told[3]
+    upright[:-1] += messages[0]
+    upright[1:] += messages[1]
+    level[:, :-1] += messages[2]
+    level[:, 1:] += messages[3]
     return upright, level

@@ -10,7 +10,7 @@ import numpy as np
 from roomscan.deadline import Deadline
 from roomscan.jobs.solve import SETTLE_SECONDS
 from roomscan.notes import Note
-from roomscan.recognise.evidence import Change
+from roomscan.recognise.changes import Change
 from roomscan.recognise.search import CLOSE, Candidate, Recognition
 from roomscan.request import Request
 from solver import settled, violations
@@ -25,9 +25,9 @@ STEEP = 1.5  # the largest cell's side over the smallest's
 DIM = 0.35  # the print's contrast
 
 
-def list_repairs(finding: Recognition) -> tuple[Note, ...]:
-    changes = _in_order(finding.chosen.changes)
-    edges = [change for change in changes if len(change.cells) == 2]
+def list_repairs(found: Recognition) -> tuple[Note, ...]:
+    changes = _in_order(found.chosen.changes)
+    edges = [change for change in changes if change.kind == "edge"]
     notes = []
     if len(edges) > MOST_NAMED:
         changes = [change for change in changes if change not in edges]
@@ -35,23 +35,23 @@ def list_repairs(finding: Recognition) -> tuple[Note, ...]:
             Note(_cells(edges), f"{len(edges)} edges were made bold or thin so that the rooms fit the rules", "edge")
         )
     for change in changes:
-        old, new = change.name(change.old), change.name(change.new)
-        notes.append(Note(change.cells, f"{change.name_place()} looked {old}, but the rules need {new}", change.kind))
+        old, new = change.words
+        notes.append(Note(change.cells, f"{change.where} looked {old}, but the rules need {new}", change.kind))
     return tuple(notes)
 
 
 def list_doubts(
-    finding: Recognition, reading: Reading, request: Request, solution: Grid | None, deadline: Deadline
+    found: Recognition, reading: Reading, request: Request, solution: Grid | None, deadline: Deadline
 ) -> tuple[Note, ...]:
     """When an answer is checked against `solution`, only that matters, and not every detail of the print."""
-    chosen, checking = finding.chosen, request.command == "check"
+    chosen, checking = found.chosen, request.command == "check"
     if checking and solution:
-        finding = replace(finding, rivals=tuple(rival for rival in finding.rivals if _matters(rival, chosen, solution)))
+        found = replace(found, rivals=tuple(rival for rival in found.rivals if _matters(rival, chosen, solution)))
     doubts = [
         Note(
             (cell,), f"shading may hide a clue at {name_cell(cell)}, so its room's count is taken as unknown", "hidden"
         )
-        for cell in (_covered_and_open(finding, deadline) if checking else chosen.evidence.covered)
+        for cell in (_covered_and_open(found, deadline) if checking else chosen.evidence.covered)
     ]
     if clipped := tuple((r, c) for r, c in np.argwhere(reading.framing.clipped).tolist()):
         doubts.append(
@@ -63,23 +63,23 @@ def list_doubts(
         doubts.append(
             Note((), "lines run on from the grid to the picture's edge; check that none of it is cut off", "frame")
         )
-    if finding.outcome.status == "unique" or (finding.outcome.status == "multiple" and chosen.evidence.covered):
-        return (*doubts, *_close_calls(finding))
-    return (*doubts, *_failure(finding, reading))
+    if found.outcome.status == "unique" or (found.outcome.status == "multiple" and chosen.evidence.covered):
+        return (*doubts, *_close_calls(found))
+    return (*doubts, *_failure(found, reading))
 
 
 def _matters(rival: Candidate, chosen: Candidate, solution: Grid) -> bool:
     """Whether another reading would refuse the solution, or it is a toss-up whether a digit is a clue or a mark."""
-    clues = any(len(change.cells) == 1 for change in rival.changes ^ chosen.changes)
+    clues = any(change.kind == "clue" for change in rival.changes ^ chosen.changes)
     if rival.genre.shading != chosen.genre.shading or violations(rival.puzzle, solution):
         return True
     return clues and not rival.genre.shading and rival.cost < chosen.cost + TOSS_UP
 
 
-def _covered_and_open(finding: Recognition, deadline: Deadline) -> list[Cell]:
+def _covered_and_open(found: Recognition, deadline: Deadline) -> list[Cell]:
     """The hidden clues that could matter: those in rooms which the other clues do not settle."""
-    puzzle, covered = finding.chosen.puzzle, finding.chosen.evidence.covered
-    if not covered or finding.outcome.status == "unique":
+    puzzle, covered = found.chosen.puzzle, found.chosen.evidence.covered
+    if not covered or found.outcome.status == "unique":
         return []
     known = settled(puzzle, min(deadline.seconds_left, SETTLE_SECONDS))
     undecided = {cell for room in puzzle.room_cells if any(known[r][c] is None for r, c in room) for cell in room}
@@ -96,7 +96,7 @@ def _unclear(changes: Iterable[Change]) -> Iterator[Note]:
     for change in places[:MOST_NAMED]:
         yield Note(
             change.cells,
-            f"{change.name_place()} is unclear: {change.name(change.old)} or {change.name(change.new)}",
+            f"{change.where} is unclear: {' or '.join(change.words)}",
             change.kind,
         )
     if rest := places[MOST_NAMED:]:
@@ -107,19 +107,19 @@ def _cells(changes: Iterable[Change]) -> tuple[Cell, ...]:
     return tuple(sorted({cell for change in changes for cell in change.cells}))
 
 
-def _close_calls(finding: Recognition) -> Iterator[Note]:
-    chosen = finding.chosen
-    yield from _unclear({change for rival in finding.rivals for change in rival.changes ^ chosen.changes})
-    for title in dict.fromkeys(rival.genre.title for rival in finding.rivals if rival.genre != chosen.genre):
+def _close_calls(found: Recognition) -> Iterator[Note]:
+    chosen = found.chosen
+    yield from _unclear({change for rival in found.rivals for change in rival.changes ^ chosen.changes})
+    for title in dict.fromkeys(rival.genre.title for rival in found.rivals if rival.genre != chosen.genre):
         yield Note((), f"this may be {title} rather than {chosen.genre.title}; name the genre to be sure", "genre")
-    if finding.strain > CLOSE and chosen.changes:
+    if found.strain > CLOSE and chosen.changes:
         cells = _cells(chosen.changes)
         yield Note(
             cells,
             f"the repair at {name_cell(cells[0])} goes against what the picture seems to show",
             _in_order(chosen.changes)[0].kind,
         )
-    if finding.stricter:
+    if found.stricter:
         yield Note(
             (),
             f"only the extra rule of {chosen.genre.title} gives one solution; look for a missed clue or name the genre",
@@ -138,12 +138,12 @@ def _close_calls(finding: Recognition) -> Iterator[Note]:
         )
 
 
-def _failure(finding: Recognition, reading: Reading) -> Iterator[Note]:
-    chosen = finding.chosen
+def _failure(found: Recognition, reading: Reading) -> Iterator[Note]:
+    chosen = found.chosen
     unclear = [change for change in chosen.evidence.changes if change.cost < CLOSE and change not in chosen.changes]
     yield from _unclear(unclear)
-    if finding.outcome.status != "timeout":
-        cause = "a clue may be missing" if finding.outcome.status == "multiple" else "it may be misprinted"
+    if found.outcome.status != "timeout":
+        cause = "a clue may be missing" if found.outcome.status == "multiple" else "it may be misprinted"
         advice = f"; {_advice(reading)}" if unclear or reading.mesh.cell_size < SMALL_CELL else ""
         yield Note((), f"compare this reading with the page: {cause}, misread, or of another genre{advice}")
 

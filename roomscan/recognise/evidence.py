@@ -1,20 +1,17 @@
-"""A reading as a first guess at the print, and the changes to it that the picture leaves open.
-
-A cost is a log-odds: a change of cost 4.6 is a hundred times less likely than the first guess.
-"""
+"""A reading as a first guess at the print, and the changes to it that the picture leaves open."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
-from roomscan.notes import Kind
+from roomscan.recognise.changes import Change, ClueChange, EdgeChange
 from roomscan.recognise.closure import close_borders
 from solver import Puzzle
 from solver.genres import Genre
-from solver.model import SIDES, UNKNOWN_CLUE, Cell, Clue, Wall, name_cell
+from solver.model import UNKNOWN_CLUE, Cell, Clue, Wall
 from vision.arrays import Array
 from vision.cells.glyphs import BLANK, PRINTED, SHADED, SYMBOLS, WRITTEN, Glyphs
 from vision.cells.ink import darkness
@@ -31,7 +28,7 @@ RARITY = np.repeat([0.0, 0.0, 1.0, 3.5, 2.0], [1, 10, 90, 1, 2])
 # Training favours hard tiles, which leaves the network shy of calling a cell blank. This is the logistic
 # fit that corrects its log-odds of a clue, on simulated pictures that it was not trained on.
 PRESENCE_SCALE, PRESENCE_SHIFT = 1.4, -1.5
-BOXES = {
+BOX_SHAPES = {  # of a sudoku of each size, as (rows, cols)
     4: [(2, 2)],
     6: [(2, 3), (3, 2)],
     8: [(2, 4), (4, 2)],
@@ -41,39 +38,6 @@ BOXES = {
 }
 ALIKE = 0.05  # share of bold edges, or of thin ones, under which a grid has only one kind of line
 BOX_ALLOWANCE = 4.0  # taken off each edge that regular boxes would change, since so many grids have them
-
-
-@dataclass(frozen=True)
-class Change:
-    """Another reading of one cell's clue, or of one edge as bold (True) or thin (False)."""
-
-    cost: float = field(compare=False)
-    place: Cell | Wall
-    old: Clue | bool
-    new: Clue | bool
-
-    @property
-    def cells(self) -> tuple[Cell, ...]:
-        r, c = self.place[:2]
-        if len(self.place) == 2:
-            return ((r, c),)
-        down, across = SIDES[self.place[2]]
-        return (r, c), (r + down, c + across)
-
-    @property
-    def kind(self) -> Kind:
-        return "clue" if len(self.place) == 2 else "edge"
-
-    def name_place(self) -> str:
-        cell = name_cell(self.cells[0])
-        if len(self.place) == 2:
-            return cell
-        return f"the edge {'right of' if self.place[2] == 'right' else 'below'} {cell}"
-
-    def name(self, value: Clue | bool) -> str:
-        if isinstance(value, bool):
-            return "bold" if value else "thin"
-        return "empty" if value is None else str(value)
 
 
 @dataclass(frozen=True)
@@ -91,8 +55,9 @@ class Evidence:
     def puzzle(self, genre: Genre, changes: Iterable[Change]) -> Puzzle:
         clues, borders = [row.copy() for row in self.clues], set(self.borders)
         for change in changes:
-            if len(change.place) == 2:
-                clues[change.place[0]][change.place[1]] = change.new
+            if isinstance(change, ClueChange):
+                r, c = change.place
+                clues[r][c] = change.new
             else:
                 borders ^= {change.place}
         return Puzzle.from_borders(genre.name, clues, borders, self.blocked)
@@ -119,11 +84,12 @@ def weigh(reading: Reading, legible: float, shading: bool, rectangles: bool) -> 
         flip
         for edge, value in edges.items()
         if abs(value) < CLEAR and closed[edge] * np.sign(value) < CLEAR
-        if blocked.isdisjoint((flip := Change(abs(value), edge, value > 0, value <= 0)).cells)
+        if blocked.isdisjoint((flip := EdgeChange(abs(value), edge, value <= 0)).cells)
     ]
     layouts = [] if shading else _boxings(edges, *reading.board.shape)
-    layouts.append(frozenset(flip for flip in flips if flip.new == (closed[flip.place] > 0)))  # type: ignore[index]
-    changes = sorted(flips + _other_clues(odds, clues), key=lambda change: change.cost)
+    layouts.append(frozenset(flip for flip in flips if flip.to_bold == (closed[flip.place] > 0)))
+    changes: list[Change] = [*flips, *_other_clues(odds, clues)]
+    changes.sort(key=lambda change: change.cost)
     answers = int(shaded.sum() if shading else np.count_nonzero(glyphs.kind.argmax(2) == WRITTEN))
     return Evidence(clues, _bold(edges), blocked, tuple(covered), changes, layouts, answers)
 
@@ -152,7 +118,7 @@ def _cells(mask: Array) -> list[Cell]:
 def _other_clues(odds: Array, clues: list[list[Clue]]) -> list[Change]:
     costs = odds.max(2, keepdims=True) - odds
     return [
-        Change(float(costs[r, c, index]), (r, c), clues[r][c], CLUES[index])
+        ClueChange(float(costs[r, c, index]), (r, c), clues[r][c], CLUES[index])
         for r, c in _cells((costs < CLEAR).sum(2) > 1)
         for index in np.argsort(costs[r, c], kind="stable")[1 : MOST_CHOICES + 1]
         if costs[r, c, index] < CLEAR
@@ -193,9 +159,9 @@ def _boxings(edges: dict[Wall, float], rows: int, cols: int) -> list[frozenset[C
     dearest = np.inf if ALIKE < bold < 1 - ALIKE else CLEAR / len(edges)
     return [
         frozenset(
-            Change(float(np.clip(abs(value) - BOX_ALLOWANCE, 0, dearest)), (r, c, side), value > 0, value <= 0)
+            EdgeChange(float(np.clip(abs(value) - BOX_ALLOWANCE, 0, dearest)), (r, c, side), value <= 0)
             for (r, c, side), value in edges.items()
             if ((c + 1) % width == 0 if side == "right" else (r + 1) % height == 0) != (value > 0)
         )
-        for height, width in (BOXES.get(rows, []) if rows == cols else [])
+        for height, width in (BOX_SHAPES.get(rows, []) if rows == cols else [])
     ]

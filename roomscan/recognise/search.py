@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 
 from roomscan.deadline import Deadline
+from roomscan.recognise.changes import Change
 from roomscan.recognise.closure import LOOSE_END
-from roomscan.recognise.evidence import Change, Evidence, weigh
+from roomscan.recognise.evidence import Evidence, weigh
 from roomscan.request import Request
 from solver import Outcome, Puzzle, solve, violations
 from solver.genres import GENRES, Genre
@@ -52,7 +53,8 @@ class Recognition:
     def other_prints(self) -> tuple[Puzzle, ...]:
         """What else may be printed. A loose reading counts only with shading, where it may lack just a hidden clue."""
         genre = self.chosen.genre
-        return tuple(other.puzzle for other in (*self.rivals, *self.loose * genre.shading) if other.genre == genre)
+        others = self.rivals + self.loose if genre.shading else self.rivals
+        return tuple(other.puzzle for other in others if other.genre == genre)
 
     @property
     def close_genres(self) -> tuple[str, ...]:
@@ -63,12 +65,12 @@ class Recognition:
 
 def recognise(reading: Reading, request: Request, deadline: Deadline) -> Recognition:
     """Half-hidden clues are unknown, unless taking their likeliest values gives exactly one solution."""
-    finding = _Search(reading, request, deadline, LEGIBLE).run()
-    if finding.chosen.evidence.covered and finding.outcome.status != "unique":
+    found = _Search(reading, request, deadline, LEGIBLE).run()
+    if found.chosen.evidence.covered and found.outcome.status != "unique":
         bolder = _Search(reading, request, deadline, HALF_LEGIBLE).run()
         if bolder.outcome.status == "unique":
             return bolder
-    return finding
+    return found
 
 
 class _Search:
@@ -210,7 +212,7 @@ class _Search:
 
         genres = {first.genre.name for first in self.first}
         mended = [
-            c for c in self.tried if c.genre.name in genres and all(len(change.place) == 3 for change in c.changes)
+            c for c in self.tried if c.genre.name in genres and all(change.kind == "edge" for change in c.changes)
         ]
         chosen = min([*self.first, *mended], key=cost)
         outcome = self.tried.get(chosen, Outcome("timeout"))
