@@ -7,7 +7,7 @@ import traceback
 from typing import Self
 
 from roomscan.skipped import Skipped
-from vision.kinds import PictureError
+from vision.errors import PictureError, TesseractError
 
 
 class RoomscanError(Exception):
@@ -52,6 +52,8 @@ def as_expected(error: Exception) -> RoomscanError:
         return error
     if isinstance(error, PictureError):
         return InputError(error.code, str(error))
+    if isinstance(error, TesseractError):
+        return UsageError("missing-program", str(error))
     if isinstance(error, MemoryError):
         return InputError("limit", "there is not enough memory for it; scale it down")
     detail = " ".join(f"{type(error).__name__}: {error}".split())

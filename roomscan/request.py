@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from roomscan.errors import UsageError
+from roomscan.errors import UsageError, as_expected
 from solver import PuzzleError
 from solver.engines import ENGINES as ENGINES
 from solver.genres import GENRES, genre_named
 from solver.solving import DEFAULT_TIMEOUT
+from vision.errors import TesseractError
 
 GENRE_NAMES = tuple(GENRES)
 READERS = ("builtin", "tesseract")
@@ -51,14 +53,17 @@ class Request:
         if self.steps < 1:
             raise UsageError("usage", "the number of steps must be 1 or more")
         if self.ocr == "tesseract":
-            import shutil
+            _require_tesseract()
 
-            if not shutil.which("tesseract"):
-                raise UsageError(
-                    "missing-program",
-                    "the Tesseract program is not installed; install it (Debian: apt install tesseract-ocr,"
-                    " macOS: brew install tesseract) or leave out --ocr tesseract",
-                )
+
+@cache  # a request is copied for each page and genre; a failure is not kept
+def _require_tesseract() -> None:
+    from vision.tesseract import require
+
+    try:
+        require()
+    except TesseractError as error:
+        raise as_expected(error) from None
 
 
 @dataclass(frozen=True)

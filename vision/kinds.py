@@ -12,14 +12,6 @@ _SIGNATURES = {
 }
 
 
-class PictureError(Exception):
-    """A picture that cannot be used. `code` is "unreadable", "limit" or "password"."""
-
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
-
-
 def picture_kind(head: bytes) -> str | None:
     """The kind of picture file that starts with these bytes, if it is one."""
     if head[:4] == b"RIFF" and head[8:12] == b"WEBP":

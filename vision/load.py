@@ -18,7 +18,7 @@ import numpy as np
 from PIL import Image, UnidentifiedImageError
 
 from vision.arrays import Array
-from vision.kinds import PictureError
+from vision.errors import PictureError
 
 MOST_PIXELS = 250_000_000
 MOST_PAGES = 5_000

@@ -52,7 +52,7 @@ def _reading(picture: Array, mesh: Mesh, board: Board, glyphs: Glyphs, ocr: str)
     for step in (sort_ink, reclaim_twins, size_up, follow_hand):
         glyphs = step(board, glyphs)
     if ocr == "tesseract":
-        from vision.tesseract import reread_clues
+        from vision.cells.ocr import reread_clues
 
         glyphs = reread_clues(board, glyphs)
     return Reading(mesh, board, *read_borders(board), glyphs, judge_framing(picture, mesh))

@@ -1,84 +1,111 @@
-"""The optional second reader: printed clues, and the captions beside a grid."""
+"""Run the optional Tesseract program. If it does not work, that is a `TesseractError`, never an empty text."""
 
 from __future__ import annotations
 
 import os
+import re
 import shutil
-from collections import Counter
-from dataclasses import replace
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.cells.board import CELL, Board, tiles
-from vision.cells.glyphs import PRINTED, SYMBOLS, Glyphs
+from vision.errors import TesseractError
 
-INNER = 26  # pixels; a cell without most of its lines
 TEXT_HEIGHT, PITCH = 32, 72  # pixels: the height of a line of text, and from one line to the next
 MOST_LINES = 400  # in one column; Tesseract takes no picture taller than 32,767 pixels
-COPIES = 3
-NETWORK_SHARE = 0.2  # of the odds; so where the two readers differ, the rules decide or there is a doubt
+MOST_SECONDS = 120  # for one call; a page takes about one
+PACKAGES = "Debian: apt install tesseract-ocr, macOS: brew install tesseract"
+TABLE_HEAD = "level\tpage_num\t"  # whatever the program prints before this is a warning
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    confidence: float  # from 0 to 1
+    box: tuple[int, int, int, int]  # (x, y, width, height) in pixels
 
 
 def is_installed() -> bool:
     return shutil.which("tesseract") is not None
 
 
-def read_lines(lines: list[Array], options: str = "") -> list[str]:
-    """The text of each grey strip, about `TEXT_HEIGHT` tall, from one call on all of them; empty where it fails."""
-    import pytesseract
+def require(lang: str = "eng") -> None:
+    """Raise unless the program starts, and has data for each language in `lang`, such as "eng+jpn"."""
+    known = _run(["--list-langs"]).splitlines()
+    for language in lang.split("+"):
+        if language not in known:
+            raise _no_data(language)
 
-    across = -(-len(lines) // MOST_LINES)
-    width = max(line.shape[1] for line in lines) + 2 * PITCH
-    sheet = np.full((-(-len(lines) // across) * PITCH, across * width), 255, np.uint8)
-    for index, line in enumerate(lines):
-        top, left = index // across * PITCH + (PITCH - len(line)) // 2, index % across * width + PITCH
-        sheet[top : top + len(line), left : left + line.shape[1]] = line
-    os.environ.setdefault("OMP_THREAD_LIMIT", "1")  # its threads only contend on pictures this small
-    try:
-        table = pytesseract.image_to_data(sheet, config=f"--psm 6 {options}", timeout=60)
-    except RuntimeError:  # a time-out, or a TesseractError
-        table = ""
-    words: dict[int, list[str]] = {}
+
+def read_words(grey: Array, lang: str = "eng", options: Sequence[str] = ("--psm", "6")) -> list[Word]:
+    """The words in a grey picture, in reading order."""
+    arguments = ["stdin", "stdout", "-l", lang, *options, "-c", "tessedit_create_tsv=1"]
+    _, head, table = _run(arguments, cv2.imencode(".pgm", grey)[1].tobytes()).partition(TABLE_HEAD)
+    if not head:
+        raise _broken("gave no table of words")
+    words = []
     for row in table.splitlines()[1:]:
-        x, y, _, height, _, text = [*row.split("\t"), ""][6:12]
-        if text.strip():
-            index = (int(y) + int(height) // 2) // PITCH * across + int(x) // width
-            words.setdefault(index, []).append(text.strip())
-    return [" ".join(words.get(index, [])) for index in range(len(lines))]
+        columns = row.split("\t")
+        if len(columns) == 12 and (text := columns[11].strip()):
+            x, y, width, height = map(int, columns[6:10])
+            words.append(Word(text, float(columns[10]) / 100, (x, y, width, height)))
+    return words
 
 
-def reread_clues(board: Board, glyphs: Glyphs) -> Glyphs:
-    """Read all the printed glyphs in one call. One that Tesseract cannot read keeps the network's odds."""
-    cells = np.argwhere(glyphs.kind.argmax(2) == PRINTED)
-    if not len(cells):
-        return glyphs
-    inks = tiles(board.ink, INNER)
-    # Tesseract drops lone characters, so each glyph is set three times over as a word on its own line.
-    words = [np.tile(np.pad(_isolate(inks[r, c, 0]), ((0, 0), (3, 3)), constant_values=255), COPIES) for r, c in cells]
-    texts = read_lines(words, "-c tessedit_char_whitelist=0123456789SA?")
-    symbol, names = glyphs.symbol.copy(), [str(name) for name in SYMBOLS]
-    for (r, c), text in zip(cells, texts, strict=True):
-        text = text.replace(" ", "")
-        step = max(1, round(len(text) / COPIES))
-        votes = Counter(text[i : i + step] for i in range(0, len(text), step)).most_common(1)
-        if votes and votes[0][0] in names:
-            odds = np.exp(symbol[r, c]) * NETWORK_SHARE
-            odds[names.index(votes[0][0])] += 1 - NETWORK_SHARE
-            symbol[r, c] = np.log(odds + 1e-12)
-    return replace(glyphs, symbol=symbol)
+def read_lines(lines: Sequence[Array], lang: str = "eng", options: Sequence[str] = ()) -> list[list[Word]]:
+    """The words of each grey strip, about `TEXT_HEIGHT` tall, from one call on all. Boxes are in the strip's pixels."""
+    found: list[list[Word]] = [[] for _ in lines]
+    if not any(line.size for line in lines):
+        return found
+    across = -(-len(lines) // MOST_LINES)
+    column = max(line.shape[1] for line in lines) + 2 * PITCH
+    sheet = np.full((-(-len(lines) // across) * PITCH, across * column), 255, np.uint8)
+    origins = []
+    for index, line in enumerate(lines):
+        left, top = index % across * column + PITCH, index // across * PITCH + (PITCH - len(line)) // 2
+        sheet[top : top + len(line), left : left + line.shape[1]] = line
+        origins.append((left, top))
+    for word in read_words(sheet, lang, ("--psm", "6", *options)):
+        x, y, width, height = word.box
+        index = (y + height // 2) // PITCH * across + x // column
+        if index < len(lines):
+            left, top = origins[index]
+            found[index].append(Word(word.text, word.confidence, (x - left, y - top, width, height)))
+    return found
 
 
-def _isolate(ink: Array) -> Array:
-    """A cell's glyph without the remains of its lines, dark on white and `TEXT_HEIGHT` tall."""
-    large = cv2.resize(np.ascontiguousarray(ink), None, fx=3, fy=3, interpolation=cv2.INTER_CUBIC)
-    large = (large - np.median(large)).clip(0)
-    large = large / max(float(large[9:-9, 9:-9].max()), 1e-6)
-    _, parts, stats, middles = cv2.connectedComponentsWithStats((large > 0.5).astype(np.uint8))
-    central = (np.abs(middles - len(large) / 2) < len(large) * 0.42).all(1) & (stats[:, 4] > CELL / 2)
-    central &= stats[:, 2:4].max(1) < len(large)
-    body = cv2.dilate(central[parts].astype(np.uint8) * (parts > 0), np.ones((3, 3), np.uint8))
-    x, y, width, height = cv2.boundingRect(body) if body.any() else (0, 0, len(large), len(large))
-    glyph: Array = (255 - np.clip(large * body * 1.6 - 0.3, 0, 1) * 255)[y : y + height, x : x + width].astype(np.uint8)
-    return cv2.resize(glyph, (int(np.clip(TEXT_HEIGHT * width / height, 2, 2 * TEXT_HEIGHT)), TEXT_HEIGHT))
+def _run(arguments: list[str], picture: bytes = b"") -> str:
+    """What the program prints on stdout."""
+    program = shutil.which("tesseract")
+    if program is None:
+        raise TesseractError(f"the Tesseract program is not installed; install it ({PACKAGES})", installed=False)
+    environment = {"OMP_THREAD_LIMIT": "1", **os.environ}  # its threads only contend on pictures this small
+    try:
+        done = subprocess.run(
+            [program, *arguments], input=picture, capture_output=True, env=environment, timeout=MOST_SECONDS
+        )
+    except OSError as error:
+        raise _broken(f"cannot start ({error.strerror})") from None
+    except subprocess.TimeoutExpired:
+        raise _broken(f"gave no answer in {MOST_SECONDS} seconds") from None
+    complaints = done.stderr.decode(errors="replace").strip()
+    if missing := re.search(r"Failed loading language '(.*)'", complaints):  # of several, it goes on with the others
+        raise _no_data(missing[1])
+    if done.returncode:
+        last_words = complaints.splitlines()[-1] if complaints else f"exit code {done.returncode}"
+        raise _broken(f"fails ({last_words})")
+    return done.stdout.decode(errors="replace")
+
+
+def _no_data(language: str) -> TesseractError:
+    package = f"tesseract-ocr-{language.replace('_', '-').lower()}"
+    remedy = f"install it (Debian: apt install {package}, macOS: brew install tesseract-lang), or check TESSDATA_PREFIX"
+    return TesseractError(f"Tesseract has no language data for {language!r}; {remedy}")
+
+
+def _broken(cause: str) -> TesseractError:
+    return TesseractError(f"the Tesseract program {cause}; install it again ({PACKAGES})")

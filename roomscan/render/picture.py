@@ -10,7 +10,7 @@ from roomscan.errors import OutputError, UsageError, as_expected
 from roomscan.render.shapes import caption_of, clean_shapes, result_shapes
 from roomscan.result import Result
 from roomscan.system.files import refuse_overwriting, write_atomically
-from vision.kinds import PictureError
+from vision.errors import PictureError
 
 if TYPE_CHECKING:
     from vision.arrays import Array

@@ -9,7 +9,7 @@ from importlib import import_module
 
 from roomscan.errors import as_expected
 from vision.arrays import Array
-from vision.kinds import PictureError
+from vision.errors import PictureError
 from vision.load import Page
 from vision.network import preload
 

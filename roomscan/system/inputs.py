@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 from roomscan.errors import InputError
 from roomscan.system.files import natural_order
 from solver import Puzzle, PuzzleError
-from vision.kinds import HEAD, PictureError, picture_kind
+from vision.errors import PictureError
+from vision.kinds import HEAD, picture_kind
 
 if TYPE_CHECKING:
     from solver.formats import Entry

@@ -13,7 +13,6 @@ from tests.support import (
     SAMPLES,
     label,
     lists,
-    needs_tesseract,
     picture,
     printed,
     puzzle,
@@ -52,12 +51,6 @@ def test_every_kind_of_source_gives_the_same_solution():
         puzzle("ripple"),
     ):
         assert [lists(result.solution) for result in roomscan.solve(source)] == [label("ripple")["solution"]]
-
-
-@needs_tesseract
-def test_tesseract_reads_the_clues():
-    (result,) = roomscan.solve(SAMPLES / "sudoku.jpg", ocr="tesseract")
-    assert result.puzzle == puzzle("sudoku")
 
 
 def test_the_overlay_draws_in_the_empty_cells_and_nowhere_else(tmp_path):

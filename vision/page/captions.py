@@ -18,7 +18,7 @@ def read_captions(picture: Array, meshes: list[Mesh]) -> list[tuple[str, str]]:
     """The text just above and just below each grid, read in one call."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     lines = [line for mesh in meshes for line in _nearest_lines(grey, mesh, meshes)]
-    texts = read_lines(lines) if any(line.size for line in lines) else [""] * len(lines)
+    texts = [" ".join(word.text for word in words) for words in read_lines(lines)]
     return list(zip(texts[::2], texts[1::2], strict=True))
 
 
