@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from roomscan.render.pens import MISTAKE, SMALL_DIGIT, Pen, value_shapes
 from roomscan.result import Result
@@ -56,3 +57,24 @@ def hint_shapes(result: Result, pen: Pen) -> Iterator[Shape]:
         yield MISTAKE.line(((c + 0.5 - reach, r + 0.33), (c + 0.5 + reach, r + 0.27)), 0.02)
     if last.rule != "mistake":
         yield from (pen.square(cell, 0.08, 0.045) for cell in sorted({*last.cells, *(e[:2] for e in last.excluded)}))
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One picture of a hint: "nudge", "why" or "answer"."""
+
+    name: str
+    caption: Caption
+    shapes: tuple[Shape, ...]
+    focus: tuple[Cell, ...]
+
+
+def hint_stages(result: Result, pen: Pen) -> tuple[Stage, ...]:
+    last = result.steps[-1]
+    area = tuple(REASON.square(cell, 0.02, opacity=0.35) for cell in last.nudge.cells)
+    key = hint_caption(result, pen).key
+    return (
+        Stage("nudge", Caption((last.nudge.message,)), area, last.nudge.cells),
+        Stage("why", Caption((last.why,), key), area, last.nudge.cells),
+        Stage("answer", Caption((last.answer,), key), tuple(hint_shapes(result, pen)), last.cells),
+    )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import mimetypes
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -19,13 +18,14 @@ from roomscan import __version__
 from roomscan.errors import RoomscanError, UsageError
 from roomscan.request import Request
 from roomscan.result import FORMAT
-from roomscan.web import review
-from roomscan.web.options import Job, Options
+from roomscan.web.options import Job, Options, parse_corners
 from roomscan.web.responses import as_json, refusal
+from roomscan.web.review_routes import collection_routes
 from roomscan.web.uploads import MOST_BYTES, read_body
-from roomscan.web.work import answer_upload
+from roomscan.web.work import answer_upload, count_cells
 from roomscan.web.workroom import Workroom
-from solver.genres import GENRES
+from solver.genres import GENRES, Genre
+from solver.model import BLACK, WHITE
 
 STATIC = Path(__file__).with_name("static")
 
@@ -37,7 +37,7 @@ def make_app(workroom: Workroom, shared: Request, folder: Path | None) -> FastAP
         app.add_exception_handler(kind, _explain)
     app.include_router(_page_routes(folder))
     if folder is not None:
-        app.include_router(_collection_routes(workroom, folder))
+        app.include_router(collection_routes(workroom, folder))
     app.include_router(_job_routes(workroom, shared))
     app.mount("/static", StaticFiles(directory=STATIC))
     return app
@@ -54,7 +54,8 @@ def _page_routes(folder: Path | None) -> APIRouter:
     async def about() -> dict[str, Any]:
         return {
             "version": __version__,
-            "genres": {name: {"title": genre.title, "shading": genre.shading} for name, genre in GENRES.items()},
+            "genres": {name: _genre_view(genre) for name, genre in GENRES.items()},
+            "black_kinds": {},
             "most_bytes": MOST_BYTES,
             "collection": folder and folder.resolve().name,
         }
@@ -62,14 +63,32 @@ def _page_routes(folder: Path | None) -> APIRouter:
     return routes
 
 
+def _genre_view(genre: Genre) -> dict[str, Any]:
+    return {
+        "title": genre.title,
+        "shading": genre.shading,
+        "star": genre.symbol.shape == "star",
+        "star_counts": genre.star_counts,
+        "words": [genre.word(WHITE), genre.word(BLACK)] if genre.shading else None,
+    }
+
+
 def _job_routes(workroom: Workroom, shared: Request) -> APIRouter:
     routes = APIRouter()
 
+    @routes.post("/api/size")
+    async def suggest_size(corners: str, http: Http) -> Response:
+        points = parse_corners(corners)
+        with workroom.place():
+            size = await workroom.run(partial(count_cells, await read_body(http), points), http.is_disconnected)
+        return as_json({"format": FORMAT, "error": None, "size": size})
+
     @routes.post("/api/{job}")
     async def do_job(job: Job, options: Annotated[Options, Query()], http: Http) -> Response:
-        request = options.request(job, shared)
+        request, reveal = options.request(job, shared), options.revealing()
         with workroom.place():
-            work = partial(answer_upload, await read_body(http), request, options.page, options.puzzle, options.blue)
+            body = await read_body(http)
+            work = partial(answer_upload, body, request, options.page, options.puzzle, options.blue, reveal)
             answer = await workroom.run(work, http.is_disconnected)
         found: dict[str, Any] = {
             "pages": answer.pages,
@@ -80,29 +99,6 @@ def _job_routes(workroom: Workroom, shared: Request) -> APIRouter:
         if answer.error:
             return refusal(answer.error, **found)
         return as_json({"format": FORMAT, "error": None, **found})
-
-    return routes
-
-
-def _collection_routes(workroom: Workroom, folder: Path) -> APIRouter:
-    routes = APIRouter(prefix="/api/collection")
-
-    async def look_up(work: Callable[[], dict[str, Any]]) -> Response:
-        with workroom.place():
-            return as_json(await workroom.run(work))
-
-    @routes.get("")
-    async def list_puzzles() -> Response:
-        return await look_up(partial(review.list_puzzles, folder))
-
-    @routes.get("/{name}")
-    async def fetch_puzzle(name: str) -> Response:
-        return await look_up(partial(review.fetch_puzzle, folder, name))
-
-    @routes.put("/{name}")
-    async def save_puzzle(name: str, http: Http) -> Response:
-        with workroom.place():
-            return as_json(await workroom.run(partial(review.save_puzzle, folder, name, await read_body(http))))
 
     return routes
 

@@ -22,6 +22,7 @@ from roomscan.web.workroom import open_workroom
 
 TOKEN_BYTES = 16
 PARTING_SECONDS = 1  # that open requests get after Ctrl-C
+MOST_HEAD_BYTES = 1_000_000  # of a request's address and headers; the address may hold a few whole puzzles
 
 
 def run_server(
@@ -36,21 +37,27 @@ def run_server(
         sockets = [stack.enter_context(listener) for listener in listen(addresses, port)]
         workroom = stack.enter_context(open_workroom(jobs, request.timeout))
         app = Guard(make_app(workroom, request, folder), addresses, token)
-        config = uvicorn.Config(
-            app,
-            log_level="error",
-            lifespan="off",
-            ws="none",
-            proxy_headers=False,
-            server_header=False,
-            timeout_graceful_shutdown=PARTING_SECONDS,
-        )
-        server = uvicorn.Server(config)
+        server = make_server(app)
         # Requests that Ctrl-C cuts short are no errors.
         logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
         query = f"?token={token}" if token else ""
         announce(["http://{}:{}/{}".format(*listener.getsockname(), query) for listener in sockets], lan)
         server.run(sockets)
+
+
+def make_server(app: Guard) -> uvicorn.Server:
+    config = uvicorn.Config(
+        app,
+        log_level="error",
+        lifespan="off",
+        ws="none",
+        http="h11",
+        h11_max_incomplete_event_size=MOST_HEAD_BYTES,
+        proxy_headers=False,
+        server_header=False,
+        timeout_graceful_shutdown=PARTING_SECONDS,
+    )
+    return uvicorn.Server(config)
 
 
 def _leave(number: int, _: object) -> None:

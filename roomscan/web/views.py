@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 from base64 import b64encode
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
-from roomscan.render.pens import PENCIL
+from roomscan.render.hint import hint_stages
+from roomscan.render.pens import ANSWER, PENCIL, SECOND_ANSWER, Pen
 from roomscan.render.shapes import clean_shapes, result_shapes
 from roomscan.render.view import view_of
 from roomscan.result import Place, Result
-from vision.draw.shapes import Label, Shape
+from roomscan.skipped import Reason, Skipped
+from roomscan.web.drawings import shape_views
+from roomscan.web.reveals import Reveal, reveal_shapes
+from roomscan.web.summary import summarise
+from vision.draw.shapes import Shape
 
 if TYPE_CHECKING:
     from vision.arrays import Array
@@ -18,18 +24,68 @@ PICTURE_SIDE = 2400  # pixels along the longer side of the copy that the page sh
 CROP_CELL, CROP_SIDE = 80, 1600  # pixels a cell of a flattened grid, and at most along its longer side
 CROP_MARGIN = 0.5  # cells, as in a collection's crops
 JPEG_QUALITY = 85
+SKIPPED_TITLES: dict[Reason, str] = {
+    "file": "Not opened",
+    "cut-off": "Cut off",
+    "unreadable": "Unreadable",
+    "other-genre": "Another genre",
+    "not-a-puzzle": "Not a puzzle",
+    "answer": "An answer",
+}
 
 
-def result_view(result: Result, blue: bool) -> dict[str, Any]:
-    """The puzzle's JSON with what to draw. A hint or a check has no solution in it, unless revealed."""
-    shown = view_of(result)
+def result_view(result: Result, blue: bool, reveal: Reveal) -> dict[str, Any]:
+    """The puzzle's JSON with what to say and draw. A hint or a check has no solution in it, unless revealed."""
+    shown, command = view_of(result), result.request.command
+    pen = SECOND_ANSWER if blue or (result.place and result.place.blue) else ANSWER
     view = result.to_dict() | {"solution": shown.solution, "settled": shown.settled}
+    revealed = reveal.values(result) if command == "check" else {}
     if result.request.reads_marks:
         view |= {"missing": shown.missing, "missing_count": len(result.missing)}
-    # A corrected puzzle has no place, yet is drawn on its picture, where the marks are already written.
-    overlay = (shape for shape in result_shapes(result, blue) if shape.role != PENCIL.role)
-    board = None if result.place else [_shape_view(shape) for shape in clean_shapes(result)]
-    return view | {"overlay": [_shape_view(shape) for shape in overlay], "board": board}
+    if command == "check":
+        view |= {"shown": [{"cell": cell, "value": value} for cell, value in revealed.items()]}
+    if command == "hint":
+        view |= _hint_view(result, blue, pen)
+    patches = list(reveal_shapes(result, revealed, pen))
+    return view | {
+        "summary": asdict(summarise(result)),
+        "overlay": shape_views([*_overlay(result, blue), *patches]),
+        "board": None if result.place else shape_views([*clean_shapes(result), *patches]),
+    }
+
+
+def skipped_view(skipped: Skipped) -> dict[str, Any]:
+    return skipped.to_dict() | {"title": SKIPPED_TITLES[skipped.reason]}
+
+
+def _overlay(result: Result, blue: bool) -> list[Shape]:
+    """A corrected puzzle has no place, yet is drawn on its picture, where the marks are already written."""
+    return [shape for shape in result_shapes(result, blue) if shape.role != PENCIL.role]
+
+
+def _hint_view(result: Result, blue: bool, pen: Pen) -> dict[str, Any]:
+    """The stages of the last step. Each is drawn over the picture, or over `ground` where there is none."""
+    bare = replace(result, steps=(), mistakes=())
+    views = [
+        {
+            "name": stage.name,
+            "words": stage.caption.paragraphs,
+            "key": [{"text": text, "shapes": shape_views(sample)} for sample, text in stage.caption.key],
+            "overlay": shape_views([*_overlay(bare, blue), *stage.shapes]),
+            "focus": stage.focus,
+        }
+        for stage in (hint_stages(result, pen) if result.steps else ())
+    ]
+    ground = None if result.place else shape_views(clean_shapes(bare))
+    return {"stages": views, "ground": ground, "more_steps": _has_more_steps(result)}
+
+
+def _has_more_steps(result: Result) -> bool:
+    """Whether the steps came to an end only because no more were asked for."""
+    if result.mistakes or len(result.steps) < result.request.steps:
+        return False
+    settled = {cell for step in result.steps for cell in step.cells}
+    return not settled.issuperset(result.missing)
 
 
 def place_view(place: Place, picture: Array) -> dict[str, Any]:
@@ -61,17 +117,3 @@ def _jpeg(picture: Array) -> str:
     import cv2
 
     return data_url(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes())
-
-
-def _shape_view(shape: Shape) -> dict[str, Any]:
-    colour = "#" + bytes(shape.colour).hex()
-    if isinstance(shape, Label):
-        return {
-            "text": shape.text,
-            "middle": shape.middle,
-            "height": shape.height,
-            "colour": colour,
-            "role": shape.role,
-        }
-    points = [(round(x, 3), round(y, 3)) for x, y in shape.points]
-    return {"points": points, "width": shape.width, "opacity": shape.opacity, "colour": colour, "role": shape.role}

@@ -44,7 +44,7 @@ class Workroom:
                     raise InputError("abandoned", "nobody is waiting for the answer")
             value: Value = future.result()
         except TimeoutError:
-            message = f"it was stopped after {self.seconds:g} seconds; start the server with a longer --timeout"
+            message = f"it was stopped after {self.seconds:g} seconds; start the server with a longer time limit"
             raise RoomscanError("timeout", message) from None
         except ProcessExpired:
             raise worker_died() from None
