@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import roomscan
 from roomscan.web.workroom import open_workroom
-from tests.web.support import SAMPLES, cells, serving
+from tests.web.support import SAMPLES, RememberingWorkroom, cells, serving
 from tests.web.visitor import Visitor
 
 OFFLINE = [
@@ -34,7 +34,7 @@ def workroom():
 
 @pytest.fixture(scope="session")
 def url(workroom):
-    with serving(workroom) as url:
+    with serving(RememberingWorkroom(workroom)) as url:
         yield url
 
 
@@ -90,4 +90,5 @@ def user(request, tabs, url):
     yield visitor
     visitor.page.unroute_all()
     assert visitor.faults == []
-    assert visitor.page.evaluate("document.documentElement.scrollWidth") <= visitor.page.viewport_size["width"]
+    visitor.fits()
+    visitor.page.set_viewport_size(SCREENS[request.param]["viewport"])

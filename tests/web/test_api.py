@@ -4,28 +4,17 @@ import base64
 import io
 import json
 
-import httpx
 import numpy as np
 import pillow_heif
 import pytest
 from PIL import Image
 
-from roomscan.deadline import Deadline
-from roomscan.jobs.check import Marks
-from roomscan.jobs.run import run_job
-from roomscan.request import Request
-from solver import solve
-from solver.formats import from_dict
-from tests.web.support import SAMPLES, cells, truth, typed
+from tests.web.pictures import as_file
+from tests.web.support import SAMPLES, cells, marks_of, truth, typed
 
 
 def shown(data_url):
     return Image.open(io.BytesIO(base64.b64decode(data_url.removeprefix("data:image/jpeg;base64,"))))
-
-
-def as_file(picture, kind, **options):
-    picture.save(file := io.BytesIO(), kind, **options)
-    return file.getvalue()
 
 
 def test_a_photo_gives_its_solution_and_its_place(client):
@@ -63,12 +52,9 @@ def test_hint_and_check_hold_no_solution(client, job):
 
 
 def test_a_mark_that_was_unclear_stays_unjudged_after_a_correction(client):
-    puzzle = from_dict(truth("ripple")).puzzle
-    r, c = cell = cells(puzzle.clues, lambda clue: clue is None)[0]
-    wrong = truth("ripple")["solution"][r][c] + 1
-    grid = tuple(tuple(wrong if (y, x) == cell else None for x in range(puzzle.cols)) for y in range(puzzle.rows))
-    unclear = Marks(grid, {cell: {wrong: 0.5, None: 0.5}})
-    read = run_job(puzzle, solve(puzzle), unclear, Request("check"), Deadline.after(30)).to_dict()
+    r, c = cells(truth("ripple")["clues"], lambda clue: clue is None)[0]
+    doubt = {"cells": [[r, c]], "message": "the mark is unclear", "kind": "mark"}
+    read = typed("ripple", marks=marks_of("ripple", wrong=[(r, c)]), doubts=[doubt])
 
     def again(job, **changes):
         return client.post(f"/api/{job}", json=read | changes).json()["puzzles"][0]
@@ -115,20 +101,3 @@ def test_a_body_is_never_taken_for_a_path(client):
 def test_bad_requests_are_explained(client, path, body, status, code):
     response = client.post(path, content=body)
     assert (response.status_code, response.json()["error"]["code"]) == (status, code)
-
-
-def test_a_correction_reaches_the_exports(collection):
-    folder, url = collection
-    with httpx.Client(base_url=f"{url}/api", timeout=60, trust_env=False) as client:
-        bad, good = client.get("/collection").json()["puzzles"]
-        assert (bad["needs_look"], good["needs_look"]) == (True, False)
-        heyawake = typed("heyawake")
-        saved = client.put(f"/collection/{bad['id']}", json=heyawake).json()
-        assert (saved["status"], saved["corrected"], saved["label"]) == ("unique", True, bad["label"])
-        assert [file.read_text().split()[1] for file in folder.glob("pzprv3/*")] == ["heyawake"] * 2
-
-        before = (folder / "puzzles.jsonl").read_text()
-        assert client.put("/collection/nothing", json=heyawake).status_code == 404
-        assert client.put(f"/collection/{bad['id']}", json={"genre": "ripple"}).status_code == 422
-        assert (folder / "puzzles.jsonl").read_text() == before
-        assert json.loads(before.splitlines()[1]) == saved

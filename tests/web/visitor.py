@@ -1,25 +1,70 @@
 """A person at the page."""
 
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from tests.web.support import SAMPLES
 
+on_phone = pytest.mark.parametrize("user", ["phone"], indirect=True)
+on_desktop = pytest.mark.parametrize("user", ["desktop"], indirect=True)
+
 TO_SCREEN = """([x, y]) => {
-    const point = new DOMPoint(x, y).matrixTransform(document.getElementById("view").getScreenCTM());
+    const point = new DOMPoint(x, y).matrixTransform(document.getElementById("world").getScreenCTM());
     return [point.x, point.y];
 }"""
+PASTE = """(text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text", text);
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+}"""
+SERIOUS_FAULTS = """async (options) => {
+    const { violations } = await axe.run({ ...options, resultTypes: ["violations"], preload: false });
+    return violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+}"""
+CUT_OFF = """() => [...document.querySelectorAll("#panel :is(p, h2, li, button, span, strong, small)")]
+    .filter((one) => one.scrollWidth > one.clientWidth + 1 && one.clientWidth > 0
+        || one.scrollHeight > one.clientHeight + 2 && getComputedStyle(one).overflowY !== "visible")
+    .map((one) => one.outerHTML)"""
+# A write is ordered after those before it, so once this one is through the page's own are too.
+STORED = """() => new Promise((done) => {
+    indexedDB.open("roomscan").onsuccess = ({ target: { result: database } }) => {
+        database.transaction(["uploads", "parts"], "readwrite").oncomplete = () => done(database.close());
+    };
+})"""
+
+
+def refuse(status, code, message):
+    """A route handler that stands in for the server."""
+    return lambda route: route.fulfill(status=status, json={"error": {"code": code, "message": message}})
 
 
 class Visitor:
     def __init__(self, page, touch):
         self.page, self.touch = page, touch
+        self.devtools = page.context.new_cdp_session(page)
         self.faults = []  # script errors, and whatever the page's own policy had to block
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", lambda line: "Content Security" in line.text and self.faults.append(line.text))
 
     def visit(self, url):
+        """Come for the first time: with nothing stored, and no screen in the history's entry."""
         self.faults.clear()
+        self.page.evaluate("history.replaceState(null, '')")
+        self.devtools.send("Storage.clearDataForOrigin", {"origin": url, "storageTypes": "indexeddb,local_storage"})
         self.page.goto(url)
+        self.wait()
+
+    def reload(self):
+        self.page.evaluate(STORED)
+        self.page.reload()
         self.wait()
 
     def wait(self):
@@ -27,15 +72,28 @@ class Visitor:
 
     def reads(self, headline):
         expect(self.page.locator("#headline")).to_have_text(headline)
+        self.wait()
+
+    def is_on(self, screen):
+        expect(self.page.locator("body")).to_have_attribute("data-screen", screen)
+        self.wait()
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
 
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
+        self.button(name).first.click()
 
     def choose(self, name):
         self.page.get_by_role("radio", name=name).check()
 
-    def upload(self, file):
-        self.page.set_input_files("#file", SAMPLES / file if isinstance(file, str) else file)
+    def upload(self, file, content=None):
+        """A sample by its name, or `content` under that name."""
+        given = SAMPLES / file if content is None else {"name": file, "mimeType": "", "buffer": content}
+        self.page.set_input_files("#file", given)
+
+    def paste(self, puzzle):
+        self.page.evaluate(PASTE, json.dumps(puzzle))
 
     def answer_to(self, action):
         """The first puzzle in the server's answer to what `action` does."""
@@ -44,9 +102,18 @@ class Visitor:
         self.wait()
         return exchange.value.json()["puzzles"][0]
 
+    def download(self):
+        with self.page.expect_download() as saving:
+            self.press("Download")
+        return saving.value
+
     def on_screen(self, x, y):
-        """A place on the stage: in the editor it is in cells, otherwise in the picture's pixels."""
+        """A place on the stage: in cells on a board or in the editor, otherwise in the picture's pixels."""
         return self.page.evaluate(TO_SCREEN, [x, y])
+
+    def sees(self, x, y):
+        (left, top), box = self.on_screen(x, y), self.page.locator("#view").bounding_box()
+        return 0 <= left - box["x"] <= box["width"] and 0 <= top - box["y"] <= box["height"]
 
     def tap(self, x, y):
         (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(*self.on_screen(x, y))
@@ -55,13 +122,33 @@ class Visitor:
         self.tap(cell[1] + 0.5, cell[0] + 0.5)
         self.press(str(digit)) if self.touch else self.page.keyboard.press(str(digit))
 
-    def drag(self, start, end):
+    def drag_corners(self, corners):
         mouse = self.page.mouse
-        mouse.move(*start)
-        mouse.down()
-        mouse.move(*end, steps=2)
-        mouse.up()
+        for index, corner in enumerate(corners):
+            pin = self.page.locator(".handle .pin").nth(index).bounding_box()
+            mouse.move(pin["x"] + pin["width"] / 2, pin["y"] + pin["height"] / 2)
+            mouse.down()
+            mouse.move(*self.on_screen(*corner))
+            mouse.up()
 
     def drawn(self):
-        """The digits that are drawn on the stage, in reading order."""
+        """The text that is drawn on the stage, in the order of drawing."""
         return self.page.locator("#drawing text").all_text_contents()
+
+    def fits(self):
+        """Nothing is cut off or needs scrolling sideways, and no message names a command-line flag."""
+        assert self.page.evaluate("document.documentElement.scrollWidth") <= self.page.viewport_size["width"]
+        assert self.page.evaluate(CUT_OFF) == []
+        assert not re.search(r"(?<!\w)--[a-z]", self.page.locator("body").inner_text())
+
+    def audit(self, name=None):
+        """axe-core finds nothing serious, in light or dark. With ROOMSCAN_SHOTS, screenshots go into that folder."""
+        self.wait()
+        self.fits()
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE_SCRIPT)
+        for scheme, options in ("light", {}), ("dark", {"runOnly": ["color-contrast"]}):  # only the colours differ
+            self.page.emulate_media(color_scheme=scheme)
+            if name and (folder := os.environ.get("ROOMSCAN_SHOTS")):
+                self.page.screenshot(path=Path(folder) / f"{name}.{'phone' if self.touch else 'desktop'}.{scheme}.png")
+            assert self.page.evaluate(SERIOUS_FAULTS, options) == [], scheme

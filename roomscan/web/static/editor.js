@@ -1,106 +1,62 @@
-// The scene of the editor: our reading over the flattened photo, and what a tap on it means.
+// The editor's screen, for whichever puzzle is in `state.item`.
+//
+// To use it, define a route as { ...EDITOR, enter }, where `enter` sets `state.item` to newItem(puzzle) and calls
+// startEditing. Give the puzzle `place: { crop }` to show it over its flattened picture. A route may also set:
+//   job        the job to run after each edit, whatever job the person chose; with "solve" no marks can be written
+//   done       { text, run } for the main button
 
-import { svg } from "./dom.js";
-import { canToggle, cellsOf, includes, isBlocked, isInside, toggleBorder } from "./draft.js";
-import { edit } from "./session.js";
-import { drawShapes, label } from "./shapes.js";
-import { state, update } from "./store.js";
-import { gridBox, sheet } from "./viewer.js";
+import { byId, say } from "./dom.js";
+import { includes } from "./draft.js";
+import { editorScene } from "./editor-scene.js";
+import { refresh } from "./item.js";
+import { renderKeypad } from "./keypad.js";
+import { back, defineRoute } from "./navigation.js";
+import { renderNotes } from "./notes.js";
+import { verdictOf } from "./status.js";
+import { state } from "./store.js";
+import { reopen } from "./uploads.js";
+import { nameCell, sentence } from "./words.js";
 
-const EDGE_REACH = 0.2; // cells from an edge within which a tap means the edge
-// Over a photo, values sit in tags at a cell's corners, so that the print and the handwriting stay in view.
-const TAGGED = {
-  radius: 0.21,
-  digit: 0.26,
-  shade: 0.22,
-  dot: 0.08,
-  clues: [0.76, 0.24],
-  marks: [0.24, 0.76],
+export const EDITOR = {
+  screen: "edit",
+  title: () => "Correct",
+  scene: editorScene,
+  entered: refresh,
+  done: { text: "Done", run: back },
+  status: () => ({ ...verdictOf(state.item), detail: guide() }),
+  render() {
+    renderNotes();
+    renderKeypad();
+    say(byId("done"), state.route.done.text);
+  },
 };
-const PLAIN = { digit: 0.5, shade: 0.94, dot: 0.14, clues: [0.5, 0.5], marks: [0.5, 0.5] };
 
-export function openEditor(cursor = null) {
-  update({ screen: "edit", cursor, layer: isAboutMarks(cursor) ? "marks" : "clues" });
+export function startEditing(cursor = null, layer = "clues") {
+  Object.assign(state, { cursor, layer });
+}
+
+defineRoute("edit", {
+  ...EDITOR,
+  async enter(address, signal) {
+    await reopen(address, signal);
+    if (!state.item) throw new Error("this page has no puzzle to correct");
+    const { rows, cols } = state.item.draft;
+    const cell = address.cell?.[0] < rows && address.cell[1] < cols ? address.cell : null;
+    startEditing(cell, address.layer ?? (meansMark(cell) ? "marks" : "clues"));
+  },
+});
+
+function guide() {
+  if (state.cursor) return sentence(nameCell(state.cursor));
+  return "Tap a cell, or zoom in and tap an edge.";
 }
 
 /** Whether someone who opens the editor at this cell more likely means its mark than its clue. */
-function isAboutMarks(cell) {
-  const { entry, draft, result } = state.item;
-  if (entry || state.job === "solve") return false;
-  if (!cell) return state.job === "check";
-  return includes(result.mistakes ?? [], cell) || draft.clues[cell[0]][cell[1]] === null;
+function meansMark(cell) {
+  const { item, job } = state;
+  if (job === "solve") return false;
+  if (!cell) return job === "check";
+  return includes(item.results[job]?.mistakes ?? [], cell) || item.draft.clues[cell[0]][cell[1]] === null;
 }
 
-export function toggleSide(cell, side) {
-  if (canToggle(state.item.draft, cell, side)) edit(toggleBorder(state.item.draft, cell, side));
-}
-
-export function editorScene() {
-  const { item, cursor } = state;
-  const { draft, crop, result } = item;
-  const bounds = gridBox(draft);
-  const board = svg(
-    "g",
-    { class: crop ? "over-photo" : "" },
-    sheet(bounds, crop ? "veil" : "paper"),
-    squares(
-      draft.doubts.flatMap((doubt) => doubt.cells),
-      "doubtful",
-    ),
-    svg("g", { class: "faint" }, drawShapes(result.overlay)),
-    svg("path", { class: "lattice", d: latticePath(draft) }),
-    squares(
-      cellsOf(draft).filter((cell) => isBlocked(draft, cell)),
-      "blocked",
-    ),
-    svg("path", { class: "borders", d: borderPath(draft) }),
-    squares(cursor ? [cursor] : [], "cursor"),
-    values(item, "marks"),
-    values(item, "clues"),
-  );
-  return { key: item, bounds, focus: bounds, image: crop, nodes: [board], onTap };
-}
-
-function onTap([x, y]) {
-  const cell = [Math.floor(y), Math.floor(x)];
-  const { draft } = state.item;
-  if (!isInside(draft, cell)) return update({ cursor: null });
-  const gaps = { top: y % 1, bottom: 1 - (y % 1), left: x % 1, right: 1 - (x % 1) };
-  const [side, gap] = Object.entries(gaps).sort((a, b) => a[1] - b[1])[0];
-  if (gap < EDGE_REACH && canToggle(draft, cell, side)) toggleSide(cell, side);
-  else update({ cursor: cell });
-}
-
-const squares = (cells, name) =>
-  svg("path", { class: name, d: cells.map(([r, c]) => `M${c} ${r}h1v1h-1z`).join("") });
-
-function latticePath({ rows, cols }) {
-  const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("");
-  return lines(rows, (r) => `M0 ${r}h${cols}`) + lines(cols, (c) => `M${c} 0v${rows}`);
-}
-
-function borderPath({ rows, cols, walls }) {
-  const inner = walls.map(([r, c, side]) => (side === "right" ? `M${c + 1} ${r}v1` : `M${c} ${r + 1}h1`));
-  return `M0 0h${cols}v${rows}H0z${inner.join("")}`;
-}
-
-function values({ draft, crop }, layer) {
-  const shading = layer === "marks" && state.about.genres[draft.genre].shading;
-  const sizes = crop ? TAGGED : PLAIN;
-  const nodes = cellsOf(draft).flatMap(([r, c]) => {
-    const value = draft[layer][r][c];
-    if (value === null) return [];
-    const [x, y] = [c + sizes[layer][0], r + sizes[layer][1]];
-    const height = sizes.digit / Math.sqrt(`${value}`.length);
-    const tag = crop && svg("circle", { cx: x, cy: y, r: sizes.radius });
-    return [tag, shading ? shade(value, x, y, sizes) : label(value, [x, y], height)];
-  });
-  return svg("g", { class: layer }, ...nodes);
-}
-
-/** A square for a shaded cell, and a dot for a white one. */
-function shade(value, x, y, sizes) {
-  const side = value ? sizes.shade : sizes.dot;
-  const box = { x: x - side / 2, y: y - side / 2, width: side, height: side };
-  return svg("rect", { class: "shaded", rx: value ? 0 : side / 2, ...box });
-}
+byId("done").onclick = () => state.route.done.run();

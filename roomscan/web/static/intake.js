@@ -1,17 +1,17 @@
-// The ways in: the camera, a file, a drop, a paste, or a URL.
+// The ways in: the camera, a file, a drop, a paste, or a link. The route that is on show receives what comes.
 
 import { byId } from "./dom.js";
-import { open } from "./session.js";
 import { state } from "./store.js";
 
 const TEXT_NAME = "puzzle";
+const link = byId("link");
 
-const isWelcome = () => state.about && ["start", "result", "book"].includes(state.screen);
+const isWelcome = () => Boolean(state.about && state.route?.take);
 
-function take(file, text = "") {
-  if (!isWelcome()) return;
-  if (file) open(file, file.name);
-  else if (text.trim()) open(new Blob([text]), TEXT_NAME);
+async function take(file, text = "") {
+  if (!isWelcome() || !(file || text.trim())) return;
+  const taken = file ? state.route.take(file, file.name) : state.route.take(new Blob([text]), TEXT_NAME);
+  if (await taken) link.value = "";
 }
 
 for (const input of [byId("camera"), byId("file")]) {
@@ -24,13 +24,17 @@ byId("take-photo").onclick = byId("again").onclick = () => byId("camera").click(
 byId("choose-file").onclick = () => byId("file").click();
 byId("link-form").onsubmit = (event) => {
   event.preventDefault();
-  take(null, byId("link").value);
+  take(null, link.value);
 };
 
 addEventListener("paste", ({ clipboardData, target }) => {
   const [file] = clipboardData.files;
-  if (file || !(target instanceof HTMLInputElement && target.type === "text"))
-    take(file, clipboardData.getData("text"));
+  const text = clipboardData.getData("text");
+  if (file || !(target instanceof HTMLInputElement && ["text", "number", "search"].includes(target.type))) {
+    take(file, text);
+  } else if (target === link && text.includes("?")) {
+    link.select(); // a whole link replaces the one before it
+  }
 });
 addEventListener("dragover", (event) => {
   event.preventDefault();

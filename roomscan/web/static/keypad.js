@@ -8,14 +8,15 @@ import {
   isBlocked,
   isInside,
   roomSize,
-  setGenre,
+  setRules,
   toggleBlocked,
   write,
 } from "./draft.js";
-import { toggleSide } from "./editor.js";
-import { edit, undo } from "./session.js";
+import { toggleSide } from "./editor-scene.js";
+import { edit, redo, undo } from "./item.js";
 import { bringIn } from "./stage.js";
 import { state, update } from "./store.js";
+import { count } from "./words.js";
 
 const SECOND_DIGIT = 1500; // milliseconds in which a digit joins the one before it, if the room is that large
 const SIDES = { ArrowUp: "top", ArrowRight: "right", ArrowDown: "bottom", ArrowLeft: "left" };
@@ -30,29 +31,44 @@ const PADS = {
     { key: "0", name: "Dot (white)", look: "wide" },
     { ...ERASE, look: "tall" },
   ],
+  stars: [
+    { key: "1", name: "Star", sign: "star", look: "wide" },
+    { key: "0", name: "Dot (no star)", look: "wide" },
+    { ...ERASE, look: "tall" },
+  ],
 };
 const sideButtons = [...document.querySelectorAll("[data-side]")];
 let typed = { draft: null }; // the last digit: the draft that it made, where and when
 
-const isShading = (genre) => state.about.genres[genre].shading;
-const padName = () =>
-  state.layer === "clues" ? "clues" : isShading(state.item.draft.genre) ? "shades" : "digits";
+const genreOf = (draft) => state.about.genres[draft.genre];
+const takesMarks = () => state.route.job !== "solve";
+
+function pad() {
+  const { shading, star } = genreOf(state.item.draft);
+  if (state.layer === "clues") return PADS.clues;
+  return star ? PADS.stars : shading ? PADS.shades : PADS.digits;
+}
 
 export function renderKeypad() {
   const { item, cursor, layer, about } = state;
-  refill(byId("keypad"), PADS[padName()].map(keyButton));
+  refill(byId("keypad"), pad().map(keyButton));
   for (const button of sideButtons) {
     const { side } = button.dataset;
     button.disabled = !cursor || !canToggle(item.draft, cursor, side);
     button.setAttribute("aria-pressed", !button.disabled && hasBorder(item.draft, cursor, side));
   }
-  if (!byId("genre").length) {
-    byId("genre").append(...Object.entries(about.genres).map(([name, { title }]) => new Option(title, name)));
-  }
-  byId("genre").value = item.draft.genre;
+  if (!byId("genre").length) byId("genre").append(...Object.entries(about.genres).flatMap(genreOptions));
+  byId("genre").value = [item.draft.genre, item.draft.stars].filter(Boolean).join(" ");
   byId("layers").querySelector(`[value=${layer}]`).checked = true;
-  byId("layers").querySelector("[value=marks]").disabled = Boolean(item.entry); // a collection keeps no marks
-  byId("undo").disabled = !item.history.length;
+  byId("layers").querySelector("[value=marks]").disabled = !takesMarks();
+  byId("undo").disabled = !item.past.length;
+  byId("redo").disabled = !item.future.length;
+}
+
+/** A genre with stars is listed once for each number of them. */
+function genreOptions([name, { title, star_counts: counts }]) {
+  if (!counts.length) return [new Option(title, name)];
+  return counts.map((stars) => new Option(`${title}, ${count(stars, "star")}`, `${name} ${stars}`));
 }
 
 function keyButton({ key, name, sign, look = "" }) {
@@ -81,7 +97,10 @@ function valueOf(key, old) {
   const { item, cursor, layer } = state;
   const follows = typed.draft === item.draft && typed.cursor === cursor && typed.layer === layer;
   const joins =
-    follows && padName() !== "shades" && Number.isInteger(old) && Date.now() - typed.time < SECOND_DIGIT;
+    follows &&
+    [PADS.clues, PADS.digits].includes(pad()) &&
+    Number.isInteger(old) &&
+    Date.now() - typed.time < SECOND_DIGIT;
   const both = Number(`${old}${key}`);
   return joins && both <= roomSize(item.draft, cursor) ? both : Number(key);
 }
@@ -95,19 +114,21 @@ function move(side) {
 
 /** What a key of the keyboard does, if anything. */
 function actionOf({ key, shiftKey, ctrlKey, metaKey, altKey }) {
-  const { cursor, layer, item } = state;
+  const { cursor, layer } = state;
   const upper = key === "Backspace" ? ERASE.key : key.length === 1 ? key.toUpperCase() : key;
-  if (ctrlKey || metaKey || altKey) return upper === "Z" && undo;
+  if (altKey) return null;
+  if (ctrlKey || metaKey) return { Z: shiftKey ? redo : undo, Y: redo }[upper];
   if (SIDES[key]) return shiftKey && cursor ? () => toggleSide(cursor, SIDES[key]) : () => move(SIDES[key]);
-  if (upper === "M" && !item.entry) return () => update({ layer: layer === "clues" ? "marks" : "clues" });
-  const known =
-    PADS[padName()].some((one) => one.key === upper) || (layer === "clues" && /^[SA]$/.test(upper));
+  if (upper === "M" && takesMarks()) return () => update({ layer: layer === "clues" ? "marks" : "clues" });
+  const known = pad().some((one) => one.key === upper) || (layer === "clues" && /^[SA]$/.test(upper));
   return cursor && known && (() => press(upper));
 }
 
 document.addEventListener("keydown", (event) => {
-  const ownsKey = event.target.matches(SIDES[event.key] ? "input, select" : "#caption, select");
-  const action = state.screen === "edit" && !ownsKey && actionOf(event);
+  const ownsKey = event.target.matches(
+    SIDES[event.key] ? "input, select" : "input:not([type=radio]), textarea, select",
+  );
+  const action = state.route?.screen === "edit" && !ownsKey && actionOf(event);
   if (!action) return;
   event.preventDefault();
   action();
@@ -116,9 +137,11 @@ document.addEventListener("keydown", (event) => {
 for (const button of sideButtons) button.onclick = () => toggleSide(state.cursor, button.dataset.side);
 byId("layers").onchange = (event) => update({ layer: event.target.value });
 byId("undo").onclick = undo;
+byId("redo").onclick = redo;
 byId("genre").onchange = ({ target }) => {
-  const { item } = state;
-  const sameKind = isShading(target.value) === isShading(item.draft.genre);
-  if (!sameKind && item.place) item.marksUnread = true;
-  edit(setGenre(item.draft, target.value, sameKind));
+  const { draft, place, marksUnread } = state.item;
+  const [genre, stars] = target.value.split(" ");
+  const isSameKind = genreOf({ genre }).shading === genreOf(draft).shading;
+  const changed = setRules(draft, { genre, stars: stars && Number(stars) }, isSameKind);
+  edit(changed, { marksUnread: marksUnread || (!isSameKind && Boolean(place?.mesh)) });
 };

@@ -1,63 +1,51 @@
 // Start the page, and draw it afresh whenever the state changes.
 
 import { call } from "./api.js";
-import { openBook, renderBook, saveEntry } from "./book.js";
-import { cornersScene } from "./corners.js";
-import { byId } from "./dom.js";
-import { editorScene } from "./editor.js";
+import "./book.js";
+import "./clean.js";
+import { byId, say } from "./dom.js";
 import "./intake.js";
-import { renderKeypad } from "./keypad.js";
-import { goBack } from "./navigation.js";
-import { renderResults } from "./results.js";
-import { chooseJob } from "./session.js";
+import "./keeping.js";
+import { fallBack, go, resume } from "./navigation.js";
+import "./placing.js";
+import "./result.js";
 import { show } from "./stage.js";
+import "./start.js";
 import { renderStatus } from "./status.js";
-import { attempt, onChange, state, update } from "./store.js";
-import { resultScene } from "./viewer.js";
-
-const SCENES = { result: resultScene, edit: editorScene, corners: cornersScene };
-const PROMISES = {
-  solve: "Draws the whole solution on your photo.",
-  hint: "Shows one next step and why. No spoilers.",
-  check: "Rings the mistakes in your answer. No spoilers.",
-};
+import { attempt, onChange, state } from "./store.js";
 
 function render() {
-  const { screen, job, item, about } = state;
-  const isNewScreen = document.body.dataset.screen !== screen;
-  document.body.dataset.screen = screen;
+  const { route, job, about } = state;
+  if (!route) return;
+  const isNewRoute = document.body.dataset.route !== route.name;
+  Object.assign(document.body.dataset, { screen: route.screen, route: route.name });
   for (const element of document.querySelectorAll("[data-on]")) {
-    element.classList.toggle("elsewhere", !element.dataset.on.split(" ").includes(screen));
+    const places = element.dataset.on.split(" ");
+    element.classList.toggle("elsewhere", !places.includes(route.screen) && !places.includes(route.name));
   }
-  byId("title").textContent = title();
-  byId("jobs").querySelector(`[value=${job}]`).checked = true;
-  byId("promise").textContent = PROMISES[job];
+  say(byId("title"), route.title());
+  document.title = route.name === "start" ? "roomscan" : `${route.title()} · roomscan`;
+  byId("back").hidden = route.name === "start";
   byId("open-book").hidden = !about?.collection;
-  byId("caption").hidden = !item?.entry;
-  byId("title").hidden = Boolean(item?.entry);
-  byId("done").textContent = item?.entry ? "Save" : "Done";
+  byId("jobs").querySelector(`[value=${job}]`).checked = true;
+  route.render?.();
   renderStatus();
-  renderResults();
-  if (screen === "edit") renderKeypad();
-  if (screen === "book") renderBook();
-  show(SCENES[screen]?.());
-  if (isNewScreen && screen in SCENES) byId("view").focus({ focusVisible: false });
+  const scene = route.scene?.();
+  byId("stage").hidden = !route.scene;
+  show(scene);
+  if (!isNewRoute) return;
+  byId("main").scrollTop = 0;
+  byId(scene ? "view" : "title").focus({ focusVisible: false, preventScroll: true });
 }
 
-function title() {
-  const { screen, source, about } = state;
-  if (screen === "start") return "roomscan";
-  if (screen === "book") return about.collection;
-  if (screen === "result") return source.name;
-  return screen === "edit" ? "Correct the reading" : "Set the corners";
+async function start() {
+  const isFirstVisit = !history.state;
+  const meet = async (signal) => (state.about = await call("GET", "about", { signal }));
+  if ((await attempt("", meet, start)) === "failed") return fallBack();
+  await resume();
+  if (isFirstVisit && state.about.collection) go({ route: "book" });
 }
 
-byId("jobs").onchange = (event) => chooseJob(event.target.value);
-byId("done").onclick = () => (state.item.entry ? saveEntry() : goBack());
-byId("open-book").onclick = () => openBook();
+byId("open-book").onclick = () => go({ route: "book" });
 onChange(render);
-
-attempt("Starting…", async (signal) => {
-  update({ about: await call("GET", "about", { signal }) });
-  if (state.about.collection) openBook();
-});
+start();

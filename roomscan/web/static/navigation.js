@@ -1,41 +1,74 @@
-// Going back, by our button, Escape or the browser's own. One history entry stands for every inner screen.
+// Routes. Each has an entry in the browser's history, so Back, Forward and a reload all arrive the same way.
+//
+// A route is an object, of which only `screen` and `title` are needed:
+//   screen                  elements show if their data-on names this, or the route itself
+//   title()                 the heading
+//   enter(address, signal)  loads what it shows into the state; if that fails, the earlier route stays
+//   entered()               called once it is on show
+//   status()                { tone, headline, detail, next: { text, run } } for the status line
+//   scene()                 what the stage shows; see stage.js
+//   render()                fills its own elements, after every change
+//   take(body, name)        receives a file or text that was chosen, dropped or pasted
+//   hasUnsavedWork(next)    whether leaving for the address `next`, or for none, needs a question
 
-import { hasUnsavedWork, openBook } from "./book.js";
 import { byId } from "./dom.js";
-import { ask } from "./session.js";
-import { cancel, onChange, state, update } from "./store.js";
+import { attempt, state, update } from "./store.js";
 
-const INSIDE = "inside";
+export const START = { route: "start" };
+const routes = {};
 
-export function goBack() {
-  const { screen, item } = state;
-  if (item?.entry) {
-    if (!hasUnsavedWork(state) || confirm("Leave without saving your corrections?")) openBook();
-  } else if (screen === "edit") {
-    update({ screen: "result" });
-  } else if (screen === "corners") {
-    cancel();
-    update({ screen: "result" });
-    if (item && !item.job) ask({});
-  } else {
-    cancel();
-    update({ screen: "start", source: null, picture: null, items: [], item: null });
-  }
+export function defineRoute(name, route) {
+  routes[name] = { ...route, name };
 }
 
-function markHistory() {
-  if (state.screen !== "start" && history.state !== INSIDE) history.pushState(INSIDE, "");
+/** Go to an address: `route` names a route, and the rest is any JSON that its `enter` needs. */
+export function go(address, { replace = false } = {}) {
+  return arrive(address, () => history[replace ? "replaceState" : "pushState"](address, ""));
 }
 
-onChange(markHistory);
-byId("back").onclick = goBack;
+export const back = () => history.back();
+
+/** Show what the history's current entry names, as after a reload. */
+export function resume() {
+  const address = routes[history.state?.route] ? history.state : START;
+  return arrive(address, () => history.replaceState(address, ""));
+}
+
+/** Add to the current address, so that a reload finds it. */
+export function amend(more) {
+  state.address = { ...state.address, ...more };
+  history.replaceState(state.address, "");
+}
+
+export const fallBack = () => update({ route: routes.start, address: START });
+
+async function arrive(address, record) {
+  const route = routes[address.route];
+  const enter = async (signal) => {
+    await route.enter?.(address, signal);
+    signal.throwIfAborted();
+    record();
+    Object.assign(state, { route, address });
+  };
+  const outcome = await attempt("", enter, () => go(address));
+  if (outcome === "done") await route.entered?.();
+  if (outcome !== "failed") return;
+  if (!state.route) fallBack();
+  history.replaceState(state.address, "");
+}
+
+byId("back").onclick = back;
 addEventListener("popstate", () => {
-  goBack();
-  markHistory();
+  if (!state.about) return;
+  const stays = state.route?.hasUnsavedWork?.(history.state) && !confirm("Leave without saving your corrections?");
+  if (stays) history.pushState(state.address, "");
+  else resume();
 });
 addEventListener("keydown", ({ key }) => {
-  if (key === "Escape" && ["edit", "corners"].includes(state.screen)) goBack();
+  if (key !== "Escape") return;
+  if (state.error) update({ error: null });
+  else if (["edit", "corners", "clean"].includes(state.route?.screen)) back();
 });
 addEventListener("beforeunload", (event) => {
-  if (hasUnsavedWork(state)) event.preventDefault();
+  if (state.route?.hasUnsavedWork?.(null)) event.preventDefault();
 });

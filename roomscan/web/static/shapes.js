@@ -4,6 +4,7 @@ import { svg } from "./dom.js";
 
 const FONT = 100; // type is set large and scaled down, since browsers round tiny font sizes
 const DIGIT_HEIGHT = 0.72; // of the font size
+const STAR_WAIST = 0.42; // of its radius
 const flat = (point) => point;
 
 export const pathOf = (points) => `M${points.join(" ")}`;
@@ -16,12 +17,21 @@ export function drawShapes(shapes, mesh) {
     "text-anchor": "middle",
     "stroke-linecap": "square",
   };
-  return svg(
-    "g",
-    look,
-    ...shapes.map((shape) => (shape.points ? stroke(shape, place) : inked(shape, place))),
-  );
+  return svg("g", look, ...shapes.map((shape) => (shape.points ? stroke(shape, place) : inked(shape, place))));
 }
+
+/** The points of a five-pointed star. */
+export const starPoints = ([x, y], radius) =>
+  Array.from({ length: 10 }, (_, index) => {
+    const [angle, reach] = [(index * Math.PI) / 5, index % 2 ? radius * STAR_WAIST : radius];
+    return [x + reach * Math.sin(angle), y - reach * Math.cos(angle)];
+  });
+
+export const circlePoints = ([x, y], radius) =>
+  Array.from({ length: 24 }, (_, index) => {
+    const angle = (index * Math.PI) / 12;
+    return [x + radius * Math.sin(angle), y - radius * Math.cos(angle)];
+  });
 
 export function label(text, middle, height, place = flat) {
   const scale = height / DIGIT_HEIGHT / FONT;
@@ -31,11 +41,7 @@ export function label(text, middle, height, place = flat) {
       .map((length) => length * scale),
     ...place(middle),
   ];
-  return svg(
-    "text",
-    { transform: `matrix(${matrix})`, y: (FONT * DIGIT_HEIGHT) / 2, "font-size": FONT },
-    `${text}`,
-  );
+  return svg("text", { transform: `matrix(${matrix})`, y: (FONT * DIGIT_HEIGHT) / 2, "font-size": FONT }, `${text}`);
 }
 
 function inked({ text, middle, height, colour }, place) {
@@ -52,7 +58,7 @@ function inked({ text, middle, height, colour }, place) {
   );
 }
 
-function stroke({ points, colour, width, opacity }, place) {
+function stroke({ points, colour, width = 0, opacity = 1 }, place) {
   const cell = Math.min(...axes(place, points[0]).map((axis) => Math.hypot(...axis)));
   const paint = width ? { fill: "none", stroke: colour, "stroke-width": width * cell } : { fill: colour };
   return svg("path", { d: pathOf(points.map(place)), opacity, ...paint });
@@ -64,7 +70,7 @@ function axes(place, [x, y]) {
   return [step([x - 0.5, y], [x + 0.5, y]), step([x, y - 0.5], [x, y + 0.5])];
 }
 
-function throughMesh(mesh, [x, y]) {
+export function throughMesh(mesh, [x, y]) {
   const low = (value, count) => Math.min(Math.max(Math.floor(value), 0), count - 2);
   const mix = (a, b, share) => a.map((value, axis) => value + (b[axis] - value) * share);
   const [r, c] = [low(y, mesh.length), low(x, mesh[0].length)];

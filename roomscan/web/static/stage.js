@@ -1,7 +1,9 @@
 // The window on a scene: drag, pinch, wheel and keys move it.
-// A scene is { key, bounds, focus, image, nodes, onTap }. Boxes are [x, y, width, height]; a new key resets the zoom.
+// A scene is { key, bounds, whole, focus, turn, image, nodes, onTap }. The image fills the box `bounds`. The window
+// goes to the box `focus` when that or the key changes, and the fit button shows `whole`. See geometry.js.
 
 import { byId, refill } from "./dom.js";
+import { clamp, NO_TURN, turnedBox } from "./geometry.js";
 
 const TAP_SLOP = 8; // pixels that a tap may wander
 const MOST_ZOOM = 16;
@@ -11,23 +13,37 @@ const PAN_STEP = 0.1; // of the window
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const view = byId("view");
+const world = byId("world");
 const fingers = new Map();
 let scene = null;
 let box = [0, 0, 1, 1];
 let wandered = 0;
 
 export function show(next) {
-  const isNew = String(next?.focus) !== String(scene?.focus) || next?.key !== scene?.key;
-  scene = next;
-  showImage(scene?.image, scene?.bounds);
+  const before = scene;
+  scene = next && upright(next);
+  showImage(next?.image, next?.bounds);
   refill(byId("drawing"), scene?.nodes ?? []);
   byId("zoom").hidden = !scene;
-  if (scene && isNew) look(scene.focus);
+  if (!scene) return;
+  world.setAttribute("transform", `matrix(${scene.turn} 0 0)`);
+  if (scene.key !== before?.key || String(scene.focus) !== String(before?.focus)) look(scene.focus);
+}
+
+/** The scene with its boxes as they are shown. */
+function upright({ turn = NO_TURN, bounds, whole = bounds, focus = whole, ...rest }) {
+  const shown = (one) => turnedBox(turn, one);
+  return { ...rest, turn, bounds: shown(bounds), whole: shown(whole), focus: shown(focus) };
 }
 
 /** A pointer's place in the scene. */
-export function pointOf({ clientX, clientY }) {
-  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(view.getScreenCTM().inverse());
+export const pointOf = (event) => pointIn(world, event);
+
+/** Pixels on the screen for one unit of the scene. */
+export const magnification = () => view.getScreenCTM().a;
+
+function pointIn(element, { clientX, clientY }) {
+  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(element.getScreenCTM().inverse());
   return [x, y];
 }
 
@@ -37,7 +53,6 @@ export function bringIn([x, y]) {
   look([clamp(left, x + 0.5 - width, x - 0.5), clamp(top, y + 0.5 - height, y - 0.5), width, height]);
 }
 
-export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const centre = ([x, y, width, height]) => [x + width / 2, y + height / 2];
 
 function showImage(source, bounds) {
@@ -71,8 +86,8 @@ function drag(event) {
   wandered += apart(before, event);
   if (wandered < TAP_SLOP) return;
   const other = [...fingers.values()].find((finger) => finger !== event);
-  const [from, to] = [pointOf(before), pointOf(event)];
-  if (other) zoom(apart(event, other) / apart(before, other) || 1, pointOf(other));
+  const [from, to] = [pointIn(view, before), pointIn(view, event)];
+  if (other) zoom(apart(event, other) / apart(before, other) || 1, pointIn(view, other));
   else pan(from[0] - to[0], from[1] - to[1]);
 }
 
@@ -88,7 +103,7 @@ view.addEventListener("pointerup", (event) => {
 });
 view.addEventListener("wheel", (event) => {
   event.preventDefault();
-  if (scene) zoom(2 ** (-event.deltaY / WHEEL_DOUBLING), pointOf(event));
+  if (scene) zoom(2 ** (-event.deltaY / WHEEL_DOUBLING), pointIn(view, event));
 });
 
 // On the window, so that the editor and the corner handles have had the key first.
@@ -105,6 +120,6 @@ addEventListener("keydown", (event) => {
 byId("zoom-in").onclick = () => zoom(ZOOM_STEP);
 byId("zoom-out").onclick = () => zoom(1 / ZOOM_STEP);
 byId("zoom-fit").onclick = () => {
-  const isFitted = box.every((value, index) => Math.abs(value - scene.focus[index]) < 1e-6);
-  look(isFitted ? scene.bounds : scene.focus);
+  const isFitted = box.every((value, index) => Math.abs(value - scene.whole[index]) < 1e-6);
+  look(isFitted ? scene.bounds : scene.whole);
 };

@@ -1,23 +1,23 @@
-// All that the page knows, and the one request that may be under way.
+// All that the page knows, and the one piece of work that may be under way.
 
 export const state = {
   about: null, // the server's genres and limits
-  screen: "start", // or result, edit, corners, book
+  route: null, // what is on show; see navigation.js
+  address: null, // its entry in the browser's history
   job: "solve",
-  source: null, // { body, name, page }: the upload, which only the browser keeps
-  pages: 1,
-  picture: null,
-  items: [], // the puzzles on the page; see newItem in session.js
-  item: null, // the open one
+  upload: null, // the open file or link; see uploads.js
+  sheet: null, // its open page
+  item: null, // the open puzzle; see item.js
   cursor: null, // [row, col] in the editor
   layer: "clues", // or marks: what the keypad writes
-  outline: null, // { corners, rows, cols } while they are being set
-  entries: [], // of the collection
-  saved: null, // the entry that was saved last
-  busy: null, // { text, share }
-  error: null, // { code, message, retry }
+  outline: null, // a grid's corners and size while they are being set; see corners.js
+  recent: [], // what this device keeps, the latest first
+  busy: null, // { text, share }; without a text, the status line stays as it is
+  error: null, // { message, retry } of the last piece of work
+  warning: null, // { title, message }, which stays until it is closed
 };
 
+const PASSING = ["busy", "crashed", "offline", "slow-upload", "timeout"]; // failures worth another try
 const listeners = [];
 let running = new AbortController();
 
@@ -28,25 +28,22 @@ export function update(changes = {}) {
   for (const listener of listeners) listener();
 }
 
-/** Drop the request under way, and any error. */
-export function cancel() {
+/**
+ * Run `work(signal)` in place of any earlier work, showing `text` meanwhile. An error appears over what is open,
+ * so `work` should change the state only once it has its answer. Resolves to "done", "failed" or "dropped".
+ */
+export async function attempt(text, work, retry = () => attempt(text, work)) {
   running.abort();
-  Object.assign(state, { busy: null, error: null });
-}
-
-/** Run `work(signal)` in place of any earlier work, showing `text` meanwhile and its error afterwards. */
-export async function attempt(text, work) {
-  cancel();
   const { signal } = (running = new AbortController());
-  update({ busy: { text } });
+  update({ busy: { text }, error: null });
   try {
     await work(signal);
-    if (!signal.aborted) update({ busy: null });
+    if (signal.aborted) return "dropped";
+    update({ busy: null });
+    return "done";
   } catch (error) {
-    if (signal.aborted) return;
-    update({
-      busy: null,
-      error: { code: error.code, message: error.message, retry: () => attempt(text, work) },
-    });
+    if (signal.aborted) return "dropped";
+    update({ busy: null, error: { message: error.message, retry: PASSING.includes(error.code) && retry } });
+    return "failed";
   }
 }

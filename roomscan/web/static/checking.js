@@ -1,0 +1,46 @@
+// The choices of a check: whether the answer is final, which mark is black, and the next cell to reveal.
+
+import { byId, html, refill } from "./dom.js";
+import { includes } from "./draft.js";
+import { ask, isFresh, resultOf, revise } from "./item.js";
+import { go } from "./navigation.js";
+import { state } from "./store.js";
+
+export function renderChecking() {
+  const { item, sheet, job, about } = state;
+  byId("checking").hidden = job !== "check" || !(item || sheet.picture);
+  byId("give-clean").hidden = !sheet.picture;
+  byId("final-choice").hidden = !item;
+  byId("final").checked = Boolean(item?.final);
+  byId("black-choice").hidden = !item?.place || !about.genres[item.draft.genre].shading;
+  if (byId("black-choice").hidden) return;
+  const found = item.black
+    ? ""
+    : (item.notation?.black ?? []).map((kind) => about.black_kinds[kind] ?? kind).join(", ");
+  const options = [["", found ? `as found: ${found}` : "as found"], ...Object.entries(about.black_kinds)];
+  refill(
+    byId("black"),
+    options.map(([value, text]) => html("option", { value }, text)),
+  );
+  byId("black").value = item.black ?? "";
+}
+
+/** The status line's button: one more mistake, and after those one more missing cell. */
+export function nextReveal(item) {
+  if (state.job !== "check" || !isFresh(item)) return null;
+  const { mistakes, missing_count: missing, shown, status } = resultOf(item);
+  if (status !== "unique" || shown.length >= mistakes.length + missing) return null;
+  const isMistakeLeft = mistakes.some((cell) => !includes(item.revealed, cell));
+  const text = !isMistakeLeft ? "Reveal a cell" : shown.length ? "Reveal next" : "Reveal";
+  return { text, run: () => ask({}, { showNext: true }) };
+}
+
+byId("final").onchange = ({ target }) => {
+  state.item.final = target.checked;
+  ask();
+};
+byId("black").onchange = ({ target }) => {
+  revise(state.item, { ...state.item.draft }, { black: target.value || undefined, marksUnread: true });
+  ask({ revealed: [] });
+};
+byId("give-clean").onclick = () => go({ route: "clean", upload: state.address.upload });

@@ -1,0 +1,48 @@
+// The corners screen for an upload: a grid is read again where it was, or added beside the others.
+
+import { CORNERS, startOutline } from "./corners.js";
+import { byId } from "./dom.js";
+import { printOf } from "./draft.js";
+import { overlap } from "./geometry.js";
+import { isAt, newItem, outlineOf, reread } from "./item.js";
+import { amend, defineRoute } from "./navigation.js";
+import { state, update } from "./store.js";
+import { reopen } from "./uploads.js";
+import { turnFor } from "./viewer.js";
+
+defineRoute("upload-corners", {
+  ...CORNERS,
+  async enter(address, signal) {
+    await reopen(address, signal);
+    const { sheet, item } = state;
+    startOutline(sheet.picture, address.outline ?? (item && outlineOf(item)), turnFor(item));
+  },
+  render: () => (byId("add-grid").hidden = !state.item),
+  read,
+});
+
+async function read(outline, signal) {
+  const { upload, sheet, job } = state;
+  const old = sheet.items.find(isAt(outline.corners));
+  const isSameSize = old?.draft.rows === outline.rows && old.draft.cols === outline.cols;
+  const isGiven = isSameSize && old.isGiven;
+  const query = { ...outline, black: old?.black, puzzle: isGiven ? JSON.stringify(printOf(old.draft)) : undefined };
+  // A check's marks are read at once, or the corrected ones would have nothing to go with.
+  const asked = old && !old.marksUnread ? "check" : job;
+  const [puzzle] = (await upload.send(asked, query, signal)).puzzles;
+  const item = old ?? { ...newItem(puzzle, job), byCorners: true };
+  if (old) reread(old, puzzle, { byCorners: true, isGiven });
+  else sheet.items.push(item);
+  sheet.skipped = sheet.skipped.filter(({ corners }) => !corners || !overlap(corners, outline.corners));
+  Object.assign(sheet, { open: sheet.items.indexOf(item), isChosen: true, failure: null });
+  state.item = item;
+}
+
+byId("add-grid").onclick = () => {
+  const { sheet, item } = state;
+  const corners = sheet.skipped.find((grid) => grid.corners)?.corners;
+  startOutline(sheet.picture, { corners }, turnFor(item));
+  amend({ outline: { corners } });
+  update();
+  CORNERS.entered();
+};
