@@ -11,7 +11,7 @@ from solver.engines.sat import Encoding
 from solver.genres import GENRES
 from solver.model import Cell, Grid, Puzzle
 from solver.solving import DEFAULT_TIMEOUT, best_setting, check_shape, checked, solutions, started_state
-from solver.state import Contradiction, State
+from solver.state import Contradiction, State, indices
 
 TRIAL_WORK = 5 * WORK_PER_EFFORT  # to show that a clash does not need a clue, which otherwise stays
 
@@ -31,9 +31,9 @@ def _agreed_values(state: State, budget: Budget) -> Iterator[tuple[int, int]]:
     """Yield each cell index that is the same in all solutions, with its value; nothing if there are none."""
     if (first := next(auto(state, budget), None)) is None:
         return
-    rooms = [room for row in state.puzzle.rooms for room in row]
+    cells = indices(state.puzzle, GENRES[state.puzzle.genre].cells_to_fill(state.puzzle))
     undecided = state.open_cells()
-    yield from ((cell, first[cell]) for cell in set(range(len(rooms))) - set(undecided) if rooms[cell] is not None)
+    yield from ((cell, first[cell]) for cell in set(cells) - set(undecided))
     formula = Encoding(state, budget)
     while undecided:
         cell = undecided.pop()

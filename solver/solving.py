@@ -101,10 +101,11 @@ def violations(puzzle: Puzzle, grid: Grid) -> list[Violation]:
     """The rules that a grid already breaks. None is an unknown cell; printed numbers need not be repeated."""
     check_shape(puzzle, grid)
     genre = GENRES[puzzle.genre]
+    unfilled = genre.unfilled(puzzle)
     values = {}
     for r, row in enumerate(grid):
         for c, (value, room, clue) in enumerate(zip(row, puzzle.rooms[r], puzzle.clues[r], strict=True)):
-            if value is not None and room is not None:
+            if value is not None and room is not None and (r, c) not in unfilled:
                 values[r, c] = value
             elif isinstance(clue, int) and not genre.shading:
                 values[r, c] = clue

@@ -1,7 +1,7 @@
 """The options left in each cell, narrowed by constraints and restored by a trail.
 
 Here and in the constraints and engines a cell is an index, `row * cols + col`, and its options are
-a mask (see `masks`). A blocked cell holds 0 and is in no constraint.
+a mask (see `masks`). A blocked or unfilled cell holds 0 and is in no constraint.
 """
 
 from __future__ import annotations
@@ -65,8 +65,11 @@ class Contradiction(Exception):
 class State:
     """The state of a search."""
 
-    def __init__(self, puzzle: Puzzle, options: list[int], constraints: Iterable[Constraint]) -> None:
+    def __init__(
+        self, puzzle: Puzzle, options: list[int], constraints: Iterable[Constraint], unfilled: Iterable[int] = ()
+    ) -> None:
         self.puzzle = puzzle
+        self.unfilled = frozenset(unfilled)
         self.options = options
         self.constraints = list(constraints)
         self.trail: list[Narrowing] = []
@@ -141,7 +144,9 @@ class State:
         return [mask.bit_length() - 1 for mask in self.options]
 
     def grid(self, values: Sequence[int | None]) -> Grid:
-        """Lay out a value per index as rows, with None in the blocked cells."""
+        """Lay out a value per index as rows, with None in the blocked and the unfilled cells."""
+        if self.unfilled:
+            values = [None if cell in self.unfilled else value for cell, value in enumerate(values)]
         cols = self.puzzle.cols
         return tuple(
             tuple([None if room is None else values[r * cols + c] for c, room in enumerate(row)])

@@ -51,7 +51,7 @@ def judge(result: Result, marks: Marks, timeout: float) -> Result:
     if not proved:  # a mark that differs from just any solution may still be right
         return replace(result, status="timeout")
     mistakes, unclear, missing, finished = [], [], [], True
-    for cell in sorted(cell for room in puzzle.room_cells for cell in room):
+    for cell in sorted(GENRES[result.genre].cells_to_fill(puzzle)):
         mark, due = marks.grid[cell[0]][cell[1]], solution[cell[0]][cell[1]]
         optional = due == WHITE if shading else isinstance(puzzle.clue_cells.get(cell), int)
         if mark == due or (mark is None and optional):

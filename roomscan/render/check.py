@@ -37,7 +37,7 @@ def check_shapes(result: Result, view: View, pen: Pen) -> Iterator[Shape]:
     if not (view.solution and result.marks):
         return
     shading = GENRES[result.genre].shading
-    for r, c in sorted(cell for room in result.puzzle.room_cells for cell in room):
+    for r, c in sorted(GENRES[result.genre].cells_to_fill(result.puzzle)):
         due, mark = view.solution[r][c], result.marks[r][c]
         if mark is None or (shading and mark != due == BLACK):
             yield from value_shapes(result.puzzle, (r, c), due, pen)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from solver.constraints.impossible import no_letters
 from solver.formula import Formula
-from solver.masks import ANY
-from solver.model import Puzzle
+from solver.masks import ANY, members
+from solver.model import Cell, Puzzle
 from solver.state import AROUND, Constraint, Contradiction, State, indices, neighbours
 
 
@@ -48,17 +48,30 @@ class Apart(Constraint):
                 formula.add_all([[-literal, -literals[o][number]] for o in rivals if number in literals[o]])
 
 
-class EachOnce(Apart):
-    """The n cells of a room, row or column hold 1 to n."""
+class Different(Apart):
+    """Some cells of a room, row or column of `size` cells hold different numbers from 1 to `size`."""
 
-    def __init__(self, kind: str, cells: Sequence[int]) -> None:
+    def __init__(self, kind: str, cells: Sequence[int], size: int) -> None:
         self.kind = kind
-        self.rule = f"a {kind} holds each of its numbers once"
-        self.cells = self.triggers = self.watches = cells
-        self.numbers = (2 << len(cells)) - 2
+        self.rule = f"a {kind} holds no number twice"
+        self.cells = self.triggers = cells
+        self.numbers = (2 << size) - 2
 
     def reach(self, cell: int, number: int) -> Sequence[int]:
         return self.cells
+
+    def encode(self, formula: Formula) -> None:
+        for number in members(self.numbers):
+            formula.at_most(formula.having(self.cells, number), 1)
+
+
+class EachOnce(Different):
+    """The n cells of a room, row or column hold 1 to n."""
+
+    def __init__(self, kind: str, cells: Sequence[int]) -> None:
+        super().__init__(kind, cells, len(cells))
+        self.rule = f"a {kind} holds each of its numbers once"
+        self.watches = cells
 
     def start(self, state: State) -> None:
         if len(self.cells) == 1:  # decided from the outset, so no change announces it
@@ -116,10 +129,15 @@ class NoTouching(Apart):
         return self.around[cell]
 
 
-def rooms_hold_each_number(puzzle: Puzzle) -> Iterator[Constraint]:
+def rooms_hold_each_number(puzzle: Puzzle, unfilled: Container[Cell] = ()) -> Iterator[Constraint]:
+    """A room with `unfilled` cells does without as many of its numbers."""
     yield from no_letters(puzzle)
     for (r, c), clue in puzzle.clue_cells.items():
         if isinstance(clue, int):
             yield Given(r * puzzle.cols + c, clue)
     for room in puzzle.room_cells:
-        yield EachOnce("room", indices(puzzle, room))
+        cells = indices(puzzle, (cell for cell in room if cell not in unfilled))
+        if len(cells) == len(room):
+            yield EachOnce("room", cells)
+        elif cells:
+            yield Different("room", cells, len(room))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from solver.constraints.numbers import Apart, EachOnce
+from solver.constraints.numbers import Apart, Different, EachOnce
 from solver.deductions.deduction import Deduction, Pattern, Role, Sign, resting_on
 from solver.deductions.position import Position
 from solver.deductions.repertoire import Repertoire, Technique
@@ -140,7 +140,7 @@ def _last_number(position: Position, cell: int) -> Deduction:
     for other in members(room.numbers & ~position.options[cell]):
         constraint, sources, _ = position.glanced.get((cell, other), (None, (), 0))
         premises |= resting_on(sources, 0)
-        if isinstance(constraint, EachOnce):
+        if isinstance(constraint, Different):
             used.setdefault(constraint.kind, []).append(other)
         elif constraint is None:
             earlier.append(other)
@@ -188,8 +188,8 @@ def _sources(signs: Iterable[Sign]) -> list[int]:
     return sorted({sign.cells[0] for sign in signs if sign.role is Role.SIGHT})
 
 
-def _room(position: Position, cell: int) -> EachOnce:
-    return next(unit for unit in position.state.triggered[cell] if isinstance(unit, EachOnce))
+def _room(position: Position, cell: int) -> Different:
+    return next(unit for unit in position.state.triggered[cell] if isinstance(unit, Different))
 
 
 def _rivals(position: Position, cell: int, number: int) -> set[int]:

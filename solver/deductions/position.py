@@ -35,7 +35,8 @@ class Position:
     def __init__(self, state: State, genre: Values, glance: tuple[type[Constraint], ...], budget: Budget) -> None:
         self.state, self.options, self.puzzle, self.budget = state, state.options, state.puzzle, budget
         self.shading, self.word, self.glance = genre.shading, genre.word, glance
-        self.cells = sorted(r * self.puzzle.cols + c for room in self.puzzle.room_cells for r, c in room)
+        in_rooms = {r * self.puzzle.cols + c for room in self.puzzle.room_cells for r, c in room}
+        self.cells = sorted(in_rooms - state.unfilled)
         self.written: dict[int, int] = {}
         self.glanced: dict[tuple[int, int], Reason] = {}  # why a cell cannot take a value
         # Options known to be part of a solution. They only save trying to refute what cannot be refuted.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -11,7 +11,7 @@ from solver.deductions import Repertoire
 from solver.genres.looks import usual
 from solver.masks import CAN_WHITE, EITHER
 from solver.model import BLACK, Cell, Puzzle
-from solver.state import Constraint, State
+from solver.state import Constraint, State, indices
 
 Rule = Callable[[Puzzle], Iterable[Constraint]]
 Convention = Callable[[Puzzle], Iterable[Cell]]
@@ -37,6 +37,7 @@ class Link(NamedTuple):
     name: str
     boxes: bool = False  # it stores no walls, and assumes boxes
     walls_always: bool = False  # its file lists the walls, even where room ids would do
+    old_flags: str = ""  # each marks a URL whose body has an older form, which is not read
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +56,7 @@ class Genre:
     symbol: Symbol = SHADE
     clues: Literal["cell", "room", "none"]  # what a printed clue speaks of
     letters: bool = False  # whether "S" and "A" are clues too
+    unfilled: Callable[[Puzzle], Collection[Cell]] = lambda puzzle: ()  # cells of rooms that take no value
     star_counts: tuple[int, ...] = ()  # to try when a puzzle does not give its own
 
     rules: tuple[Rule, ...]
@@ -74,6 +76,11 @@ class Genre:
     @property
     def has_clues(self) -> bool:
         return self.clues != "none"
+
+    def cells_to_fill(self, puzzle: Puzzle) -> list[Cell]:
+        """The cells that have a value in a solution, given ones included, room by room."""
+        unfilled = self.unfilled(puzzle)
+        return [cell for room in puzzle.room_cells for cell in room if cell not in unfilled]
 
     def word(self, value: int) -> str:
         """A value as it completes "this cell is ..."."""
@@ -100,4 +107,7 @@ class Genre:
         """The empty board with this genre's constraints, not yet applied."""
         masks = [EITHER if self.shading else (2 << len(room)) - 2 for room in puzzle.room_cells]
         options = [CAN_WHITE if room is None else masks[room] for row in puzzle.rooms for room in row]
-        return State(puzzle, options, (constraint for rule in self.rules for constraint in rule(puzzle)))
+        unfilled = indices(puzzle, self.unfilled(puzzle))
+        for cell in unfilled:
+            options[cell] = CAN_WHITE
+        return State(puzzle, options, (constraint for rule in self.rules for constraint in rule(puzzle)), unfilled)

@@ -1,12 +1,25 @@
 """Ripple Effect: a room of n cells holds 1 to n, and equal numbers k in a line are over k cells apart."""
 
+from collections.abc import Iterator
+
 from solver.checker import numbers as check
 from solver.constraints.numbers import Spacing, rooms_hold_each_number
 from solver.deductions.numbers import RIPPLE_HINTS
 from solver.genres.conventions import clues_are_numbers, givens_fit_rooms
 from solver.genres.genre import Genre, Link
 from solver.genres.looks import numbered_rooms, share_of_rooms
-from solver.model import Puzzle
+from solver.model import UNKNOWN_CLUE, Cell, Puzzle
+from solver.state import Constraint
+
+
+def question_marks(puzzle: Puzzle) -> set[Cell]:
+    """Setters put a "?" in a cell that is out of play. It counts towards its room's size, and stays unfilled."""
+    return {cell for cell, clue in puzzle.clue_cells.items() if clue == UNKNOWN_CLUE}
+
+
+def rules(puzzle: Puzzle) -> Iterator[Constraint]:
+    yield from rooms_hold_each_number(puzzle, question_marks(puzzle))
+    yield Spacing(puzzle)
 
 
 def look(puzzle: Puzzle) -> float:
@@ -24,7 +37,8 @@ RIPPLE = Genre(
     ),
     shading=False,
     clues="cell",
-    rules=(rooms_hold_each_number, lambda puzzle: [Spacing(puzzle)]),
+    unfilled=question_marks,
+    rules=(rules,),
     checks=(
         check.givens_kept,
         check.numbers_fit_rooms,

@@ -42,7 +42,7 @@ def work(puzzle: Puzzle, solution: Grid, budget: Budget, enough: float = math.in
     """
     position = first_position(puzzle, solution, budget)
     techniques = ladder(puzzle).usual
-    share = min(1.0, USUAL_CELLS / len(position.cells))
+    share = min(1.0, USUAL_CELLS / max(1, len(position.cells)))
     total = 0.0
     while total < enough and (undecided := position.open(position.cells)):
         for technique in techniques:

@@ -33,7 +33,7 @@ def ladder(puzzle: Puzzle) -> Ladder:
 def position_after(puzzle: Puzzle, marks: Grid | None, budget: Budget) -> Position | None:
     """The position with the givens and `marks` written in, or None if they lead to no solution."""
     entries = _givens(puzzle)
-    for r, c in (cell for room in puzzle.room_cells for cell in room) if marks else ():
+    for r, c in GENRES[puzzle.genre].cells_to_fill(puzzle) if marks else ():
         if marks and (mark := marks[r][c]) is not None:
             entries.append((r * puzzle.cols + c, mark))
     solution = _solution_with(puzzle, entries, budget)

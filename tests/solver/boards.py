@@ -88,8 +88,8 @@ def random_puzzle(genre, seed):
 
 def brute_force(puzzle):
     """Every solution, found by trying each value in each cell and asking only the checker."""
-    shading = GENRES[puzzle.genre].shading
-    cells = [(cell, len(room)) for room in puzzle.room_cells for cell in room]
+    shading, unfilled = GENRES[puzzle.genre].shading, GENRES[puzzle.genre].unfilled(puzzle)
+    cells = [(cell, len(room)) for room in puzzle.room_cells for cell in room if cell not in unfilled]
     work = [[None] * puzzle.cols for _ in range(puzzle.rows)]
 
     def extend(index):

@@ -12,6 +12,7 @@ from solver import Puzzle, clash, nearest, settled, solve, with_stars
 from solver.budget import Budget
 from solver.constraints import packing
 from solver.engines import ENGINES
+from solver.formats import read_text
 from solver.genres import GENRES
 from solver.solving import solutions
 from tests.solver.boards import agreed, brute_force, draw, grid, published, random_puzzle
@@ -34,6 +35,7 @@ def pigeonhole():
 
 
 def with_clues(puzzle, cells):
+    cells = {*cells, *GENRES[puzzle.genre].unfilled(puzzle)}  # these shape the board
     rows = [[clue if (r, c) in cells else None for c, clue in enumerate(row)] for r, row in enumerate(puzzle.clues)]
     return replace(puzzle, clues=rows)
 
@@ -99,6 +101,13 @@ def test_a_clash_leaves_out_the_innocent_clues():
 def test_rooms_that_are_impossible_alone_name_no_clue():
     puzzle = draw("ripple", "abcc", "..2.")
     assert (solve(puzzle).status, clash(puzzle)) == ("none", ())
+
+
+def test_a_question_mark_in_a_ripple_effect_stays_unfilled():
+    assert solve(draw("ripple", "aaabb", "?3.??")).other is not None  # a 1 or a 2 may be left out
+    assert solve(draw("ripple", "aaab", "?3..")).solution == grid(".321")
+    body = "2gpr9dbqk5bqmcr9186cbi7sg3fuk1bsa26s....h......g1j...n..n.z.n..n...j6g......h..../"
+    assert solve(read_text(f"ripple/10/10/{body}")[0].puzzle).status == "unique"
 
 
 def test_blocked_cells_are_none_in_the_solution():
