@@ -8,7 +8,9 @@ from typing import Any, Literal, get_args
 from solver import Puzzle
 from solver.model import Cell, Clue
 
-Kind = Literal["clue", "edge", "room", "hidden", "ink", "frame", "genre", "mark", "notation", "rule", "time", "other"]
+Kind = Literal[
+    "clue", "edge", "room", "hidden", "ink", "frame", "genre", "mark", "notation", "rule", "time", "size", "other"
+]
 FIRST_RELEASE_MARK = "the mark at "  # its JSON has no kinds, and began every doubt about handwriting so
 
 

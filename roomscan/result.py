@@ -90,6 +90,11 @@ class Result:
         return to_url(self.puzzle)
 
     @property
+    def too_large(self) -> bool:
+        """Whether the status is "timeout" because the search gave up for the puzzle's size."""
+        return any(doubt.kind == "size" for doubt in self.doubts)
+
+    @property
     def sure(self) -> bool:
         """There is exactly one solution, and nothing to look at first."""
         return self.status == "unique" and not self.doubts

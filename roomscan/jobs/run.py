@@ -35,6 +35,8 @@ def run_job(
     doubts: tuple[Note, ...] = (),
 ) -> Result:
     """The result for a solved puzzle. `marks` is the answer, for a job that reads one."""
+    if outcome.too_large:
+        doubts += (Note((), "the search would fill the memory, so more time would not help", "size"),)
     result = explain_outcome(Result(puzzle, outcome.status, outcome.solution, doubts, request=request), deadline)
     if marks is not None:
         result = judge(result, marks, deadline.seconds_left)
@@ -49,4 +51,4 @@ def _still_stands(doubt: Note, request: Request) -> bool:
         return request.reads_marks
     if doubt.kind == "genre":
         return request.genre is None
-    return doubt.kind != "time"
+    return doubt.kind not in ("time", "size")

@@ -16,6 +16,8 @@ DIGIT, SMALL_DIGIT = 0.5, 0.27  # heights in cells
 SHADE = 0.5  # opacity of a black cell, through which its clue still shows
 ASIDE = 0.27  # cells down and across from a cell's middle, which is clear of a clue
 CIRCLE_SIDES = 40
+STAR_RADIUS = 0.42
+STAR_WAIST = 0.42  # the radius of a star's inner corners, over that of its points
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,12 @@ class Pen:
         across, down = spot[1] + 0.5, spot[0] + 0.5
         return self.line(((across + radius * math.cos(a), down + radius * math.sin(a)) for a in angles), width)
 
+    def star(self, spot: Spot, radius: float = STAR_RADIUS) -> Stroke:
+        """Five points, one of them up. They reach further up than down, so the centre is set a little low."""
+        across, down = spot[1] + 0.5, spot[0] + 0.5 + radius / 10
+        corners = ((step * math.tau / 10, radius * STAR_WAIST if step % 2 else radius) for step in range(11))
+        return self.line(((across + reach * math.sin(a), down - reach * math.cos(a)) for a, reach in corners), 0)
+
 
 PAPER = Pen(BACKING, (255, 255, 255))
 INK = Pen("print", (20, 20, 24))
@@ -55,7 +63,7 @@ REPAIR = Pen("repair", (150, 60, 200))
 
 
 def answer_shapes(puzzle: Puzzle, grid: Grid, pen: Pen = ANSWER, dots: bool = False) -> Iterator[Shape]:
-    """Digits in the cells without a printed one, or black cells; with `dots`, white cells are marked too."""
+    """Digits in the cells without a printed one, black cells or stars; with `dots`, white cells are marked too."""
     for r, row in enumerate(grid):
         for c, value in enumerate(row):
             yield from value_shapes(puzzle, (r, c), value, pen, dots)
@@ -65,10 +73,11 @@ def value_shapes(puzzle: Puzzle, cell: Cell, value: int | None, pen: Pen, dots: 
     if value is None:
         return
     clue, aside = puzzle.clue_cells.get(cell), (cell[0] + ASIDE, cell[1] + ASIDE)
-    if not GENRES[puzzle.genre].shading:
+    genre = GENRES[puzzle.genre]
+    if not genre.shading:
         if not isinstance(clue, int):
             yield pen.text(cell, value) if clue is None else pen.text(aside, value, SMALL_DIGIT)
     elif value == BLACK:
-        yield pen.square(cell, 0.03, opacity=SHADE)
+        yield pen.star(cell) if genre.symbol.shape == "star" else pen.square(cell, 0.03, opacity=SHADE)
     elif dots:
         yield pen.circle(cell if clue is None else aside, 0.07)

@@ -25,7 +25,7 @@ STATUS = {
 def describe(result: Result, ascii_only: bool = False) -> str:
     view = view_of(result)
     lines = [
-        f"{_heading(result.puzzle)}: {STATUS[result.status]}",
+        f"{_heading(result.puzzle)}: {_status(result)}",
         to_text(result.puzzle, _values(result, view), ascii_only).rstrip("\n"),
         *_open_cells(result, view),
         *_clash(result),
@@ -44,7 +44,12 @@ def describe_print(one: Result | Transcript, ascii_only: bool = False) -> str:
 
 
 def _heading(puzzle: Puzzle) -> str:
-    return f"{GENRES[puzzle.genre].title}, {puzzle.rows} x {puzzle.cols}"
+    stars = f", {puzzle.stars} {'star' if puzzle.stars == 1 else 'stars'}" if puzzle.stars else ""
+    return f"{GENRES[puzzle.genre].title}, {puzzle.rows} x {puzzle.cols}{stars}"
+
+
+def _status(result: Result) -> str:
+    return "too large to search" if result.too_large else STATUS[result.status]
 
 
 def _notes(one: Result | Transcript) -> Iterator[str]:
@@ -64,7 +69,7 @@ def _values(result: Result, view: View) -> Grid | None:
 
 def _open_cells(result: Result, view: View) -> Iterator[str]:
     if view.settled:
-        undecided = sum(view.settled[r][c] is None for room in result.puzzle.room_cells for r, c in room)
+        undecided = sum(view.settled[r][c] is None for r, c in GENRES[result.genre].cells_to_fill(result.puzzle))
         yield f"The cells shown are the same in every solution; blank cells are open ({undecided})."
 
 
