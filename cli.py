@@ -19,7 +19,7 @@ from roomscan.terminal.commands import Delivery, run
 from roomscan.terminal.streams import say, show_trace
 
 INTERRUPTED, PIPE_CLOSED = 130, 141
-INPUT_HELP = "a picture, PDF, folder, puzz.link URL, pzprv3, .json or .jsonl file, or - for standard input"
+INPUT_HELP = "a picture, PDF, folder, puzz.link or Penpa+ link, pzprv3, .json or .jsonl file, or - for stdin"
 EPILOG = """example:
   roomscan solve photo.jpg
 

@@ -4,45 +4,60 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from roomscan.errors import InputError, RoomscanError
 from roomscan.render.shapes import grid_shapes
 from roomscan.render.svg import to_svg
 from roomscan.render.text import describe_print
+from roomscan.request import Request
 from roomscan.result import FORMAT, Result
 from roomscan.transcript import Transcript
-from solver.formats import to_dict, to_pzprv3, to_url
+from solver import solve
+from solver.formats import to_dict, to_penpa, to_pzprv3, to_url
 from solver.genres import GENRES
+from solver.model import Grid
 from vision.draw.shapes import Caption
 
-FORMS = {
+FORMS = {  # with file endings
     "text": ".txt",
     "json": ".json",
     "url": ".url.txt",
     "pzprv3": ".pzprv3",
+    "penpa": ".penpa.txt",
     "svg": ".svg",
-}  # with file endings
+}
 
 
-def convert(
-    results: Sequence[Result | Transcript], form: str, ascii_only: bool
-) -> tuple[list[str], list[RoomscanError]]:
-    """The documents that hold the puzzles, and an error for each that the form cannot hold.
+class Converted(NamedTuple):
+    documents: list[str]  # only pzprv3 needs one for each puzzle
+    errors: list[RoomscanError]  # one for each puzzle that the form cannot hold
+    notices: list[str]
 
-    Only pzprv3 needs a document for each puzzle.
-    """
+
+def convert(puzzles: Sequence[Result | Transcript], form: str, request: Request, ascii_only: bool) -> Converted:
     if form == "svg":
-        return [
-            to_svg([(result.puzzle, grid_shapes(result.puzzle), Caption()) for result in results])
-        ] if results else [], []
-    texts, errors = [], list[RoomscanError]()
-    for result in results:
-        if (text := _written(result, form, ascii_only)) is None:
-            title = GENRES[result.puzzle.genre].title
-            errors.append(InputError("no-form", f"puzz.link has no form for this {title} puzzle; use --to json"))
+        grids = [(one.puzzle, grid_shapes(one.puzzle), Caption()) for one in puzzles]
+        return Converted([to_svg(grids)] if grids else [], [], [])
+    texts, errors, notices = [], list[RoomscanError](), []
+    for one in puzzles:
+        title = GENRES[one.puzzle.genre].title
+        if form == "penpa":
+            solution = _only_solution(one, request)
+            texts.append(to_penpa(one.puzzle, solution, one.label or "") + "\n")
+            if solution is None:
+                notices.append(f"the link has no answer check, as this {title} was not shown to have just one solution")
+        elif (text := _written(one, form, ascii_only)) is None:
+            message = f"puzz.link has no form for this {title} puzzle; use --to penpa or --to json"
+            errors.append(InputError("no-form", message))
         else:
             texts.append(text.rstrip("\n") + "\n")
-    return (texts if form == "pzprv3" or not texts else ["".join(texts)]), errors
+    return Converted(texts if form == "pzprv3" or not texts else ["".join(texts)], errors, notices)
+
+
+def _only_solution(one: Result | Transcript, request: Request) -> Grid | None:
+    outcome = one if isinstance(one, Result) else solve(one.puzzle, request.timeout, request.engine)
+    return outcome.solution if outcome.status == "unique" else None
 
 
 def _written(result: Result | Transcript, form: str, ascii_only: bool) -> str | None:

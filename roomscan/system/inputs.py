@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 MOST_BYTES = 500_000_000  # of text or a stream, which is read whole; a picture file is not
 PICTURE_NAME = re.compile(r"\.(jpe?g|png|hei[cf]|webp|tiff?|bmp|gif|pdf)$", re.IGNORECASE)
 OUR_OUTPUT = re.compile(r"\.(solved|checked|hint)\.\w+$")
-WHAT_WORKS = "give a JPEG, PNG, HEIC, WebP, TIFF, BMP, GIF or PDF, or a puzzle as JSON, pzprv3 or a puzz.link URL"
+WHAT_WORKS = "give a JPEG, PNG, HEIC, WebP, TIFF, BMP, GIF or PDF, or a puzzle as JSON, pzprv3 or a link"
 
 
 @dataclass(frozen=True)
@@ -86,10 +86,10 @@ def _value_parts(source: Any, genre: str | None) -> list[Page | Entry | InputErr
         from vision.load import Page
 
         return [Page(source, "ARRAY")]
-    from solver.formats import Entry, looks_like_url
+    from solver.formats import Entry, is_pasted
 
     if isinstance(source, Puzzle):
-        return [Entry(Puzzle(genre, source.rooms, source.clues, source.walls) if genre else source, None, {})]
+        return [Entry(source).in_genre(genre)]
     if isinstance(source, bytes | bytearray | memoryview):
         return _data_parts(bytes(source), genre)
     if not isinstance(source, str | os.PathLike):
@@ -98,7 +98,7 @@ def _value_parts(source: Any, genre: str | None) -> list[Page | Entry | InputErr
         )
     if source == "-":
         return _data_parts(sys.stdin.buffer.read(MOST_BYTES + 1) if sys.stdin else b"", genre)
-    if isinstance(source, str) and (looks_like_url(source) or "://" in source):
+    if isinstance(source, str) and (is_pasted(source) or "://" in source):
         return _text_parts(source, genre)
     raise InputError("not-found", "no such file or folder; check the name")
 
@@ -117,7 +117,9 @@ def _data_parts(data: bytes, genre: str | None) -> list[Page | Entry | InputErro
 def _refuse_foreign(head: bytes) -> None:
     if not head:
         raise InputError("empty", "the file is empty; copy or save it again")
-    if not head.startswith((b"\xff\xfe", b"\xfe\xff")) and re.search(rb"[\x00-\x08]", head):
+    from solver.formats import starts_as_text
+
+    if not starts_as_text(head):
         raise InputError("unreadable", f"this is not a picture or a puzzle; {WHAT_WORKS}")
 
 

@@ -56,7 +56,7 @@ def run(sources: Sequence[str], puzzle: str | None, request: Request, delivery: 
     with closing(run_batch(plan, jobs)) as reports:
         for (one, report), stem in zip(reports, stems, strict=True):
             if delivery.form and (delivery.output or not delivery.as_json):
-                report = _convert(report, delivery.form, outputs if delivery.output else None, stem)
+                report = _convert(report, delivery.form, request, outputs if delivery.output else None, stem)
             if delivery.as_json:
                 emit(json.dumps(report.to_dict(one.name)))
             elif not delivery.form:
@@ -137,12 +137,13 @@ def _print_messages(one: Input, report: Report, with_traces: bool) -> None:
         show_trace(error)
 
 
-def _convert(report: Report, form: str, outputs: Outputs | None, stem: str) -> Report:
+def _convert(report: Report, form: str, request: Request, outputs: Outputs | None, stem: str) -> Report:
     """Print an input's puzzles in another form, or write them."""
     notices = list(report.notices)
     if form != "text":
         notices += [f"doubt: {doubt.message}" for one in report.puzzles for doubt in one.doubts]
-    documents, errors = convert(report.puzzles, form, outputs is None and is_ascii_only())
+    documents, errors, remarks = convert(report.puzzles, form, request, outputs is None and is_ascii_only())
+    notices += remarks
     try:
         for number, document in enumerate(documents, 1):
             if outputs is None:

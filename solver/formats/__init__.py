@@ -1,10 +1,25 @@
-"""Puzzles as text: JSON, puzz.link URLs, pzprv3 files, and a drawing for the terminal."""
+"""Puzzles as text: JSON, puzz.link URLs, pzprv3 files, Penpa+ links, and a drawing for the terminal."""
 
+from solver.formats.decoding import decode_text, starts_as_text
 from solver.formats.entry import Entry
 from solver.formats.jsonform import from_dict, to_dict
+from solver.formats.pasted import is_pasted
+from solver.formats.penpa import to_penpa
 from solver.formats.pzprv3 import to_pzprv3
 from solver.formats.reading import read_text
 from solver.formats.text import to_text
-from solver.formats.url import looks_like_url, to_url
+from solver.formats.url import to_url
 
-__all__ = ["Entry", "from_dict", "looks_like_url", "read_text", "to_dict", "to_pzprv3", "to_text", "to_url"]
+__all__ = [
+    "Entry",
+    "decode_text",
+    "from_dict",
+    "is_pasted",
+    "read_text",
+    "starts_as_text",
+    "to_dict",
+    "to_penpa",
+    "to_pzprv3",
+    "to_text",
+    "to_url",
+]

@@ -38,7 +38,7 @@ def looks_like_pzprv3(text: str) -> bool:
 
 def from_pzprv3(text: str) -> Entry:
     stripped = (line.strip() for line in re.split("[\n/]", text))
-    lines = takewhile(lambda line: not line.startswith(APPENDICES), filter(None, stripped))
+    lines: Iterator[str] = takewhile(lambda line: not line.startswith(APPENDICES), filter(None, stripped))
     header, name = next(lines, ""), next(lines, "")
     if header.startswith("v:"):
         raise pzpr.variant_error(next(lines, ""))
@@ -47,7 +47,8 @@ def from_pzprv3(text: str) -> Entry:
     genre, link = pzpr.linked_genre(name)
     height = next(lines, "")
     size = pzpr.read_size(height, height if link.boxes else next(lines, ""))
-    stars = pzpr.read_stars(next(lines, "")) if genre.star_counts else None
+    count = next(lines, None) if genre.star_counts else None
+    stars = pzpr.read_stars(count) if count else None
     first = next(lines, None)
     lines = chain([first] if first else [], lines)
     if link.boxes:

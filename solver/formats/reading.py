@@ -2,58 +2,60 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
+from solver.formats.decoding import decode_text
 from solver.formats.entry import Entry
 from solver.formats.jsonform import check_format, from_dict
-from solver.formats.pzprv3 import from_pzprv3, looks_like_pzprv3
-from solver.formats.url import from_url, looks_like_url
-from solver.model import PuzzleError
+from solver.formats.pasted import Pasted, find_pasted, is_pasted
+from solver.formats.pzprv3 import looks_like_pzprv3
+from solver.model import PuzzleError, quote
 
 MAX_CHARACTERS = 5_000_000  # of one JSON document, line or pzprv3 file
 MAX_DEPTH = 20  # a report line nests 7 deep
 MAX_BAD_IN_A_ROW = 100
+JSON_START = re.compile(r'\{|\[\s*(?:[\[\]{"0-9]|$)')  # a Markdown link starts with a bracket too
+MARKDOWN_LINK = re.compile(r"\[[^\[\]\n]*\]\(")
 Item = Entry | PuzzleError
 
 
 def read_text(data: str | bytes, genre: str | None = None) -> list[Item]:
-    """Read URLs, a pzprv3 file, JSON or JSON lines. What cannot be read is listed as an error in its place.
+    """Read links, pzprv3 files, JSON or JSON lines. What cannot be read is listed as an error in its place.
 
     `genre` overrides the genre of every puzzle, or supplies a missing one.
     """
     try:
-        text = _decoded(data).lstrip("\ufeff")
+        text = re.sub(r"\r\n?", "\n", data if isinstance(data, str) else decode_text(data)).lstrip("\ufeff")
         lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
         if not lines:
             raise PuzzleError("the input is empty")
         if looks_like_pzprv3(text):
-            files = re.split(r"(?<=\n)(?=pzprv3(?:\.1)?[\r\n/])", _within_limit(text))
-            return [from_pzprv3(file).in_genre(genre) for file in files if file.strip()]
-        found = _each_line(lines, genre) if _one_a_line(text, lines) else _document(text, genre)
+            found = _files(text, genre)
+        else:
+            found = _each_line(lines, genre) if _one_a_line(text, lines) else _document(text, genre)
         items = list(_until_hopeless(found))
     except PuzzleError as error:
         return [error]
     return items or [PuzzleError("the input holds no puzzle")]
 
 
-def _decoded(data: str | bytes) -> str:
-    if isinstance(data, str):
-        return data
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if wide else json.detect_encoding(data))
-    except UnicodeDecodeError:
-        raise PuzzleError("the input is not UTF-8 or UTF-16 text") from None
+def _files(text: str, genre: str | None) -> Iterator[Item]:
+    files = [file for file in re.split(r"(?<=\n)(?=pzprv3(?:\.1)?[\n/])", _within_limit(text)) if file.strip()]
+    if files[0].lstrip().startswith("v:") and "pzprv3" not in files[0]:  # this line belongs to the file after it
+        files[:2] = ["".join(files[:2])]
+    yield from _each_pasted([Pasted("file", file) for file in files], genre, "file")
 
 
 def _one_a_line(text: str, lines: list[tuple[int, str]]) -> bool:
-    """Whether this is a list of URLs or JSON lines, and not one document spread over several lines."""
-    if len(lines) == 1 or not any(_is_record(line) for _, line in lines[:MAX_BAD_IN_A_ROW]):
+    """Whether this is a list of puzzles, in which every line counts, and not one document or prose with links."""
+    if len(lines) == 1:
         return False
+    if not any(_is_object(line) for _, line in lines[:MAX_BAD_IN_A_ROW]):
+        words = lines[0][1].split()
+        return len(words) == 1 and not words[0].startswith(("{", "[")) and is_pasted(_within_limit(words[0]))
     try:
         _parsed(text)
     except PuzzleError:
@@ -61,9 +63,9 @@ def _one_a_line(text: str, lines: list[tuple[int, str]]) -> bool:
     return False
 
 
-def _is_record(line: str) -> bool:
+def _is_object(line: str) -> bool:
     line = line.strip()
-    return (line.startswith("{") and line.endswith("}")) or looks_like_url(line)
+    return line.startswith("{") and line.endswith("}")
 
 
 def _each_line(lines: list[tuple[int, str]], genre: str | None) -> Iterator[Item]:
@@ -84,14 +86,28 @@ def _until_hopeless(items: Iterator[Item]) -> Iterator[Item]:
 def _document(text: str, genre: str | None) -> Iterator[Item]:
     try:
         text = _within_limit(text).strip().lstrip("\ufeff")
-        if looks_like_url(text):
-            yield from_url(text).in_genre(genre)
-        elif text.startswith(("{", "[")):
+        if JSON_START.match(text) and not MARKDOWN_LINK.match(text):
             yield from _value(_parsed(text), genre)
         else:
-            raise PuzzleError("the text is not a puzz.link URL, a pzprv3 file or a JSON puzzle")
+            yield from _prose(text, genre)
     except PuzzleError as error:
         yield error
+
+
+def _prose(text: str, genre: str | None) -> Iterator[Item]:
+    if found := list(find_pasted(text)):
+        return _each_pasted(found, genre, "link")
+    if is_pasted(text):
+        raise PuzzleError(f"{quote(text)} is not a puzz.link URL or Penpa+ link; roomscan fetches nothing")
+    raise PuzzleError("the text is not a puzz.link URL, a Penpa+ link, a pzprv3 file or a JSON puzzle")
+
+
+def _each_pasted(found: list[Pasted], genre: str | None, noun: str) -> Iterator[Item]:
+    for number, pasted in enumerate(found, 1):
+        try:
+            yield pasted.read(genre)
+        except PuzzleError as error:
+            yield _located(error, f"{noun} {number}") if len(found) > 1 else error
 
 
 def _value(value: Any, genre: str | None) -> Iterator[Item]:
@@ -104,7 +120,7 @@ def _value(value: Any, genre: str | None) -> Iterator[Item]:
             check_format(value)
             yield from _value(value["puzzles"], genre)
         elif isinstance(value, str):
-            yield from_url(value).in_genre(genre)
+            yield from _prose(value, genre)
         else:
             yield from_dict(value, genre)
     except PuzzleError as error:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Mapping, Sequence
-from itertools import groupby
+from contextlib import suppress
+from itertools import accumulate, groupby, islice
 from typing import TypeVar
-from urllib.parse import unquote
 
 from solver.formats import pzpr
 from solver.formats.entry import Entry
-from solver.formats.pzprv3 import from_pzprv3
 from solver.genres import GENRES, Genre
+from solver.genres.genre import Link
 from solver.model import UNKNOWN_CLUE, Cell, Clue, Puzzle, PuzzleError, quote
 from solver.solving import with_stars
 
@@ -23,44 +23,39 @@ BITS = 5  # to a character
 GAP_BASE, LONGEST_GAP = 15, 20  # "g" to "z" stand for 1 to 20 empty slots
 LARGEST_NUMBER = 0xFFF
 TOKEN = re.compile(r"[0-9a-z.]|-[0-9a-f]{2}|\+[0-9a-f]{3}")
-PUNCTUATION = "<>\"'()[],;\ufeff"
-ADDRESS = re.compile(r"https?://|(www\.)?(puzz\.link|pzv\.jp)/p[\w.]*\?", re.IGNORECASE)
-BARE_QUERY = re.compile(r"\??(\w+=\w*&)*(?P<genre>[a-z][\w-]*)/(v:[^/]*/)?([a-z]+/)?[0-9]+/[0-9]+(/[^\s]*)?\.?$")
+PUNCTUATION = ".,;:!?*_~"  # that prose may put straight after a link
 
 
-def looks_like_url(text: str) -> bool:
-    """Whether text is a web address, or the part of a puzz.link URL after its "?"."""
-    text = _trimmed(text)
-    if ADDRESS.match(text) or text.startswith("?pzprv3"):
-        return True
-    query = BARE_QUERY.match(text)
-    if query is None:
-        return False
-    # `scans/2024/12/a.jpg` is a path: without a genre of ours, the body must have no file extension.
-    return _genre_part(query["genre"]) in GENRES or not re.search(r"\.[A-Za-z]\w{1,4}$", text)
+def from_query(query: str, following: Sequence[str] = ()) -> Entry:
+    """Read the part of a URL after its "?".
 
-
-def from_url(text: str) -> Entry:
-    text = _trimmed(text)
-    query = re.sub(r"^(\w+=[^&/]*&)*", "", text.partition("?")[2] if "?" in text else text)
-    if query.startswith("pzprv3"):
-        return from_pzprv3(unquote(query))
-    if ADDRESS.match(query) or "/" not in query:
-        raise PuzzleError(f"{quote(text)} is not a puzz.link URL; roomscan decodes links and fetches nothing")
-    name, *parts = "".join(unquote(re.split("[&#]", query)[0]).split()).split("/")
-    genre, link = pzpr.linked_genre(_genre_part(name))
+    A body that ends early leaves the remaining slots empty, unless the `following` words complete it exactly:
+    then a space or a line end has broken the link.
+    """
+    name, *parts = query.split("/")
+    genre, link = pzpr.linked_genre(genre_part(name))
     if parts and parts[0].startswith("v:"):
         raise pzpr.variant_error(genre.name)
-    if parts and parts[0].isalpha():
-        del parts[0]  # flags, of which these genres have none
+    if parts and parts[0].isalpha() and set(parts.pop(0)) & set(link.old_flags):
+        raise PuzzleError(f"this {genre.title} link has an old form; open it on puzz.link and export it again")
     segments = iter(parts)
     cols, rows = next(segments, ""), next(segments, "")
-    size = pzpr.read_size(rows.rstrip("."), cols)
-    stars = pzpr.read_stars(next(segments, "")) if genre.star_counts else None
+    size = pzpr.read_size(rows.rstrip(PUNCTUATION), cols)
+    stars = pzpr.read_stars(next(segments, "").rstrip(PUNCTUATION)) if genre.star_counts else None
     body = _Body(next(segments, ""))
-    if link.boxes:
-        return Entry(pzpr.build(genre, size, body.numbers(pzpr.all_cells(*size)), pzpr.box_borders(*size)))
-    return Entry(_decode(genre, size, body, stars))
+    puzzle = _decode(genre, link, size, body, stars)
+    if body.short and body.text:
+        for text in islice(accumulate(following, initial=body.text), 1, None):
+            longer = _Body(text.partition("/")[0])
+            with suppress(PuzzleError):
+                whole = _decode(genre, link, size, longer, stars)
+                if not longer.short and not longer.rest:
+                    return Entry(whole)
+    return Entry(puzzle)
+
+
+def genre_part(name: str) -> str:
+    return name.removesuffix("_edit").removesuffix("_play")
 
 
 def to_url(puzzle: Puzzle) -> str | None:
@@ -85,11 +80,18 @@ class _Body:
     def __init__(self, text: str) -> None:
         self.text = text
         self.position = 0
+        self.short = False  # whether it has ended early
+
+    @property
+    def rest(self) -> str:
+        """What is still unread, but for punctuation at the end."""
+        return self.text[self.position :].rstrip(PUNCTUATION)
 
     def bits(self, slots: Sequence[Slot]) -> list[Slot]:
         """The slots whose bit is set."""
         start, self.position = self.position, self.position + -(-len(slots) // BITS)
         packed = self.text[start : self.position].rstrip(".")
+        self.short |= len(packed) < self.position - start
         if wrong := re.search("[^0-9a-v]", packed):
             raise self._damaged(wrong[0])
         bits = "".join(f"{DIGITS.index(char):0{BITS}b}" for char in packed)
@@ -100,6 +102,8 @@ class _Body:
         slot = 0
         while slot < len(slots) and self.position < len(self.text):
             if (match := TOKEN.match(self.text, self.position)) is None:
+                if not self.rest:
+                    break
                 raise self._damaged(self.text[self.position])
             token, self.position = match[0], match.end()
             if token >= "g":
@@ -107,6 +111,7 @@ class _Body:
             else:
                 clues[slots[slot]] = UNKNOWN_CLUE if token == "." else int(token.lstrip("+-"), 16)
                 slot += 1
+        self.short |= slot < len(slots)
         return clues
 
     @staticmethod
@@ -114,10 +119,13 @@ class _Body:
         return PuzzleError(f"the URL is damaged at {quote(char)}; copy it again in full")
 
 
-def _decode(genre: Genre, size: tuple[int, int], body: _Body, stars: int | None) -> Puzzle:
+def _decode(genre: Genre, link: Link, size: tuple[int, int], body: _Body, stars: int | None) -> Puzzle:
+    if link.boxes:
+        return pzpr.build(genre, size, body.numbers(pzpr.all_cells(*size)), pzpr.box_borders(*size))
     borders = [wall for slots in pzpr.wall_slots(*size) for wall in body.bits(slots)]
     clues = body.numbers(_clue_slots(genre, pzpr.build(genre, size, {}, borders)))
-    holes = set(body.bits(pzpr.all_cells(*size))) if genre.clues == "cell" else set()
+    has_holes = genre.clues == "cell" and body.rest[:1].isalnum()
+    holes = set(body.bits(pzpr.all_cells(*size))) if has_holes else set()
     return pzpr.build(genre, size, clues, borders, holes, stars)
 
 
@@ -125,18 +133,6 @@ def _clue_slots(genre: Genre, puzzle: Puzzle) -> list[Cell]:
     if genre.clues == "room":
         return [pzpr.clue_cell(room) for room in puzzle.room_cells]
     return pzpr.all_cells(puzzle.rows, puzzle.cols) if genre.has_clues else []
-
-
-def _trimmed(text: str) -> str:
-    """Drop what prose puts round a link. A bare full stop stays: it may be a "?" clue."""
-    text = text.strip()
-    if text[-2:-1] in PUNCTUATION:
-        text = text.removesuffix(".")
-    return text.strip(PUNCTUATION).strip()
-
-
-def _genre_part(name: str) -> str:
-    return name.removesuffix("_edit").removesuffix("_play")
 
 
 def _packed(slots: Sequence[Slot], chosen: Container[Slot]) -> str:

@@ -82,6 +82,6 @@ LITS = Genre(
         check.blacks_in_one_area,
     ),
     conventions=(no_cell_has_a_clue, partial(rooms_of_at_least, 4)),
-    link=Link("lits"),
+    link=Link("lits", old_flags="d"),
     penpa_tags=("lits",),
 )

@@ -53,5 +53,5 @@ SUDOKU = Genre(
     deductions=SUDOKU_HINTS,
     look=lambda puzzle: 0.0,  # its conventions leave no room for chance
     link=Link("sudoku", boxes=True),
-    penpa_tags=("sudoku",),
+    penpa_tags=("sudoku", "classic", "irregular"),
 )

@@ -5,7 +5,7 @@ from urllib.parse import quote
 import pytest
 
 from solver import Puzzle, PuzzleError
-from solver.formats import Entry, from_dict, looks_like_url, read_text, to_dict, to_pzprv3, to_text, to_url
+from solver.formats import Entry, from_dict, is_pasted, read_text, to_dict, to_pzprv3, to_text, to_url
 from tests.solver.boards import draw, grid
 
 RIPPLE = draw("ripple", "aab acb", ".3. ...")
@@ -13,6 +13,7 @@ RECORD = to_dict(RIPPLE)
 LINE = json.dumps(RECORD)
 URL = to_url(RIPPLE)
 QUERY = URL.partition("?")[2]
+CLUES_81 = {(0, 0): 1, (0, 2): 3, (8, 8): 9}
 
 
 def only(data, genre=None):
@@ -91,6 +92,20 @@ def test_what_puzz_link_cannot_hold(puzzle):
         f"{URL}/",
         f"{URL[:-2]} {URL[-2:]}",
         QUERY,
+        f"Try {URL}! It is a good one.",
+        f"これです{URL}。どうぞ",
+        f"Hello,\rsee {URL[:-3]}\r{URL[-3:]} and https://example.org/rules\r",
+        f"[{URL[:-4]}...]({URL})",
+        f"**[12]({URL})**",
+        f'<a href="{URL.replace("?", "?type=editor&amp;")}">{URL}</a>',
+        f"<{URL}|ripple>",
+        f"pzprxs.vercel.app/p?{QUERY}",
+        f"it is {QUERY}, I think",
+        f"https://example.org/out?to={quote(URL, safe='')}&from=mail",
+        f"https://example.org/a?u={quote('https://example.com/b?q=' + quote(URL, safe=''), safe='')}",
+        f"https://web.archive.org/web/2020/{URL}",
+        f"https://swaroopg92.github.io/penpa-edit/#m=solve&p={URL}",
+        to_pzprv3(RIPPLE).replace("\n", "\r"),
         f"http://pzv.jp/p.html?type=editor&{QUERY.replace('ripple', 'hakyukoka_edit')}",
         "https://puzz.link/p?" + quote(to_pzprv3(RIPPLE).replace("\n", "/")),
         to_pzprv3(RIPPLE).replace("\n", "\r\n\r\n"),
@@ -110,6 +125,37 @@ def test_a_bad_line_is_named_and_the_rest_are_read():
     first, bad, last = read_text(f"{LINE}\n\n{LINE[:20]}\n{URL}\n")
     assert first == last == Entry(RIPPLE)
     assert str(bad).startswith("line 3: the JSON is malformed")
+
+
+@pytest.mark.parametrize("between", ["", " ", ", or ", "\r", "\nand then\n"])
+def test_a_second_link_after_a_first(between):
+    second = draw("heyawake", "aab aab", "1.. ...")
+    for link in (to_url(second), to_url(second).removeprefix("https://")):
+        assert read_text(f"Here: {URL}{between}{link}") == [Entry(RIPPLE), Entry(second)]
+
+
+def test_words_after_a_short_link_are_not_read_as_its_clues():
+    assert only(f"{URL[:-3]} is a bad idea").puzzle == draw("ripple", "aab acb")
+
+
+def test_a_sudoku_as_81_characters():
+    line = "1.3" + "0" * 77 + "9"
+    puzzle = only(line).puzzle
+    assert (puzzle.genre, puzzle.clue_cells, puzzle.rooms[4]) == ("sudoku", CLUES_81, (3, 3, 3, 4, 4, 4, 5, 5, 5))
+    assert is_pasted(line) and not is_pasted(line[1:])
+    assert read_text(f"{line}\n{line}\n") == [Entry(puzzle)] * 2
+    assert only("\n".join(line[start : start + 9] for start in range(0, 81, 9))).puzzle == puzzle
+
+
+@pytest.mark.parametrize("name", ["ripple", "heyawake", "lits", "starbattle"])
+def test_a_file_with_only_its_header_is_an_empty_board(name):
+    assert only(f"pzprv3\n{name}\n2\n3\n").puzzle == draw(name, "aaa aaa")
+
+
+def test_a_bad_file_among_several_is_named():
+    good, bad = read_text(f"{to_pzprv3(RIPPLE)}pzprv3\nripple\n0\n0\n")
+    assert good == Entry(RIPPLE)
+    assert str(bad).startswith("file 2: ")
 
 
 def test_reading_stops_when_nothing_is_a_puzzle():
@@ -138,6 +184,9 @@ def test_other_keys_and_the_genre_option():
         ("https://puzz.link/p?ripple/4/4/9n!", "damaged"),
         ("https://puzz.link/p?sudoku/7/7/", "no boxes"),
         ("pzprv3\nripple\n2\n2\n0\n", "line 2 of the walls"),
+        ("http://www.kanpen.net/hakyukoka.html?problem=2/2/1/0_0_/0_0_/._._/._._/", "Kanpen"),
+        ("https://puzz.link/p?lits/d/2/2/0011", "old form"),
+        ("https://puzz.link/p?starbattle/4/4/9n8rig", "number of stars"),
         ("[]", "no puzzle"),
         ("[[1]]", "must be an object"),
         ('{"rooms": [[0]], "clues": [[1]]}', '"genre"'),
@@ -163,7 +212,7 @@ def test_the_size_limit_is_for_each_line_of_a_collection():
 
 
 def test_paths_are_not_urls():
-    assert not any(map(looks_like_url, ["photo.jpg", "scans/2024/12/a.jpg", "-", "C:\\a\\b.png", "a/b"]))
+    assert not any(map(is_pasted, ["photo.jpg", "scans/2024/12/a.jpg", "-", "C:\\a\\b.png", "a/b"]))
 
 
 def test_the_terminal_drawing():
@@ -175,4 +224,5 @@ def test_the_terminal_drawing():
         "└───┴───┴───┘",
     ]
     shaded = to_text(draw("heyawake", "aaa#", "1..."), grid("#o.."), ascii_only=True)
+    assert "*" in to_text(draw("star-battle", "a"), grid("#"), ascii_only=True)
     assert shaded.splitlines() == ["+-----------+---+", "|#1#  .     |///|", "+-----------+---+"]

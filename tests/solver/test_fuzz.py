@@ -2,12 +2,15 @@
 
 import json
 import os
+from dataclasses import replace
 
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from solver import PuzzleError, solve
-from solver.formats import from_dict, read_text, to_dict, to_pzprv3, to_text, to_url
+from solver.formats import from_dict, read_text, to_dict, to_penpa, to_pzprv3, to_text, to_url
+from solver.formats.penpa.packing import pack, unpack
+from solver.formats.penpa.writing import PREFIX
 from tests.solver.boards import brute_force, draw, grid
 
 fuzz = settings(
@@ -23,10 +26,13 @@ PUZZLES = [
     draw("ripple", "aab #cb", "?2. ..."),
     draw("heyawake", "aab aab", "1.0 ...", walls=[(0, 0, "below")]),
     draw("ayeheya", "aab aab", "2.. ..."),
+    draw("lits", "aab aab"),
+    replace(draw("star-battle", "ab ab"), stars=1),
     draw("sudoku", "aabb aabb ccdd ccdd", "1... ..2. .... ...?"),
 ]
 RECORDS = [to_dict(puzzle) for puzzle in PUZZLES]
 FILES = [*map(to_pzprv3, PUZZLES), to_pzprv3(PUZZLES[0], grid("1.2 .1."))]
+DRAWINGS = [unpack(to_penpa(puzzle).removeprefix(PREFIX)) for puzzle in PUZZLES]
 SNIPPETS = st.text('0123456789agvz.-+#/?&=%:,[]{}" \n', max_size=4) | st.text(max_size=3)
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | SNIPPETS | st.sampled_from(["right", "S"])
 KEYS = st.sampled_from([*RECORDS[1], "marks", "format", "puzzles"])
@@ -58,13 +64,21 @@ def assert_puzzles_or_errors(data):
             assert {outcome.solution, outcome.other} - {None} <= expected
             assert outcome.status == ("none", "unique", "multiple")[min(2, len(expected))]
         for text in filter(None, (to_url(puzzle), to_pzprv3(puzzle, item.marks))):
-            assert read_text(text)[0].puzzle.borders == puzzle.borders
+            assert read_text(text)[0].puzzle.rooms == puzzle.rooms
+        if url := to_url(puzzle):
+            assert read_text(url)[0].puzzle.borders == puzzle.borders
 
 
 @fuzz
 @given(damaged([to_url(puzzle) for puzzle in PUZZLES]))
 def test_urls(text):
     assert_puzzles_or_errors(text)
+
+
+@fuzz
+@given(damaged(DRAWINGS))
+def test_penpa_drawings(text):
+    assert_puzzles_or_errors(PREFIX + pack(text))
 
 
 @fuzz
