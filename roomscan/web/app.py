@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import mimetypes
 from functools import partial
 from pathlib import Path
@@ -28,6 +29,7 @@ from solver.genres import GENRES, Genre
 from solver.model import BLACK, WHITE
 
 STATIC = Path(__file__).with_name("static")
+SERVER_LOG = logging.getLogger("uvicorn.error")
 
 
 def make_app(workroom: Workroom, shared: Request, folder: Path | None) -> FastAPI:
@@ -97,6 +99,8 @@ def _job_routes(workroom: Workroom, shared: Request) -> APIRouter:
             "skipped": answer.skipped,
         }
         if answer.error:
+            if answer.error.trace:
+                SERVER_LOG.error(answer.error.trace)
             return refusal(answer.error, **found)
         return as_json({"format": FORMAT, "error": None, **found})
 

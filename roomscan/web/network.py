@@ -28,7 +28,7 @@ def home_addresses() -> list[str]:
         if name in running and entry.family == socket.AF_INET and _is_private(IPv4Address(entry.address))
     ]
     if not found:
-        raise UsageError("usage", "this machine is on no private network; join one, or leave out --lan")
+        raise UsageError("usage", "this machine is on no private network; join one, or serve to this machine alone")
     real = [address for virtual, address in found if not virtual] or [address for _, address in found]
     return sorted(real, key=lambda address: (not address.startswith("192.168."), address))
 
@@ -45,7 +45,7 @@ def listen(addresses: Sequence[str], port: int | None) -> list[socket.socket]:
         return _bind(addresses, port)
     except OSError as error:
         reason = os.strerror(error.errno).lower() if error.errno else str(error)
-        raise UsageError("usage", f"cannot use port {port}: {reason}; choose another with --port") from None
+        raise UsageError("usage", f"cannot use port {port}: {reason}; choose another port") from None
 
 
 def _bind(addresses: Sequence[str], port: int) -> list[socket.socket]:

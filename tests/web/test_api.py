@@ -64,6 +64,42 @@ def test_a_mark_that_was_unclear_stays_unjudged_after_a_correction(client):
     assert again("solve")["doubts"] == []
 
 
+def test_a_check_reveals_only_the_wrong_or_missing_cells_asked_for(client):
+    right, wrong, other, missing = cells(truth("ripple")["clues"], lambda clue: clue is None)[:4]
+    body = typed("ripple", marks=marks_of("ripple", wrong=[wrong, other], blank=[missing]))
+
+    def shown(*asked, **more):
+        query = {"show": ",".join(str(number) for cell in asked for number in cell), **more}
+        [puzzle] = client.post("/api/check", params=query, json=body).json()["puzzles"]
+        assert puzzle["solution"] is None
+        return [tuple(one["cell"]) for one in puzzle["shown"]]
+
+    assert shown(right, other, (99, 99)) == [other]
+    assert shown(other, show_next=True) == [other, wrong]
+    assert shown(other, wrong, show_next=True) == [other, wrong, missing]
+
+
+OPEN = {"genre": "heyawake", "rooms": [[0] * 4] * 4, "clues": [[None] * 4] * 4, "marks": [[0] * 4] * 4}
+DOUBT = {"cells": [], "message": "a border is faint", "kind": "edge"}
+
+
+@pytest.mark.parametrize(
+    ("job", "body", "tone", "headline"),
+    [
+        ("check", typed("heyawake", marks=marks_of("heyawake")), "good", "All correct"),
+        ("check", typed("heyawake", marks=marks_of("heyawake"), doubts=[DOUBT]), "warn", "Not sure yet"),
+        ("check", typed("heyawake"), "warn", "No marks found"),
+        ("check", OPEN, "warn", "Cannot tell"),
+        ("hint", OPEN, "warn", "Cannot tell"),
+        ("hint", typed("heyawake", marks=marks_of("heyawake", wrong=[(0, 0)])), "bad", "A mistake"),
+        ("solve", typed("heyawake", doubts=[DOUBT]), "warn", "Solved, with 1 doubt"),
+    ],
+)
+def test_only_a_sure_result_is_called_good(client, job, body, tone, headline):
+    summary = client.post(f"/api/{job}", json=body).json()["puzzles"][0]["summary"]
+    assert (summary["tone"], summary["headline"]) == (tone, headline)
+
+
 def test_notes_of_another_shape_are_ignored(client):
     body = typed("ripple", doubts=[{"cells": [[99, 0]], "message": "far off"}, 5], repairs="none")
     [puzzle] = client.post("/api/solve", json=body).json()["puzzles"]
@@ -94,6 +130,9 @@ def test_a_body_is_never_taken_for_a_path(client):
         ("/api/hint?steps=0", b"{}", 400, "usage"),
         ("/api/solve?corners=1,2,3&rows=5&cols=5", b"{}", 400, "usage"),
         ("/api/solve?corners=0,0,0,99,99,99,99,0&rows=5&cols=5", b"{}", 400, "usage"),
+        ("/api/check?show=1,x", b"{}", 400, "usage"),
+        ("/api/size?corners=0,0,9,0,9,9,0,9", b"{}", 422, "malformed"),
+        ("/api/size?corners=0,0,9,0,9,9,0,nan", as_file(Image.new("RGB", (8, 8)), "PNG"), 400, "usage"),
         ("/api/digitise", b"{}", 400, "usage"),
         ("/api/collection/1", b"{}", 404, "not-found"),
     ],

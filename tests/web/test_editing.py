@@ -98,6 +98,39 @@ def test_corners_are_set_where_no_grid_was_found(user):
     assert user.drawn() == answer_digits("ripple")
 
 
+@on_desktop
+def test_corrections_that_fit_no_new_size_are_set_aside_aloud(user):
+    r, c = cell = cells(truth("ripple")["clues"], lambda clue: clue is None)[0]
+    user.upload("ripple.jpg")
+    user.press("Correct")
+    user.is_on("edit")
+    user.answer_to(lambda: user.write(cell, 0))
+    user.press("Done")
+    user.press("Corners")
+    user.page.get_by_label("Rows").fill("4")
+    user.page.get_by_label("Columns").fill("4")
+    user.press("Read the grid")
+    expect(user.page.get_by_role("alert")).to_contain_text("Corrections set aside")
+    user.press("Close the message")
+    user.press("Correct")
+    user.is_on("edit")
+    assert user.answer_to(lambda: user.press("Undo"))["clues"][r][c] == 0
+
+
+@on_phone
+def test_a_star_is_written_and_drawn_as_a_star(user):
+    rooms = [[r] * 5 for r in range(5)]
+    user.choose("Check")
+    user.paste({"genre": "star-battle", "stars": 1, "rooms": rooms, "clues": [[None] * 5] * 5})
+    user.press("Correct")
+    user.is_on("edit")
+    expect(user.page.get_by_label("Genre")).to_have_value("star-battle 1")
+    user.tap(2.5, 1.5)
+    assert user.answer_to(lambda: user.press("Star"))["marks"][1][2] == 1
+    expect(user.page.locator("#drawing .star")).to_have_count(1)
+    user.audit("stars")
+
+
 def test_a_skipped_grid_is_outlined_with_its_reason(user):
     with user.page.expect_response("**/api/solve*") as exchange:
         user.upload("two.jpg", pictures.beside_a_table())

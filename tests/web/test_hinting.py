@@ -1,8 +1,10 @@
 """Hints on the page come in stages, and nothing is shown early."""
 
 import numpy as np
+from PIL import Image
 from playwright.sync_api import expect
 
+from tests.web import pictures
 from tests.web.support import answer_digits, cells, marks_of, truth, typed
 from tests.web.visitor import on_phone
 
@@ -36,6 +38,8 @@ def test_a_hint_goes_from_where_to_why_to_what_and_back(user):
             user.audit("hint")
     user.reads("Hint 1 · What to write")
     assert str(step["values"][0]) in user.drawn()
+    saved, photo = Image.open(user.download().path()), pictures.sample("ripple")
+    assert np.asarray(saved)[photo.height :].min() < 50  # the words, under the picture
 
     user.press("Next hint")
     user.reads("Hint 2 · Where to look")

@@ -60,13 +60,20 @@ def test_a_second_link_replaces_the_first_and_a_busy_server_can_be_tried_again(u
 
 def test_every_puzzle_of_a_page_is_in_reach_and_its_name_stays_text(user):
     name = "<img src=x onerror=alert(1)>.jpg"
-    expected = (SAMPLES / "page.jsonl").read_text().splitlines()
-    user.upload(name, (SAMPLES / "page.jpg").read_bytes())
+    photo, expected = (SAMPLES / "page.jpg").read_bytes(), (SAMPLES / "page.jsonl").read_text().splitlines()
+
+    def thrice_as_many(route):
+        answer = route.fetch(post_data=photo).json()
+        route.fulfill(json=answer | {"puzzles": answer["puzzles"] * 3})
+
+    user.page.route("**/api/solve*", thrice_as_many, times=1)
+    user.upload(name, photo)
     chips = user.page.locator("#puzzles button")
-    expect(chips).to_have_count(len(expected))
+    expect(chips).to_have_count(3 * len(expected))
     links = set()
     for chip in chips.all():
         expect(chip).to_be_in_viewport(ratio=1)
+    for chip in chips.all()[-len(expected) :]:
         chip.click()
         links.add(user.page.locator("#puzz-link").get_attribute("href"))
     assert len(links) == len(expected)

@@ -14,6 +14,7 @@ export class Refusal extends Error {
 export function call(method, path, { query = {}, body, signal, onProgress } = {}) {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
   return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
     const request = new XMLHttpRequest();
     request.open(method, `/api/${path}?${new URLSearchParams(given)}`);
     request.responseType = "json";

@@ -1,19 +1,24 @@
 // The choices of a check: whether the answer is final, which mark is black, and the next cell to reveal.
 
-import { byId, html, refill } from "./dom.js";
+import { byId, html, refill, say } from "./dom.js";
 import { includes } from "./draft.js";
 import { ask, isFresh, resultOf, revise } from "./item.js";
 import { go } from "./navigation.js";
 import { state } from "./store.js";
+import { capital, nameMark } from "./words.js";
 
 export function renderChecking() {
   const { item, sheet, job, about } = state;
-  byId("checking").hidden = job !== "check" || !(item || sheet.picture);
+  // A hint rests on the marks too, so it gets these choices when they are in doubt.
+  const isInDoubt = item?.draft.doubts.some(({ kind }) => kind === "notation" || kind === "hidden");
+  const isWanted = job === "check" || (job === "hint" && (isInDoubt || item?.black));
+  byId("checking").hidden = !isWanted || !(item || sheet.picture);
   byId("give-clean").hidden = !sheet.picture;
-  byId("final-choice").hidden = !item;
+  byId("final-choice").hidden = !item || job !== "check";
   byId("final").checked = Boolean(item?.final);
   byId("black-choice").hidden = !item?.place || !about.genres[item.draft.genre].shading;
   if (byId("black-choice").hidden) return;
+  say(byId("black-name"), `${capital(nameMark(1, item.draft.genre))} is`);
   const found = item.black
     ? ""
     : (item.notation?.black ?? []).map((kind) => about.black_kinds[kind] ?? kind).join(", ");

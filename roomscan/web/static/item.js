@@ -10,6 +10,10 @@ const WORKING = { solve: "Solving…", hint: "Finding a hint…", check: "Checki
 const TYPING_PAUSE = 120; // milliseconds in which a further edit spares a request
 const MOST_UNDONE = 100; // steps back
 export const LAST_STAGE = 999; // of a step whose stages are not known yet
+const SET_ASIDE = {
+  title: "Corrections set aside",
+  message: "the grid now has other cells than those you corrected; Correct, then Undo, brings the earlier one back",
+};
 const FRESH = { hint: { step: 1, stage: 0 }, revealed: [] }; // progress, which holds for one puzzle and its marks
 
 /** `puzzle` is one of the API's puzzles, and `job` the job that it answers, if any. */
@@ -57,14 +61,15 @@ export function revise(item, draft, more = {}) {
   Object.assign(item, more, { draft, hint, revealed, past, future: [] });
 }
 
-/** Take a new reading of an item's grid. Its `corrections` are made again if the cells are still the same ones. */
+/** Take a new reading of an item's grid. Its `corrections` are made again, unless the cells are other ones. */
 export function reread(item, puzzle, more = {}, corrections = correctionsOf(item.draft)) {
   const version = versionOf(puzzle);
-  const draft = hasSameCells(item, version) ? withCorrections(version.draft, corrections) : version.draft;
-  revise(item, draft, { ...version, black: item.black, ...more });
+  const fitting = hasSameCells(item, version) ? corrections : [];
+  if (fitting.length < corrections.length) state.warning = SET_ASIDE;
+  revise(item, withCorrections(version.draft, fitting), { ...version, black: item.black, ...more });
 }
 
-export function hasSameCells(a, b) {
+function hasSameCells(a, b) {
   if (a.draft.rows !== b.draft.rows || a.draft.cols !== b.draft.cols) return false;
   if (!a.place?.mesh) return true;
   const [one, other] = [a, b].map(({ place }) => cornersOf(place.mesh));
@@ -131,10 +136,11 @@ function resultFor(item, job, { place, ...puzzle }) {
 /** Read the marks from the picture, for the puzzle as it is now. What the person typed stays. */
 async function readMarks(item, signal) {
   const found = await findAgain(item, [printOf(item.draft)], signal, true);
-  const doubts = [...item.draft.doubts.filter((one) => !isAboutMarks(one)), ...found.doubts.filter(isAboutMarks)];
+  const stands = (old) => !isAboutMarks(old) && !found.doubts.some(({ message }) => message === old.message);
+  const doubts = [...item.draft.doubts.filter(stands), ...found.doubts];
   const typed = correctionsOf(item.draft).filter(({ of }) => of === "marks" || of === "doubt");
   const draft = withCorrections({ ...item.draft, marks: found.marks, doubts }, typed);
-  Object.assign(item, { draft, notation: found.notation, marksUnread: false });
+  Object.assign(item, { draft, place: found.place, notation: found.notation, marksUnread: false });
 }
 
 /** The check of an item's grid in the picture, as one of `puzzles`. With `insist`, however unlike it they look. */

@@ -57,7 +57,7 @@ export function renderKeypad() {
     button.disabled = !cursor || !canToggle(item.draft, cursor, side);
     button.setAttribute("aria-pressed", !button.disabled && hasBorder(item.draft, cursor, side));
   }
-  if (!byId("genre").length) byId("genre").append(...Object.entries(about.genres).flatMap(genreOptions));
+  refill(byId("genre"), Object.entries(about.genres).flatMap(genreOptions));
   byId("genre").value = [item.draft.genre, item.draft.stars].filter(Boolean).join(" ");
   byId("layers").querySelector(`[value=${layer}]`).checked = true;
   byId("layers").querySelector("[value=marks]").disabled = !takesMarks();
@@ -68,7 +68,9 @@ export function renderKeypad() {
 /** A genre with stars is listed once for each number of them. */
 function genreOptions([name, { title, star_counts: counts }]) {
   if (!counts.length) return [new Option(title, name)];
-  return counts.map((stars) => new Option(`${title}, ${count(stars, "star")}`, `${name} ${stars}`));
+  return [...new Set([...counts, state.item.draft.stars ?? counts[0]])].map(
+    (stars) => new Option(`${title}, ${count(stars, "star")}`, `${name} ${stars}`),
+  );
 }
 
 function keyButton({ key, name, sign, look = "" }) {

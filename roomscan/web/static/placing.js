@@ -26,7 +26,8 @@ async function read(outline, signal) {
   const old = sheet.items.find(isAt(outline.corners));
   const isSameSize = old?.draft.rows === outline.rows && old.draft.cols === outline.cols;
   const isGiven = isSameSize && old.isGiven;
-  const query = { ...outline, black: old?.black, puzzle: isGiven ? JSON.stringify(printOf(old.draft)) : undefined };
+  const given = isGiven ? JSON.stringify(printOf(old.draft)) : undefined;
+  const query = { ...outline, black: old?.black, genre: old?.draft.corrections.rules?.value.genre, puzzle: given };
   // A check's marks are read at once, or the corrected ones would have nothing to go with.
   const asked = old && !old.marksUnread ? "check" : job;
   const [puzzle] = (await upload.send(asked, query, signal)).puzzles;

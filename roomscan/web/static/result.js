@@ -12,7 +12,7 @@ import { listRecent, rememberJob } from "./start.js";
 import { verdictOf } from "./status.js";
 import { state, update } from "./store.js";
 import { open, READING, reopen, turnTo } from "./uploads.js";
-import { resultScene } from "./viewer.js";
+import { drawingOf, resultScene } from "./viewer.js";
 import { nameKind, sentence } from "./words.js";
 
 const goTo = (route) => go({ route, upload: state.address.upload });
@@ -97,8 +97,10 @@ async function chooseJob(job) {
 byId("jobs").onchange = ({ target }) => chooseJob(target.value);
 byId("edit").onclick = () => goTo("edit");
 byId("set-corners").onclick = () => goTo("upload-corners");
-byId("download").onclick = () =>
-  download(resultScene(), state.upload.summary, state.job).catch((error) => update({ error }));
+byId("download").onclick = () => {
+  const words = drawingOf(state.item).words ?? [];
+  download(resultScene(), words, state.upload.summary, state.job).catch((error) => update({ error }));
+};
 byId("page-before").onclick = () => turnTo(state.upload.summary.page - 1);
 byId("page-after").onclick = () => turnTo(state.upload.summary.page + 1);
 byId("page-number").onfocus = ({ target }) => target.select();

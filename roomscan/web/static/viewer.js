@@ -100,5 +100,5 @@ function skippedOutline({ corners, title }, turn) {
 
 function onTap(point) {
   const index = state.sheet.items.findIndex(isUnder(point));
-  if (index >= 0) chooseItem(index);
+  if (index >= 0 && !state.busy) chooseItem(index); // a stray tap must not call off a photo on its way
 }
