@@ -24,7 +24,7 @@ from solver import Puzzle, solve
 from solver.formats import from_dict
 from solver.genres import GENRES
 from solver.hints import GRADES, Step, difficulty, steps
-from solver.hints.step import MAX_MESSAGE
+from solver.hints.telling import MAX_MESSAGE
 from solver.model import BLACK, Cell, Grid
 
 SMALL = 100  # cells

@@ -1,7 +1,7 @@
 """What a person can deduce from a position, and why. Each genre picks its `Repertoire` from here."""
 
-from solver.deductions.deduction import Deduction, Pattern, Role, Sign
+from solver.deductions.deduction import Deduction, Pattern, Role, Scene, Sign
 from solver.deductions.position import Position
 from solver.deductions.repertoire import Repertoire, Technique
 
-__all__ = ["Deduction", "Pattern", "Position", "Repertoire", "Role", "Sign", "Technique"]
+__all__ = ["Deduction", "Pattern", "Position", "Repertoire", "Role", "Scene", "Sign", "Technique"]

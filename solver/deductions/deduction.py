@@ -16,16 +16,19 @@ class Pattern(NamedTuple):
     rule: str  # a stable name for programs
     title: str  # for people; it gives no value away
     effort: float  # of its plainest case
+    together: str = ""  # the reason for several of its deductions at once, with {} for their cells
 
 
 class Role(Enum):
     """What a sign says about its cells."""
 
-    RUN = auto()  # a straight run that needs a black cell
+    AREA = auto()  # the room, row or other cells that the words speak of
+    RIVAL = auto()  # further cells that come into it
+    KNOWN = auto()  # white at a glance
+    RUN = auto()  # a straight run that needs a cell with the value
     WALL = auto()  # black cells that would split the white area
-    ROOM = auto()  # a room, row or column that the words speak of
     SIGHT = auto()  # the number in the first cell is ruled out of the second
-    OUT = auto()  # the value was ruled out before
+    OUT = auto()  # the value is ruled out
     OPTION = auto()  # the value is among the few that are left
     WAY = auto()  # the black cells of the way numbered `value`
     SUPPOSED = auto()
@@ -42,6 +45,14 @@ class Sign(NamedTuple):
     value: int = 0
 
 
+class Scene(NamedTuple):
+    """As much of an explanation as one picture can hold."""
+
+    sentences: Sequence[str]
+    signs: Sequence[Sign]
+    order: Sequence[int] = ()  # cells that take the next letters, so that a chain runs through the alphabet
+
+
 class Deduction(NamedTuple):
     """With nothing placed or excluded it is a dead end, which only a false supposition leads to."""
 
@@ -53,11 +64,14 @@ class Deduction(NamedTuple):
     excluded: Sequence[tuple[int, int]] = ()
     signs: Sequence[Sign] = ()
     extra_effort: float = 0.0
-    chain: Sequence[str] = ()  # `why` in full, a sentence for each link
+    scenes: Sequence[Scene] = ()  # `why` and `signs` in full, where `why` is only a summary
 
     @property
     def effort(self) -> float:
         return self.pattern.effort + self.extra_effort
+
+    def in_full(self) -> Sequence[Scene]:
+        return self.scenes or [Scene([self.why], self.signs)]
 
     def narrowings(self) -> list[tuple[int, int]]:
         """Each cell with the mask of the options that it keeps."""

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from solver.constraints.connectivity import OnePart
-from solver.constraints.shading import BlacksApart, Count
+from solver.constraints.connectivity import NoLoops, OnePart
+from solver.constraints.shading import BlacksApart, Count, Spanner
 from solver.deductions import counts, fillings, openings, spanners, symmetry
 from solver.deductions.deduction import Deduction, Pattern, Role, Sign, resting_on
+from solver.deductions.links import Broken, Forced, Told, breach, link
 from solver.deductions.position import Position
 from solver.deductions.repertoire import Repertoire, Technique
 from solver.deductions.shades import Shades
@@ -15,8 +16,9 @@ from solver.deductions.words import label
 from solver.masks import members
 from solver.model import BLACK, WHITE
 
-CHAIN = Pattern("chain", "keeping the white area in one piece", 1.2)
-LOOP = Pattern("loop", "keeping the white area in one piece", 1.2)
+EACH_SPLITS = "A black cell at {} would complete a diagonal wall, and split the white area."
+CHAIN = Pattern("chain", "keeping the white area in one piece", 1.2, EACH_SPLITS)
+LOOP = Pattern("loop", "keeping the white area in one piece", 1.2, EACH_SPLITS)
 CUT_OFF = Pattern("cut-off", "keeping the white area in one piece", 1.2)
 WALL_EFFORT = 0.05  # for each black cell to be followed
 
@@ -41,9 +43,31 @@ def cut_off(position: Position) -> Iterator[Deduction]:
                 yield Deduction(CUT_OFF, why, [cell, white], resting_on([white]), {cell: BLACK})
 
 
+@link.register
+def _spanner_link(rule: Spanner, position: Position, forced: Forced) -> Told:
+    return Told("or a white run would cross two borders", [Sign(Role.RUN, rule.cells, BLACK)])
+
+
+@breach.register
+def _spanner_breach(rule: Spanner, position: Position, broken: Broken) -> Told:
+    ends = f"from {label(rule.cells[0])} to {label(rule.cells[-1])}"
+    return Told(f"the run {ends} is white across two borders", [Sign(Role.BROKEN, rule.cells)])
+
+
+@link.register
+def _wall_link(rule: NoLoops, position: Position, forced: Forced) -> Told:
+    return Told("or the white area would be split", [Sign(Role.WALL, [*forced.cells, *forced.sources])])
+
+
+@breach.register
+def _wall_breach(rule: NoLoops, position: Position, broken: Broken) -> Told:
+    signs = [Sign(Role.WALL, broken.cells), Sign(Role.BROKEN, [broken.anchor])]
+    return Told(f"the wall through {label(broken.anchor)} splits the white area", signs)
+
+
 HEYAWAKE_HINTS = Repertoire(
     techniques=(
-        Technique(counts.needs_all, counts.NEEDS_ALL.effort),
+        counts.COUNTING,
         Technique(spanners.spanner, spanners.SPANNER.effort),
         Technique(symmetry.symmetry, symmetry.SYMMETRY.effort),
         Technique(openings.openings, openings.STRIP.effort),
@@ -53,10 +77,11 @@ HEYAWAKE_HINTS = Repertoire(
         Technique(symmetry.asymmetry, symmetry.ASYMMETRY.effort),
         Technique(spanners.either_or, spanners.EITHER_OR.effort, nested=True),
         Technique(spanners.spanner_count, spanners.SPANNER_COUNT.effort, nested=True),
-        Technique(fillings.fillings, fillings.FILLINGS.effort + fillings.WAY_EFFORT, nested=True),
+        Technique(fillings.fillings, fillings.FILLINGS.least_effort, nested=True),
         Technique(spanners.either_way, spanners.EITHER_WAY.effort, nested=True),
-        Technique(fillings.neighbour_fillings, fillings.NEIGHBOURS.effort + fillings.FLAW_EFFORT, nested=True),
+        Technique(fillings.neighbour_fillings, fillings.NEIGHBOURS.least_effort, nested=True),
     ),
     glance=(BlacksApart, Count),
     grade_limits=(15, 40, 80),
+    plainly="beside a black cell, or in a full room",
 )

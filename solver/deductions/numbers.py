@@ -44,7 +44,7 @@ def last_cell(position: Position) -> Iterator[Deduction]:
         others = [other for other in position.blank(unit.cells) if other != cell]
         if not others:
             continue
-        signs = _ruled_out_of(position, others, number)
+        signs = [Sign(Role.AREA, unit.cells), *_ruled_out_of(position, others, number)]
         sources = _sources(signs)
         reasons = []
         if sources:
@@ -77,7 +77,8 @@ def all_places(position: Position) -> Iterator[Deduction]:
                 f"and {'either' if len(places) == 2 else 'each'} rules out {a_number(number)} in {labels(cells)}."
             )
             others = [cell for cell in position.blank(unit.cells) if cell not in places]
-            signs = [Sign(Role.OPTION, places, number), *_ruled_out_of(position, others, number)]
+            signs = [Sign(Role.AREA, unit.cells), Sign(Role.OPTION, places, number)]
+            signs += _ruled_out_of(position, others, number)
             excluded = [(cell, number) for cell in cells]
             effort = SIGHT_EFFORT * (len(places) - 2)
             yield Deduction(ALL_PLACES, why, unit.cells, resting_on(others, 1 << number), {}, excluded, signs, effort)
@@ -100,7 +101,7 @@ def pair_of_numbers(position: Position) -> Iterator[Deduction]:
             if excluded := [(cell, n) for cell in places for n in members(position.options[cell] & ~both)]:
                 why = f"In their {unit.kind}, {other} and {number} fit only in {labels(places)}, and so fill both."
                 rest = [cell for cell in position.blank(unit.cells) if cell not in places]
-                signs = [Sign(Role.OPTION, places, n) for n in (other, number)]
+                signs = [Sign(Role.AREA, unit.cells), *(Sign(Role.OPTION, places, n) for n in (other, number))]
                 signs += [Sign(Role.OUT, rest, n) for n in (other, number)]
                 yield Deduction(PAIR, why, unit.cells, resting_on(rest, both), {}, excluded, signs, 0.5)
 
@@ -126,22 +127,23 @@ def _used_up(position: Position, size: int, pattern: Pattern) -> Iterator[Deduct
                 (cell, n) for cell in undecided if cell not in group for n in members(options[cell] & used)
             ]:
                 why = f"{labels(group)} can hold only {listed(members(used))}, and use them up for their {unit.kind}."
-                yield Deduction(
-                    pattern, why, unit.cells, resting_on(group, ~used), {}, excluded, option_signs(position, group)
-                )
+                signs = [Sign(Role.AREA, unit.cells), *option_signs(position, group)]
+                yield Deduction(pattern, why, unit.cells, resting_on(group, ~used), {}, excluded, signs)
 
 
 def _last_number(position: Position, cell: int) -> Deduction:
     number = position.options[cell].bit_length() - 1
     room = _room(position, cell)
     used: dict[str, list[int]] = {}
-    earlier, near, signs = [], [], []
+    earlier, near, signs = [], [], [Sign(Role.AREA, room.cells)]
     premises = resting_on([cell])
     for other in members(room.numbers & ~position.options[cell]):
         constraint, sources, _ = position.glanced.get((cell, other), (None, (), 0))
         premises |= resting_on(sources, 0)
         if isinstance(constraint, Different):
             used.setdefault(constraint.kind, []).append(other)
+            if constraint is not room:
+                signs.append(Sign(Role.SIGHT, [sources[0], cell], other))
         elif constraint is None:
             earlier.append(other)
             signs.append(Sign(Role.OUT, [cell], other))
@@ -157,7 +159,7 @@ def _last_number(position: Position, cell: int) -> Deduction:
         why = f"{label(cell)} is a room by itself."
     else:
         size = "1 or 2" if len(room.cells) == 2 else f"a number from 1 to {len(room.cells)}"
-        why = f"{label(cell)} takes {size}, but {'; '.join(reasons)}."
+        why = f"{label(cell)} takes {size}, but {', and '.join(reasons)}."
     effort = SIGHT_EFFORT * (len(near) + 2 * max(0, len(used) - 1))
     return Deduction(TOO_NEAR if near else LAST_NUMBER, why, room.cells, premises, {cell: number}, (), signs, effort)
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from solver.deductions.deduction import Deduction, Pattern, Role, Sign, resting_on
-from solver.deductions.fillings import Shared, settled_by, shared, way_signs
 from solver.deductions.position import Position
-from solver.deductions.shades import Room, Shades
-from solver.deductions.words import are, label
+from solver.deductions.sets import Unit
+from solver.deductions.shades import Shades
+from solver.deductions.ways import way_signs
+from solver.deductions.words import label, labels
 from solver.masks import members
+from solver.model import BLACK, WHITE
 
 STRIP = Pattern("alternating-strip", "a strip that is just long enough", 1.2)
 FIVE = Pattern("five-in-3x3", "a full 3 x 3 room", 1.2)
@@ -22,7 +24,7 @@ CHECKERED = Pattern("checkered", "the two zigzags of a full room", 2.5)
 
 def openings(position: Position) -> Iterator[Deduction]:
     shades = position.view(Shades)
-    for room in shades.rooms:
+    for room in shades.units:
         cells = members(room.open)
         rows, cols = zip(*(divmod(cell, position.puzzle.cols) for cell in cells), strict=True)
         short, long = sorted((max(rows) - min(rows) + 1, max(cols) - min(cols) + 1))
@@ -32,28 +34,32 @@ def openings(position: Position) -> Iterator[Deduction]:
         need = f"The room of {label(cells[0])} needs {room.needed} black cells in a space of {short} x {long}"
         if len(ways) == 1:
             pattern, how = (STRIP, "every other cell") if short == 1 else (FIVE, "its corners and its middle")
-            placed = settled_by(room, shared(shades, room, ways))
-            yield Deduction(pattern, f"{need}. They fit only in {how}.", room.cells, resting_on(room.cells), placed)
+            why, placed = f"{need}. They fit only in {how}.", dict.fromkeys(members(ways[0]), BLACK)
+            yield Deduction(pattern, why, room.cells, resting_on(room.cells), placed, (), [Sign(Role.AREA, room.cells)])
         elif len(ways) == 2 and short == 2:
             yield from _zigzags(shades, room, ways, f"{need}, so they {'zigzag' if long > 2 else 'lie on a diagonal'}")
 
 
-def _zigzags(shades: Shades, room: Room, ways: tuple[int, ...], opening: str) -> Iterator[Deduction]:
-    opening, signs = f"{opening}: way 1 or way 2.", way_signs(ways)
+def _zigzags(shades: Shades, room: Unit, ways: tuple[int, ...], opening: str) -> Iterator[Deduction]:
+    opening, signs = f"{opening}: way 1 or way 2.", [Sign(Role.AREA, room.cells), *way_signs(ways)]
     whole = [way for way in ways if not shades.splits(way)]
     if len(whole) == 1:
         wrong = 1 - ways.index(whole[0])
         wall = shades.wall(ways[wrong])
         by_heart = {2: CORNER, 3: EDGE} if shades.blacks.isdisjoint(wall) else {}
         why = f"{opening} Way {wrong + 1} would cut some white cells off from the rest."
-        placed = settled_by(room, shared(shades, room, whole))
+        placed = dict.fromkeys(members(whole[0]), BLACK)
         premises, signs = resting_on([*room.cells, *wall]), [*signs, Sign(Role.WALL, wall)]
         yield Deduction(by_heart.get(room.needed, CHECKERED), why, room.cells, premises, placed, (), signs)
-    elif whole and (whites := shared(shades, room, ways, exits=True).white):
+    elif whole:
+        first, second = (shades.beside(way) | shades.exits(way) for way in ways)
+        whites = first & second & shades.open
         walls = [shades.wall(way | 1 << cell) for way in ways for cell in members(whites & ~shades.beside(way))]
+        if not walls:
+            return
         walled = [cell for wall in walls for cell in wall]
         pattern = TWO_ON_EDGE if room.needed == 2 and shades.blacks.isdisjoint(walled) else ZIGZAG
-        why = f"{opening} Either way, {are(members(whites))} beside a black cell or the only exit for white cells."
-        signs += [Sign(Role.WALL, wall) for wall in walls if not shades.blacks.isdisjoint(wall)]
-        placed = settled_by(room, Shared(0, whites))
+        placed = dict.fromkeys(members(whites), WHITE)
+        why = f"{opening} With either, a black cell at {labels(placed, 'or')} would touch it or split the white area."
+        signs += [Sign(Role.WALL, wall) for wall in walls]
         yield Deduction(pattern, why, room.cells, resting_on([*room.cells, *walled]), placed, (), signs)

@@ -15,11 +15,19 @@ Kind = TypeVar("Kind", bound=Constraint)
 View = TypeVar("View")
 
 
+class Named(Protocol):
+    @property
+    def noun(self) -> str: ...
+
+
 class Values(Protocol):
     """What a position needs to know of its genre."""
 
     @property
     def shading(self) -> bool: ...
+
+    @property
+    def symbol(self) -> Named: ...
 
     def word(self, value: int) -> str: ...
 
@@ -37,11 +45,13 @@ class Position:
         self.shading, self.word, self.glance = genre.shading, genre.word, glance
         in_rooms = {r * self.puzzle.cols + c for room in self.puzzle.room_cells for r, c in room}
         self.cells = sorted(in_rooms - state.unfilled)
+        self.noun = genre.symbol.noun  # "black cell"
         self.written: dict[int, int] = {}
         self.glanced: dict[tuple[int, int], Reason] = {}  # why a cell cannot take a value
         # Options known to be part of a solution. They only save trying to refute what cannot be refuted.
         self.possible = [0] * len(self.options)
         self._constraints: dict[type, list[Any]] = {}
+        self._tables: dict[Callable[..., Any], Any] = {}
         self._views: dict[Callable[..., Any], tuple[list[int], Any]] = {}
         if self.shading:
             for constraint in state.constraints:
@@ -91,6 +101,13 @@ class Position:
             self._constraints[kind] = [each for each in self.state.constraints if isinstance(each, kind)]
         return self._constraints[kind]
 
+    def table(self, build: Callable[[Position], View]) -> View:
+        """`build(self)`, which depends on the puzzle alone and so is called once."""
+        if build not in self._tables:
+            self._tables[build] = build(self)
+        built: View = self._tables[build]
+        return built
+
     def view(self, build: Callable[[Position], View]) -> View:
         """`build(self)`, shared between techniques until the options change."""
         if build not in self._views or self._views[build][0] != self.options:
@@ -119,8 +136,11 @@ class Position:
         return trail
 
     def _keep_glanced(self, value: int) -> None:
-        """Of what a constraint has just narrowed, keep only the places where it rules `value` out."""
+        """Of what a constraint has just narrowed, keep only the places where it rules `value` out directly."""
+        dropped: set[int] = set()
         for cell, before, after, reason in self.take_trail() if self.state.trail else ():
-            if before ^ after == 1 << value:
+            if before ^ after == 1 << value and dropped.isdisjoint(reason[1]):
                 self.options[cell] = after
                 self.glanced[cell, value] = reason
+            else:
+                dropped.add(cell)

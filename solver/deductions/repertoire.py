@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from solver.deductions.deduction import Deduction
 from solver.deductions.position import Position
+from solver.model import Puzzle
 from solver.state import Constraint
 
 
@@ -28,3 +29,5 @@ class Repertoire(NamedTuple):
     techniques: tuple[Technique, ...] = ()
     glance: tuple[type[Constraint], ...] = ()  # what these rule out around a new mark goes without saying
     grade_limits: tuple[float, float, float] = (15, 40, 80)  # the work at which medium, hard and expert begin
+    plainly: str = ""  # for shading, what `glance` comes to; completes "a white cell is ..."
+    implied: Callable[[Puzzle], Iterable[Constraint]] | None = None  # what follows from the rules, and people use

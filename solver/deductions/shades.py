@@ -1,71 +1,20 @@
-"""A Heyawake position as sets of cells, for trying out black cells quickly.
-
-A set is an integer in which bit i stands for cell i. A way is a set of open cells that might be shaded.
-"""
+"""A Heyawake position: its walls of black cells, and what further black cells would do to them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
-from itertools import islice
-from typing import NamedTuple
+from functools import cached_property
 
 from solver.constraints.connectivity import FRAME, NoLoops, Ties
-from solver.constraints.shading import Count, Spanner
 from solver.deductions.position import Position
-from solver.masks import CAN_BLACK, EITHER, members
-
-MAX_OPEN = 20  # cells; nobody lists the ways to fill more
-MAX_WAYS = 40
+from solver.deductions.sets import Sets, Unit, as_set, spaced_sets
+from solver.masks import members
 
 
-class Run(NamedTuple):
-    """A spanner with no black cell yet."""
-
-    cells: tuple[int, ...]
-    open: int
-
-
-class Room(NamedTuple):
-    """A numbered room with open cells."""
-
-    cells: tuple[int, ...]
-    open: int
-    needed: int  # black cells still to come
-
-
-class Shades:
+class Shades(Sets):
     def __init__(self, position: Position) -> None:
-        self.position = position
+        super().__init__(position)
         (self.loops,) = position.constraints(NoLoops)
-        self.open = as_set(position.open(position.cells))
-        self.blacks = set(position.blacks(position.cells))
-
-    @cached_property
-    def runs(self) -> list[Run]:
-        options, runs = self.position.options, []
-        for spanner in self.position.constraints(Spanner):
-            undecided = 0
-            for cell in spanner.cells:
-                if options[cell] == CAN_BLACK:
-                    break
-                if options[cell] == EITHER:
-                    undecided |= 1 << cell
-            else:
-                runs.append(Run(tuple(spanner.cells), undecided))
-        return runs
-
-    @cached_property
-    def rooms(self) -> list[Room]:
-        return [
-            Room(tuple(count.cells), undecided, count.count - len(self.blacks.intersection(count.cells)))
-            for count in self.position.constraints(Count)
-            if (undecided := as_set(count.cells) & self.open)
-        ]
-
-    @cached_property
-    def room_of(self) -> dict[int, Room]:
-        return {cell: room for room in self.rooms for cell in room.cells}
+        self.blacks = set(members(self.black))
 
     @cached_property
     def roots(self) -> dict[int, list[int]]:
@@ -88,14 +37,10 @@ class Shades:
                 cells.setdefault(root, []).append(cell)
         return cells
 
-    def ways(self, room: Room) -> tuple[int, ...] | None:
+    def ways(self, room: Unit) -> tuple[int, ...] | None:
         """The ways to fill a room so that no black cells share a side; None if there are too many to list."""
         self.position.budget.spend(0)
-        return _spaced_sets(room.open, room.needed, self.position.puzzle.cols)
-
-    def beside(self, way: int) -> int:
-        """The open cells that share a side with a way."""
-        return as_set(other for cell in members(way) for other in self.loops.beside[cell]) & self.open
+        return spaced_sets(room.open, room.needed, self.position.puzzle.cols, False)
 
     def splits(self, way: int) -> bool:
         ties = Ties()
@@ -119,28 +64,3 @@ class Shades:
                 return [cell, *self.loops.shortest_loop(cell, blacks)]
             blacks.add(cell)
         return []
-
-
-def as_set(cells: Iterable[int]) -> int:
-    bits = 0
-    for cell in cells:
-        bits |= 1 << cell
-    return bits
-
-
-@lru_cache(maxsize=4096)
-def _spaced_sets(cells: int, count: int, cols: int) -> tuple[int, ...] | None:
-    def extend(chosen: int, rest: int, needed: int) -> Iterator[int]:
-        if not needed:
-            yield chosen
-            return
-        while rest.bit_count() >= needed:
-            first = rest & -rest
-            rest ^= first
-            beside = first << cols | (first << 1 if first.bit_length() % cols else 0)
-            yield from extend(chosen | first, rest & ~beside, needed - 1)
-
-    if cells.bit_count() > MAX_OPEN:
-        return None
-    ways = tuple(islice(extend(0, cells, count), MAX_WAYS + 1))
-    return ways if len(ways) <= MAX_WAYS else None

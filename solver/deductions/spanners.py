@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from solver.deductions.deduction import Deduction, Pattern, Role, Sign, resting_on
 from solver.deductions.position import Position
-from solver.deductions.shades import Run, Shades
-from solver.deductions.words import are, counted, label, labels
+from solver.deductions.sets import Run
+from solver.deductions.shades import Shades
+from solver.deductions.words import are, counted, label, labels, listed
 from solver.masks import members
 from solver.model import BLACK, WHITE
 
-SPANNER = Pattern("spanner", "a spanner (a run across two borders)", 1)
+SPANNER = Pattern("spanner", "a spanner (a line across two borders)", 1)
 EITHER_OR = Pattern("either-or", "one of two cells, and a cell beside both", 2.5)
 EITHER_WAY = Pattern("either-way", "one of a few cells, and what each would do", 4)
 SPANNER_COUNT = Pattern("spanner-count", "a spanner and a room's count", 3)
@@ -22,14 +23,16 @@ def spanner(position: Position) -> Iterator[Deduction]:
     for run in position.view(Shades).runs:
         if run.open.bit_count() == 1:
             (cell,) = members(run.open)
-            why = f"A white run may not cross two borders, and {label(cell)} is the last open cell of this one."
+            why = (
+                f"A white run may not cross two borders. {label(cell)} is the last open cell in this line, which does."
+            )
             yield Deduction(SPANNER, why, run.cells, resting_on(run.cells), {cell: BLACK}, (), [_line(run)])
 
 
 def spanner_count(position: Position) -> Iterator[Deduction]:
     """Spanners whose open cells lie in one room take all the black cells that it lacks."""
     shades = position.view(Shades)
-    for room in shades.rooms:
+    for room in shades.units:
         inside = [run for run in shades.runs if not run.open & ~room.open]
         taken, runs = 0, []
         for run in sorted(inside, key=lambda run: run.open.bit_count()):
@@ -43,7 +46,7 @@ def spanner_count(position: Position) -> Iterator[Deduction]:
                 f"Their room needs only {counted(room.needed, 'more black cell')}."
             )
             premises = resting_on([*position.blacks(room.cells), *(cell for run in runs for cell in run.cells)])
-            placed, signs = dict.fromkeys(rest, WHITE), [_line(run) for run in runs]
+            placed, signs = dict.fromkeys(rest, WHITE), [Sign(Role.AREA, room.cells), *map(_line, runs)]
             yield Deduction(SPANNER_COUNT, why, room.cells, premises, placed, (), signs, len(runs) - 1)
 
 
@@ -75,16 +78,17 @@ def either_way(position: Position) -> Iterator[Deduction]:
             clauses, premises, shown = [], resting_on(cells), list(signs)
             for choice in choices:
                 if shades.beside(1 << choice) >> white & 1:
-                    clauses.append(f"{label(choice)} is beside {label(white)}")
+                    clauses.append(f"a black {label(choice)} would touch it")
                 elif _filled(shades, choice) >> white & 1:
-                    clauses.append(f"{label(choice)} would fill the room of {label(white)}")
+                    clauses.append(f"a black {label(choice)} would overfill its room")
                     premises |= resting_on(position.blacks(shades.room_of[choice].cells))
+                    shown.append(Sign(Role.AREA, shades.room_of[choice].cells))
                 else:
-                    clauses.append(f"{label(choice)} and {label(white)} would split the white area")
+                    clauses.append(f"a black {label(choice)} would split the white area with it")
                     wall = shades.wall(1 << choice | 1 << white)
                     premises |= resting_on(wall)
                     shown.append(Sign(Role.WALL, wall))
-            why = f"{opening} {'; '.join(clauses)}."
+            why = f"{opening} If {label(white)} were black, {listed(clauses)}."
             yield Deduction(EITHER_WAY, why, cells, premises, {white: WHITE}, (), shown, 1.5 * (len(choices) - 2))
 
 
@@ -95,10 +99,11 @@ def _choices(shades: Shades) -> Iterator[tuple[Sequence[int], list[int], str, li
             choices = members(run.open)
             opening = f"{labels(choices, 'or')} is black, or a white run would cross two borders."
             yield run.cells, choices, opening, [_line(run)]
-    for room in shades.rooms:
+    for room in shades.units:
         if room.needed == 1 and 2 <= room.open.bit_count() <= MAX_CHOICES:
             choices = members(room.open)
-            yield room.cells, choices, f"{labels(choices, 'or')} is black, as their room needs one more.", []
+            opening = f"{labels(choices, 'or')} is black, as their room needs one more."
+            yield room.cells, choices, opening, [Sign(Role.AREA, room.cells)]
 
 
 def _filled(shades: Shades, cell: int) -> int:
@@ -108,4 +113,4 @@ def _filled(shades: Shades, cell: int) -> int:
 
 
 def _line(run: Run) -> Sign:
-    return Sign(Role.RUN, run.cells)
+    return Sign(Role.RUN, run.cells, BLACK)

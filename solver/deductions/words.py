@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 TOKEN = re.compile(r"<(\d+)>")
 
@@ -33,3 +33,26 @@ def counted(count: int, noun: str) -> str:
 
 def a_number(number: int) -> str:
     return f"an {number}" if number in (11, 18) or str(number).startswith("8") else f"a {number}"
+
+
+def conclusion(
+    word_for: Callable[[int], str], placed: Mapping[int, int], excluded: Sequence[tuple[int, int]] = ()
+) -> str:
+    """For instance "A and B are black", or "C is not 2 or 3"."""
+    by_value: dict[int, list[int]] = {}
+    for cell, value in placed.items():
+        by_value.setdefault(value, []).append(cell)
+    clauses = []
+    for value, cells in by_value.items():
+        word = word_for(value)
+        if len(cells) > 1 and word.startswith("a "):
+            word = f"{word.removeprefix('a ')}s"
+        clauses.append(f"{are(cells)} {word}")
+    lost: dict[int, list[int]] = {}
+    for cell, value in excluded:
+        lost.setdefault(cell, []).append(value)
+    by_loss: dict[tuple[int, ...], list[int]] = {}
+    for cell, values in lost.items():
+        by_loss.setdefault(tuple(values), []).append(cell)
+    clauses += [f"{labels(cells)} cannot be {listed(values, 'or')}" for values, cells in by_loss.items()]
+    return ", and ".join(clauses)

@@ -9,12 +9,13 @@ from solver.deductions import Deduction, Position
 from solver.hints.choice import next_move
 from solver.hints.grading import GRADES, difficulty
 from solver.hints.ladder import ladder, position_after
-from solver.hints.step import Detail, Nudge, Step, take_step, the_rest
+from solver.hints.step import Detail, Nudge, Sketch, Step
+from solver.hints.telling import take_step, the_rest
 from solver.masks import CAN_WHITE
 from solver.model import Grid, Puzzle
 from solver.solving import DEFAULT_TIMEOUT, check_shape
 
-__all__ = ["GRADES", "Detail", "Nudge", "Step", "difficulty", "steps"]
+__all__ = ["GRADES", "Detail", "Nudge", "Sketch", "Step", "difficulty", "steps"]
 
 
 def steps(puzzle: Puzzle, marks: Grid | None = None, timeout: float = DEFAULT_TIMEOUT) -> Iterator[Step]:

@@ -6,14 +6,18 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from solver.deductions import Deduction, Position, Role, Sign
+from solver.constraints.numbers import EachOnce
+from solver.deductions import Deduction, Position, Role, Scene, Sign
+from solver.deductions.links import Broken, Forced, Told, breach, link
 from solver.deductions.numbers import option_signs
-from solver.hints import links
-from solver.masks import ANY
+from solver.deductions.words import conclusion
+from solver.masks import ANY, members
+from solver.model import WHITE
 from solver.state import Constraint, Contradiction, Narrowing
 
 LINK_EFFORT = 1.5
 PLAIN_EFFORT = 0.2  # for each option that is lost at a glance
+LINKS_A_SCENE = 5  # the lines of more would cross too often
 
 
 class Nested(Constraint):
@@ -24,64 +28,109 @@ class Nested(Constraint):
 
 
 class Chain(NamedTuple):
-    sentences: list[str]  # a link each; the last one is the breach
+    scenes: list[Scene]
     forced: list[int]  # the cells of the links, in order
-    signs: list[Sign]
+    end: str  # completes "but then ..."
     premises: dict[int, int]
     effort: float
 
 
-def chain(position: Position, trail: Sequence[Narrowing], failure: Contradiction) -> Chain:
-    """`trail` starts with the supposition. The position is as it was before that."""
+def chain(position: Position, trail: Sequence[Narrowing], failure: Contradiction, opening: str) -> Chain:
+    """`trail` starts with the supposition, which `opening` tells. The position is as it was before that."""
     needed, premises = _needed(trail, failure)
-    sentences, signs, effort = [], [], 0.0
-    forced: list[int] = []
-    for _, group in groupby(needed, key=lambda narrowing: id(narrowing[3])):
-        narrowings = list(group)
-        reason = narrowings[0][3]
-        placed = {cell: after.bit_length() - 1 for cell, _, after, _ in narrowings if after.bit_count() == 1}
-        if isinstance(reason[0], Nested):
-            deduction = reason[0].deduction
-            excluded = [pair for pair in deduction.excluded if any(pair[0] == cell for cell, *_ in narrowings)]
-            stated = links.conclusion(position, {c: v for c, v in placed.items() if c in deduction.placed}, excluded)
-            sentences += [*(deduction.chain or [deduction.why]), f"Then {stated}."]
-            signs += _nested_signs(deduction)
-            signs += [Sign(Role.FORCED, [cell], value) for cell, value in placed.items()]
-            forced += placed
-            effort += deduction.effort
-            continue
-        effort += PLAIN_EFFORT * (len(narrowings) - len(placed))
-        for value in sorted(set(placed.values())):
-            cells = [cell for cell in placed if placed[cell] == value]
-            if links.is_plain(reason, value):
-                signs.append(Sign(Role.IMPLIED, cells, value))
-                effort += PLAIN_EFFORT * len(cells)
-                continue
-            if reason[0] is None:
-                told = links.Told(f"take the case that {links.conclusion(position, placed)}")
-            else:
-                told = links.link(position, cells, value, reason)
-            sentences.append(f"Then {told.clause}.")
-            signs += [*told.signs, *(Sign(Role.FORCED, [cell], value) for cell in cells)]
-            forced += cells
-            effort += LINK_EFFORT
-    if isinstance(dead_end := failure.reason[0], Nested):
-        deduction = dead_end.deduction
-        sentences += [*(deduction.chain or [deduction.why]), "That leaves no way at all."]
-        signs += [*_nested_signs(deduction), Sign(Role.BROKEN, deduction.area)]
-        effort += deduction.effort
-    else:
-        told = links.breach(position, failure, [trail[0][0], *forced])
-        sentences.append(f"But then {told.clause}.")
-        signs += told.signs
+    supposed, value = trail[0][0], trail[0][2].bit_length() - 1
+    story = _Story(position, opening, Sign(Role.SUPPOSED, [supposed], value))
     if not position.shading:
-        signs += option_signs(position, position.open(premises))
-    return Chain(sentences, forced, signs, premises, effort)
+        story.lasting += option_signs(position, position.open(premises))
+    for _, group in groupby(needed, key=lambda narrowing: id(narrowing[3])):
+        story.add(list(group))
+    rule, sources, mask = failure.reason
+    assert rule is not None, "a supposition is always one of the cell's options"
+    if isinstance(rule, Nested):
+        end = "no way is left"
+        story.nest(rule.deduction)
+        told = Told(end, [Sign(Role.BROKEN, rule.deduction.area)])
+    else:
+        cells = list(dict.fromkeys([*sources] if failure.cell is None else [*sources, failure.cell])) or [supposed]
+        anchor = next((cell for cell in reversed([supposed, *story.forced]) if cell in cells), cells[0])
+        told = breach(rule, position, Broken(cells, anchor, mask, failure.cell))
+    story.sentences.append(f"But then {told.clause}.")
+    story.signs += told.signs
+    story.cut()
+    return Chain(story.scenes, story.forced, told.clause, premises, story.effort)
 
 
-def _nested_signs(deduction: Deduction) -> list[Sign]:
-    kept = [sign for sign in deduction.signs if sign.role not in (Role.OPTION, Role.OUT, Role.SIGHT)]
-    return kept if any(sign.role is Role.RUN for sign in kept[:1]) else [Sign(Role.ROOM, deduction.area), *kept]
+class _Story:
+    """A chain as it is told, link by link."""
+
+    def __init__(self, position: Position, opening: str, supposed: Sign) -> None:
+        self.position = position
+        self.scenes: list[Scene] = []
+        self.forced: list[int] = []
+        self.effort = 0.0
+        self.lasting = [supposed]  # signs that stay in every later scene
+        self.sentences = [opening]
+        self.signs: list[Sign] = []  # of this scene alone
+        self.links = 0  # in this scene
+        self.latest: tuple[str, dict[int, int]] = ("", {})  # the reason and the cells of the last sentence
+
+    def add(self, narrowings: list[Narrowing]) -> None:
+        """Tell narrowings that have one reason."""
+        position = self.position
+        rule, sources, mask = narrowings[0][3]
+        placed = {cell: after.bit_length() - 1 for cell, _, after, _ in narrowings if after.bit_count() == 1}
+        lost = [(cell, value) for cell, before, after, _ in narrowings for value in members(before ^ after)]
+        if rule is None or isinstance(rule, Nested):
+            stated = conclusion(position.word, placed, [pair for pair in lost if pair[0] not in placed])
+            if rule:
+                self.nest(rule.deduction)
+            self.sentences.append(f"Then {stated}." if rule else f"Take the case that {stated}.")
+            self.latest = ("", {})
+            self._force(placed, Role.FORCED if rule else Role.SUPPOSED)
+        else:
+            self.effort += PLAIN_EFFORT * (len(narrowings) - len(placed))
+            for value in sorted(set(placed.values())):
+                cells = [cell for cell in placed if placed[cell] == value]
+                if position.shading and value == WHITE and isinstance(rule, position.glance):
+                    self.lasting.append(Sign(Role.IMPLIED, cells, value))
+                    self.effort += PLAIN_EFFORT * len(cells)
+                else:
+                    self._link(link(rule, position, Forced(cells, value, sources, mask)), dict.fromkeys(cells, value))
+        if not position.shading:
+            self.lasting += [Sign(Role.OUT, [cell], value) for cell, value in lost]
+
+    def nest(self, deduction: Deduction) -> None:
+        """A deduction within a chain has a scene to itself."""
+        if self.links:
+            self.cut()
+        for scene in deduction.in_full():
+            self.sentences += scene.sentences
+            self.signs += scene.signs
+        self.links = LINKS_A_SCENE
+        self.effort += deduction.effort
+
+    def cut(self) -> None:
+        self.scenes.append(Scene(self.sentences, [*self.lasting, *self.signs]))
+        self.sentences, self.signs, self.links, self.latest = [], [], 0, ("", {})
+
+    def _link(self, told: Told, placed: dict[int, int]) -> None:
+        if self.links >= LINKS_A_SCENE:
+            self.cut()
+        clause, cells = self.latest
+        if self.position.shading and clause == told.clause and set(cells.values()) == set(placed.values()):
+            self.sentences.pop()
+            self.latest = (clause, cells | placed)
+        else:
+            self.latest = (told.clause, placed)
+        self.sentences.append(f"Then {conclusion(self.position.word, self.latest[1])}, {told.clause}.")
+        self.signs += told.signs
+        self.links += 1
+        self.effort += LINK_EFFORT
+        self._force(placed, Role.FORCED)
+
+    def _force(self, placed: dict[int, int], role: Role) -> None:
+        self.lasting += [Sign(role, [cell], value) for cell, value in placed.items()]
+        self.forced += placed
 
 
 def _needed(trail: Sequence[Narrowing], failure: Contradiction) -> tuple[list[Narrowing], dict[int, int]]:
@@ -100,8 +149,8 @@ def _needed(trail: Sequence[Narrowing], failure: Contradiction) -> tuple[list[Na
     for narrowing in reversed(trail[1:]):
         cell, before, after, reason = narrowing
         if lost.get(cell, 0) & (before ^ after):
-            if links.is_placement(reason):
-                del lost[cell]
+            if isinstance(reason[0], EachOnce) and reason[2] != ANY:
+                del lost[cell]  # the last place for a number, whatever other options the cell had
             rest_on(*reason)
             needed.append(narrowing)
     lost.pop(trail[0][0], None)

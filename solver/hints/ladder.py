@@ -13,7 +13,7 @@ from solver.genres import GENRES
 from solver.hints.what_if import CASES, ONE_RULE, WHAT_IF, cases, one_rule, what_if
 from solver.model import Grid, Puzzle
 from solver.solving import started_state
-from solver.state import Contradiction
+from solver.state import Contradiction, State
 
 
 class Ladder(NamedTuple):
@@ -46,7 +46,10 @@ def first_position(puzzle: Puzzle, solution: Grid, budget: Budget) -> Position:
 
 def _position(puzzle: Puzzle, entries: list[tuple[int, int]], solution: list[int], budget: Budget) -> Position:
     genre = GENRES[puzzle.genre]
-    position = Position(genre.state(puzzle), genre, genre.deductions.glance, budget)
+    state, repertoire = genre.state(puzzle), genre.deductions
+    if repertoire.implied:
+        state = State(puzzle, state.options, [*repertoire.implied(puzzle), *state.constraints])
+    position = Position(state, genre, repertoire.glance, budget)
     position.note_solution(solution)
     for cell, value in entries:
         budget.spend(0)

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import islice
 
-from solver.deductions import Deduction, Pattern, Position, Role, Sign, Technique
+from solver.deductions import Deduction, Pattern, Position, Role, Scene, Sign, Technique
 from solver.deductions.deduction import resting_on
-from solver.deductions.numbers import option_signs
 from solver.deductions.words import label, labels, listed
+from solver.engines import auto
 from solver.engines.backtrack import Search
-from solver.hints.chains import Chain, Nested, chain
+from solver.hints.chains import Nested, chain
 from solver.masks import ANY, members
 from solver.state import Contradiction
 
@@ -19,6 +19,8 @@ ONE_RULE = Pattern("one-rule", "one rule by itself", 6)
 WHAT_IF = Pattern("what-if", "what if (try a value and follow it)", 7)
 CASES = Pattern("cases", "trying every case", 30)
 MAX_TOLD_CASES = 4  # more than these are only counted
+MAX_CASES = 32  # beyond this the engines, which are far faster, give the proof
+MAX_NAMED = 3  # forced cells that a summary lists one by one
 MAX_NESTED_ROUNDS = 6  # a supposition that survives so many rounds of patterns would be too long to follow
 
 
@@ -46,8 +48,9 @@ def one_rule(position: Position) -> Iterator[Deduction]:
                 else:
                     excluded += [(cell, value) for value in members(before ^ after)]
             cells = [cell for cell, *_ in alike]
-            why = f"The rule that {constraint.rule} bears on {labels(cells)}."
-            yield Deduction(ONE_RULE, why, sorted({*cells, *reason[1]}), premises, placed, excluded)
+            why = f"The rule that {constraint.rule} leaves no choice at {label(cells[0])}."
+            area = sorted({*cells, *reason[1]})
+            yield Deduction(ONE_RULE, why, area, premises, placed, excluded, [Sign(Role.AREA, area)])
 
 
 def what_if(position: Position, nested: Sequence[Technique] = ()) -> Iterator[Deduction]:
@@ -62,10 +65,11 @@ def what_if(position: Position, nested: Sequence[Technique] = ()) -> Iterator[De
                     break
                 state.propagate(position.budget)
         except Contradiction as failure:
-            found = chain(position, position.take_trail(), failure)
-            turn = f"That forces {labels(found.forced)} in turn. " if found.forced else ""
-            gist = f"{turn}A rule then breaks, as the chain shows."
-            yield _refuted(position, WHAT_IF, cell, value, gist, found)
+            opening = _opening(position, cell, value)
+            found = chain(position, position.take_trail(), failure, opening)
+            gist = f"{opening} {_in_turn(found.forced)} {found.end}."
+            scenes = [found.scenes[0]._replace(order=[cell, *found.forced]), *found.scenes[1:]]
+            yield _refuted(position, WHAT_IF, cell, value, gist, scenes, found.premises, found.effort)
         else:
             state.undo(0)
 
@@ -73,12 +77,21 @@ def what_if(position: Position, nested: Sequence[Technique] = ()) -> Iterator[De
 def cases(position: Position) -> Iterator[Deduction]:
     """One supposition, after which every way to go on breaks a rule. Few cases are tried before many."""
     search, most = Search(position.state), 2
-    while any(_suppositions(position)):
+    while most <= MAX_CASES:
         for cell, value in _suppositions(position):
             if deduction := _refuted_in_cases(position, search, cell, value, most):
                 yield deduction
                 return
-        most *= 2
+        most *= 4
+    for cell, value in sorted(_suppositions(position), key=lambda pair: position.is_move(pair[1])):
+        if not position.possible[cell] >> value & 1 and not _has_solution(position, cell, value):
+            why = (
+                f"{_opening(position, cell, value)} A search through all that follows finds no solution. "
+                "No argument short enough to tell was found."
+            )
+            scenes = [Scene([why], [Sign(Role.SUPPOSED, [cell], value)])]
+            yield _refuted(position, CASES, cell, value, why, scenes, resting_on(position.cells), MAX_CASES)
+            return
 
 
 def _suppositions(position: Position) -> Iterator[tuple[int, int]]:
@@ -116,29 +129,61 @@ def _refuted_in_cases(position: Position, search: Search, cell: int, value: int,
     state.undo(0)
     if len(ends) > most or position.possible[cell] >> value & 1:
         return None
-    chains = [chain(position, trail, failure) for trail, failure, _ in ends]
-    splits = list(dict.fromkeys(split for *_, branched in ends for split in branched))
+    opening = _opening(position, cell, value)
+    chains = [
+        chain(position, trail, failure, f"Case {number} of {len(ends)}: {label(cell)} is {position.word(value)}.")
+        for number, (trail, failure, _) in enumerate(ends, 1)
+    ]
+    splits = [split for *_, branched in ends for split in branched]
     premises = resting_on([*splits, *(premise for each in chains for premise in each.premises)])
-    gist = f"All {len(ends)} cases that follow from it break a rule; no shorter way was found."
-    sentences, signs = [gist], []
-    if len(ends) <= MAX_TOLD_CASES:
-        sentences = [f"Case {n}: {' '.join(each.sentences[:1])}" for n, each in enumerate(chains, 1)]
-        sentences = [s for opening, each in zip(sentences, chains, strict=True) for s in (opening, *each.sentences[1:])]
-        signs = [sign for each in chains for sign in each.signs if sign.role in (Role.RUN, Role.BROKEN)]
-    return _refuted(position, CASES, cell, value, gist, Chain(sentences, [], signs, premises, len(ends)))
+    gist = f"{opening} Each of the {len(ends)} cases that follow breaks a rule. No shorter argument was found."
+    scenes = [Scene([gist], [Sign(Role.SUPPOSED, [cell], value), Sign(Role.AREA, sorted(set(splits)))])]
+    for each in chains if len(ends) <= MAX_TOLD_CASES else ():
+        scenes += [each.scenes[0]._replace(order=each.forced), *each.scenes[1:]]
+    return _refuted(position, CASES, cell, value, gist, scenes, premises, len(ends))
 
 
-def _refuted(position: Position, pattern: Pattern, cell: int, value: int, gist: str, found: Chain) -> Deduction:
-    opening = f"Suppose {label(cell)} is {position.word(value)}."
-    signs, premises = [Sign(Role.SUPPOSED, [cell], value), *found.signs], found.premises
+def _has_solution(position: Position, cell: int, value: int) -> bool:
+    state, solution = position.state, None
+    with suppress(Contradiction):
+        state.keep(cell, 1 << value)
+        state.propagate(position.budget)
+        solution = next(auto(state, position.budget), None)
+    state.undo(0)
+    if solution:
+        position.note_solution(solution)
+    return solution is not None
+
+
+def _opening(position: Position, cell: int, value: int) -> str:
+    options = members(position.options[cell])
+    if len(options) == 2 and not position.shading:
+        return f"{label(cell)} can be only {listed(options, 'or')}. Suppose it is {value}."
+    return f"Suppose {label(cell)} is {position.word(value)}."
+
+
+def _in_turn(forced: Sequence[int]) -> str:
+    if not forced:
+        return "Then"
+    cells = labels(forced) if len(forced) <= MAX_NAMED else f"{label(forced[0])} to {label(forced[-1])}"
+    return f"That forces {cells}{' in turn' if len(forced) > 1 else ''}, but then"
+
+
+def _refuted(
+    position: Position,
+    pattern: Pattern,
+    cell: int,
+    value: int,
+    gist: str,
+    scenes: Sequence[Scene],
+    premises: dict[int, int],
+    effort: float,
+) -> Deduction:
     rest = members(position.options[cell] & ~(1 << value))
     placed, excluded = ({cell: rest[0]}, []) if len(rest) == 1 else ({}, [(cell, value)])
     if placed and not position.shading:
-        opening = f"{label(cell)} can be only {listed(members(position.options[cell]), 'or')}. Suppose it is {value}."
-        signs, premises = [*signs, *option_signs(position, [cell])], premises | resting_on([cell])
-    area = _around(position, cell)
-    sentences = [opening, *found.sentences]
-    return Deduction(pattern, f"{opening} {gist}", area, premises, placed, excluded, signs, found.effort, sentences)
+        premises = premises | resting_on([cell])
+    return Deduction(pattern, gist, _around(position, cell), premises, placed, excluded, (), effort, scenes)
 
 
 def _around(position: Position, cell: int) -> list[int]:

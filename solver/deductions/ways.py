@@ -1,0 +1,184 @@
+"""List the ways to place a few black cells, strike out those with a flaw, and keep what the rest share.
+
+Each shading genre brings its own ways, flaws and effects.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from solver.deductions.deduction import Deduction, Pattern, Role, Scene, Sign, resting_on
+from solver.deductions.sets import Sets, Unit
+from solver.deductions.words import counted, label, labels, listed
+from solver.masks import members
+from solver.model import BLACK, WHITE
+
+FLAW_EFFORT = 1.0  # for each different ground on which ways are struck out
+MAX_NUMBERED = 6  # ways whose numbers fit in the cells of a picture
+MAX_GROUNDS = 5  # more cannot be told apart in one picture
+
+View = TypeVar("View", bound=Sets)
+
+
+class Flaw(NamedTuple):
+    """Why a way will not do."""
+
+    would: str  # completes "this way would ..."
+    ground: Sign
+
+
+class Effect(NamedTuple, Generic[View]):
+    """How a way makes cells white."""
+
+    would: str  # completes "a black cell there would ..."
+    whitens: Callable[[View, int], int]
+    ground: Callable[[View, int, int], Sign] | None = None  # of a way and one such cell, if more is involved
+
+
+class Choice(NamedTuple):
+    """Ways of which one is right. The unit's other open cells are then white."""
+
+    unit: Unit
+    ways: Sequence[int]
+    opening: str = ""  # what is to be placed, if that is not just the unit's count; {} stands for one of its cells
+    signs: Sequence[Sign] = ()
+    premises: Sequence[int] = ()  # beyond the unit's cells
+
+
+class Shared(NamedTuple):
+    """What some ways agree on."""
+
+    black: int
+    white: int
+
+
+@dataclass(frozen=True)
+class Listing(Generic[View]):
+    """A technique of this kind. Its effects and tests come plainest first."""
+
+    pattern: Pattern
+    effects: Sequence[Effect[View]]
+    tests: Sequence[Callable[[View, Unit, int], Flaw | None]]
+    known_tests: int = 0  # so many are shared with an easier technique, which tells what follows from them alone
+    way_effort: float = 0.5  # for each way to be listed
+
+    @property
+    def least_effort(self) -> float:
+        return self.pattern.effort + self.way_effort
+
+    def deductions(self, view: View, choice: Choice) -> Iterator[Deduction]:
+        """Apply the tests one after another, and yield whatever follows anew after each."""
+        view.position.budget.spend(0)
+        unit, left = choice.unit, choice.ways
+        flaws: dict[int, Flaw] = {}
+        whitened: dict[tuple[int, int], int] = {}
+        known = Shared(0, 0)
+        for stage, test in enumerate([None, *self.tests]):
+            if test:
+                if not (found := {way: flaw for way in left if (flaw := test(view, unit, way))}):
+                    continue
+                flaws |= found
+                left = [way for way in left if way not in found]
+            is_new = stage > self.known_tests or not self.known_tests
+            if not left:
+                if is_new:
+                    yield self._told(view, choice, flaws, Shared(0, 0), ())
+                return
+            black = unit.open
+            for way in left:
+                black &= way
+            if black & ~known.black and is_new:
+                yield self._told(view, choice, flaws, Shared(black, 0), ())
+            known = known._replace(black=black)
+            for depth in () if black else range(1, len(self.effects) + 1):
+                white = view.open & ~known.white
+                for way in left:
+                    white = white and white & self._whites(view, unit, way, depth, whitened)
+                if white and is_new:
+                    yield self._told(view, choice, flaws, Shared(0, white), self.effects[:depth])
+                known = known._replace(white=known.white | white)
+
+    def _whites(self, view: View, unit: Unit, way: int, depth: int, cache: dict[tuple[int, int], int]) -> int:
+        """The cells that a way makes white by the first `depth` effects."""
+        if not depth:
+            return unit.open & ~way
+        if (way, depth) not in cache:
+            more = self.effects[depth - 1].whitens(view, way) & ~way
+            cache[way, depth] = self._whites(view, unit, way, depth - 1, cache) | more
+        return cache[way, depth]
+
+    def _told(
+        self, view: View, choice: Choice, flaws: dict[int, Flaw], agreed: Shared, effects: Sequence[Effect[View]]
+    ) -> Deduction:
+        """The deduction that the ways without a flaw share `agreed`, or that there is no such way."""
+        unit, ways = choice.unit, choice.ways
+        if any(agreed):  # a way that agrees need not be struck out
+            flaws = {
+                way: flaw
+                for way, flaw in flaws.items()
+                if agreed.black & ~way or agreed.white & ~self._whites(view, unit, way, len(effects), {})
+            }
+        left = [way for way in ways if way not in flaws]
+        placed = dict.fromkeys(members(agreed.black), BLACK) | dict.fromkeys(members(agreed.white), WHITE)
+        numbered = next((each for each in (ways, left) if len(each) <= MAX_NUMBERED), ()) if len(ways) > 1 else ()
+        opening = _opening(view, choice, next((cell for cell in placed if cell in unit.cells), None))
+        sentences = [opening, *_struck_out(ways, flaws, numbered is ways)]
+        grounds = [flaw.ground for flaw in flaws.values()]
+        which = "the way that is left" if len(left) == 1 else "each of the others" if flaws else "each"
+        if len(ways) == 1:
+            which = "it"
+        if agreed.black:
+            sentences.append(f"{which.capitalize()} uses {labels(placed)}.")
+        elif agreed.white:
+            woulds, more = _whitening(view, unit, left, agreed.white, effects)
+            grounds += more
+            there = f"a {view.position.noun} at {labels(placed, 'or')}"
+            unused = f"{which.capitalize()} leaves out {labels(placed)}."
+            sentences.append(f"With {which}, {there} would {listed(woulds, 'or')}." if woulds else unused)
+        grounds = list({(sign.role, frozenset(sign.cells)): sign for sign in grounds}.values())
+        signs = [Sign(Role.AREA, unit.cells), *choice.signs, *way_signs(numbered), *grounds[:MAX_GROUNDS]]
+        premises = resting_on([*unit.cells, *choice.premises, *(cell for sign in grounds for cell in sign.cells)])
+        effort = self.way_effort * len(ways) + FLAW_EFFORT * len(grounds)
+        gist = f"{opening} See what those that break no rule have in common."
+        return Deduction(self.pattern, gist, unit.cells, premises, placed, (), (), effort, [Scene(sentences, signs)])
+
+
+def way_signs(ways: Sequence[int]) -> list[Sign]:
+    return [Sign(Role.WAY, members(way), number) for number, way in enumerate(ways, 1)]
+
+
+def _opening(view: Sets, choice: Choice, anchor: int | None) -> str:
+    unit, count = choice.unit, len(choice.ways)
+    need = choice.opening or f"The {unit.kind} of {{}} needs {counted(unit.needed, f'more {view.position.noun}')}"
+    ways = f"there are {count} ways" if count > 1 else f"there is {'just one' if count else 'no'} way"
+    return f"{need.format(label(members(unit.open)[0] if anchor is None else anchor))}, and {ways}."
+
+
+def _struck_out(ways: Sequence[int], flaws: dict[int, Flaw], by_number: bool) -> Iterator[str]:
+    by_flaw: dict[str, list[int]] = {}
+    for number, way in enumerate(ways, 1):
+        if way in flaws:
+            by_flaw.setdefault(flaws[way].would, []).append(number)
+    for would, numbers in by_flaw.items():
+        if by_number:
+            yield f"Way{'s' if len(numbers) > 1 else ''} {listed(numbers)} would {would}."
+        else:
+            yield f"{f'{len(numbers)} of them' if len(ways) > 1 else 'It'} would {would}."
+
+
+def _whitening(
+    view: View, unit: Unit, ways: Sequence[int], whites: int, effects: Sequence[Effect[View]]
+) -> tuple[list[str], list[Sign]]:
+    """What a black cell among `whites` would do, beyond being left out, and the grounds for saying so."""
+    woulds, grounds = {}, []
+    for way in ways if whites & ~unit.open else ():
+        rest = whites & ~unit.open
+        for effect in effects:
+            hit = rest & effect.whitens(view, way)
+            rest &= ~hit
+            if hit:
+                woulds[effect.would] = None
+                grounds += [effect.ground(view, way, cell) for cell in members(hit) if effect.ground]
+    return (["be one too many"] if woulds and whites & unit.open else []) + list(woulds), grounds
