@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from dataclasses import replace
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from roomscan.deadline import Deadline
 from roomscan.jobs.check import without
 from roomscan.result import Result
 from solver.model import name_cell
+
+if TYPE_CHECKING:
+    from solver.hints import Step
 
 GRADE_SECONDS = 10.0  # the grade only adds to a hint, so it does not take all the time
 
@@ -20,15 +24,38 @@ def add_hint(result: Result, deadline: Deadline) -> Result:
     assert result.marks is not None
     steps, status = [], result.status
     if result.mistakes:
-        cell = result.mistakes[0]
-        rule = next((note for note in result.broken if cell in note.cells), None)
-        message = f"Look again at {name_cell(cell)}. {rule.message if rule else 'No solution has that mark.'}"
-        steps.append(hints.Step((cell,), (), (), "mistake", rule.cells if rule else (), message, 0))
+        steps.append(_mistake(result))
     elif result.verdict != "correct":
         known = without(result.marks, [cell for doubt in result.doubts for cell in doubt.cells])
         try:
             steps.extend(islice(hints.steps(result.puzzle, known, deadline.seconds_left), result.request.steps))
         except TimeoutError:
             status = "timeout"
-    grade = hints.difficulty(result.puzzle, min(deadline.seconds_left, GRADE_SECONDS)) if status == "unique" else None
+    grade = None
+    if status == "unique":
+        grade = hints.difficulty(result.puzzle, min(deadline.seconds_left, GRADE_SECONDS), result.solution)
     return replace(result, steps=tuple(steps), status=status, difficulty=grade)
+
+
+def _mistake(result: Result) -> Step:
+    from solver.hints import Detail, Nudge, Role, Sketch, Step, where
+
+    puzzle, (row, col) = result.puzzle, result.mistakes[0]
+    rule = next((note for note in result.broken if (row, col) in note.cells), None)
+    why, because = (rule.message, rule.cells) if rule else ("No solution has that mark.", ())
+    # The block of three by three that holds the cell, so that the cell is not always the middle one.
+    near = tuple((r, c) for room in puzzle.room_cells for r, c in room if (r // 3, c // 3) == (row // 3, col // 3))
+    look = f"Look again at {name_cell((row, col))}."
+    return Step(
+        cells=((row, col),),
+        values=(),
+        excluded=(),
+        rule="mistake",
+        because=because,
+        message=f"{look} {why}",
+        technique="checking your marks",
+        why=f"{look} {why}",
+        answer=f"Erase the mark at {name_cell((row, col))}.",
+        nudge=Nudge(near, f"Check your marks in {where(near)}: one is wrong."),
+        sketches=(Sketch((look, why), (Detail(Role.AREA, because or ((row, col),)),)),),
+    )

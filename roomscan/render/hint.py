@@ -1,80 +1,172 @@
-"""A hint, in words and as shapes."""
+"""A hint as shapes with their words: stage by stage for the web page, or all in one picture."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
 
-from roomscan.render.pens import MISTAKE, SMALL_DIGIT, Pen, value_shapes
+from roomscan.render.hint_signs import SAMPLE, Drawing
+from roomscan.render.pens import MISTAKE, PENCIL, Pen
 from roomscan.result import Result
+from solver import Puzzle
+from solver.deductions import Role
 from solver.model import Cell
-from vision.draw.shapes import Caption, Label, Shape
+from vision.draw.shapes import Caption, Label, Panel, Shape, cropped
 
-REASON = Pen("reason", (255, 200, 0))
+if TYPE_CHECKING:
+    from solver.hints import Sketch, Step
 
-
-def placed_by_steps(result: Result) -> dict[Cell, int]:
-    return {cell: value for step in result.steps for cell, value in zip(step.cells, step.values, strict=False)}
-
-
-def hint_lines(result: Result) -> Iterator[str]:
-    if not result.verdict:
-        return
-    yield from (f"{number}. {step.message}" for number, step in enumerate(result.steps, 1))
-    if not result.steps and result.verdict == "correct":
-        yield "Nothing is left to do: the answer is correct."
-    elif not result.steps:
-        yield "No further step was found."
-    if result.difficulty:
-        yield f"Difficulty: {result.difficulty}."
-
-
-def hint_caption(result: Result, pen: Pen) -> Caption:
-    if not result.steps:
-        return Caption()
-    key = ((REASON.square((0, 0), 0.02, opacity=0.35),), "the reason"), ((pen.square((0, 0), 0.08, 0.045),), "the step")
-    return Caption((result.steps[-1].message,), key)
-
-
-def hint_shapes(result: Result, pen: Pen) -> Iterator[Shape]:
-    """Every step's conclusion, and the cells that the last one rests on."""
-    if not result.steps:
-        return
-    last = result.steps[-1]
-    yield from (REASON.square(cell, 0.02, opacity=0.35) for cell in last.because if cell not in last.cells)
-    placed = placed_by_steps(result)
-    for cell, value in placed.items():
-        yield from value_shapes(result.puzzle, cell, value, pen, dots=True)
-    ruled_out: dict[Cell, list[int]] = {}
-    for r, c, digit in (entry for step in result.steps for entry in step.excluded):
-        if (r, c) not in placed:
-            ruled_out.setdefault((r, c), []).append(digit)
-    for (r, c), digits in ruled_out.items():
-        text = " ".join(map(str, sorted(digits)))
-        height = min(SMALL_DIGIT, 1.2 / len(text))
-        reach = len(text) * height * 0.3 + 0.06
-        yield Label(text, (c + 0.5, r + 0.3), height, MISTAKE.colour, "excluded")
-        yield MISTAKE.line(((c + 0.5 - reach, r + 0.33), (c + 0.5 + reach, r + 0.27)), 0.02)
-    if last.rule != "mistake":
-        yield from (pen.square(cell, 0.08, 0.045) for cell in sorted({*last.cells, *(e[:2] for e in last.excluded)}))
+MAX_PANELS = 16  # a picture with more is too long to open
+RULER = 0.6  # cells that a panel's row and column numbers take
 
 
 @dataclass(frozen=True)
 class Stage:
-    """One picture of a hint: "nudge", "why" or "answer"."""
+    """One view of a step. Its shapes include the values of the steps before."""
 
-    name: str
+    name: Literal["nudge", "why", "answer"]
     caption: Caption
     shapes: tuple[Shape, ...]
-    focus: tuple[Cell, ...]
+    focus: tuple[Cell, ...]  # the cells to bring into view
+
+
+def placed_by_steps(result: Result) -> dict[Cell, int]:
+    """The values that a hint gives away."""
+    return {} if result.request.nudge else _values(result.steps)
 
 
 def hint_stages(result: Result, pen: Pen) -> tuple[Stage, ...]:
-    last = result.steps[-1]
-    area = tuple(REASON.square(cell, 0.02, opacity=0.35) for cell in last.nudge.cells)
-    key = hint_caption(result, pen).key
-    return (
-        Stage("nudge", Caption((last.nudge.message,)), area, last.nudge.cells),
-        Stage("why", Caption((last.why,), key), area, last.nudge.cells),
-        Stage("answer", Caption((last.answer,), key), tuple(hint_shapes(result, pen)), last.cells),
+    """The last step: a nudge, a `why` for each picture of its lead-up and of itself, and the answer."""
+    *earlier, step = result.steps
+    answer = _after(result.puzzle, result.steps, pen)
+    answer.conclude(step.stated, _own_exclusions(step), pen)
+    answer.name(label for label in step.sketches[-1].labels if label[1] in step.stated)
+    if step.rule == "mistake":
+        rings = [MISTAKE.circle(cell, 0.45, 0.07) for cell in step.cells]
+        last = Stage("answer", Caption((step.answer,)), tuple(rings), step.cells)
+    else:
+        last = _stage("answer", answer, [step.answer], step.stated)
+    nudge = _after(result.puzzle, earlier, pen)
+    nudge.add(Role.AREA, step.nudge.cells)
+    return _stage("nudge", nudge, [step.nudge.message], step.nudge.cells), *_reasons(result, pen), last
+
+
+def hint_shapes(result: Result, pen: Pen) -> tuple[Shape, ...]:
+    """What goes on the puzzle itself."""
+    return _summary(result, pen).shapes if result.steps else ()
+
+
+def hint_caption(result: Result, pen: Pen, on_grid: Callable[[Sequence[Shape]], Iterable[Shape]]) -> Caption:
+    """The last step's words, and panels for its lead-up and its suppositions. `on_grid` adds the puzzle to shapes."""
+    if not result.steps:
+        return Caption()
+    step, key = result.steps[-1], _key(_summary(result, pen))
+    if result.request.nudge:
+        return Caption(tuple(step.nudge.message for step in result.steps), key)
+    reasons = list(_reasons(result, pen))
+    if _fits_on_puzzle(step):
+        reasons.pop()
+    paragraphs = [" ".join(step.chain) + f" {step.answer}" if step.chain and _fits_on_puzzle(step) else step.message]
+    if step.lead_up:
+        paragraphs.append("It rests on the deductions below.")
+    if len(reasons) > MAX_PANELS:
+        paragraphs.append(f"Only the last {MAX_PANELS} of their {len(reasons)} pictures fit here; the text has all.")
+    reasons = reasons[-MAX_PANELS:]
+    meanings = {meaning: sample for each in (key, *(r.caption.key for r in reasons)) for sample, meaning in each}
+    return Caption(
+        tuple(paragraphs),
+        tuple((sample, meaning) for meaning, sample in meanings.items()),
+        tuple(_panel(result.puzzle, stage, on_grid(stage.shapes)) for stage in reasons),
     )
+
+
+def _summary(result: Result, pen: Pen) -> Drawing:
+    """The values to write, and the last step's reason unless that would put a false value on the puzzle."""
+    *earlier, step = result.steps
+    if result.request.nudge:
+        drawing = Drawing(result.puzzle)
+        drawing.add(Role.AREA, [cell for each in result.steps for cell in each.nudge.cells])
+        return drawing
+    drawing = _after(result.puzzle, [*earlier, *step.lead_up], pen)
+    if _fits_on_puzzle(step):
+        _sketch(drawing, step.sketches[0])
+    else:
+        drawing.name(label for label in step.sketches[-1].labels if label[1] in step.stated)
+    _conclude(drawing, step, pen)
+    if step.rule == "mistake":
+        drawing.key["the mistake"] = (MISTAKE.circle(SAMPLE, 0.42, 0.09),)
+    return drawing
+
+
+def _reasons(result: Result, pen: Pen) -> Iterator[Stage]:
+    *earlier, step = result.steps
+    for index, part in enumerate((*step.lead_up, step)):
+        for sketch in part.sketches:
+            drawing = _after(result.puzzle, [*earlier, *step.lead_up[:index]], pen)
+            _sketch(drawing, sketch)
+            words = list(sketch.sentences) if _supposes(sketch) else [" ".join(sketch.sentences)]
+            if part is not step and sketch is part.sketches[-1]:
+                words.append(part.answer)
+                if not _supposes(sketch):
+                    _conclude(drawing, part, pen)
+            cells = {cell for detail in sketch.details for cell in detail.cells} | {cell for _, cell in sketch.labels}
+            yield _stage("why", drawing, words, sorted(cells.union(part.stated)))
+
+
+def _fits_on_puzzle(step: Step) -> bool:
+    return len(step.sketches) == 1 and not _supposes(step.sketches[0])
+
+
+def _supposes(sketch: Sketch) -> bool:
+    return any(detail.role is Role.SUPPOSED for detail in sketch.details)
+
+
+def _sketch(drawing: Drawing, sketch: Sketch) -> None:
+    for detail in sketch.details:
+        drawing.add(*detail)
+    drawing.name(sketch.labels)
+
+
+def _conclude(drawing: Drawing, step: Step, pen: Pen) -> None:
+    drawing.write({cell: value for cell, value in _values([step]).items() if cell in step.stated}, pen)
+    drawing.conclude(step.stated, _own_exclusions(step), pen)
+
+
+def _own_exclusions(step: Step) -> Sequence[tuple[int, int, int]]:
+    return step.excluded[sum(len(part.excluded) for part in step.lead_up) :]
+
+
+def _after(puzzle: Puzzle, steps: Iterable[Step], pen: Pen) -> Drawing:
+    drawing = Drawing(puzzle)
+    drawing.write(_values(steps), pen)
+    return drawing
+
+
+def _values(steps: Iterable[Step]) -> dict[Cell, int]:
+    """A mistake has a cell and no value."""
+    return {cell: value for step in steps for cell, value in zip(step.cells, step.values, strict=False)}
+
+
+def _key(drawing: Drawing) -> tuple[tuple[tuple[Shape, ...], str], ...]:
+    return tuple((sample, meaning) for meaning, sample in drawing.key.items())
+
+
+def _stage(
+    name: Literal["nudge", "why", "answer"], drawing: Drawing, words: Iterable[str], focus: Iterable[Cell]
+) -> Stage:
+    return Stage(name, Caption(tuple(words), _key(drawing)), drawing.shapes, tuple(focus))
+
+
+def _panel(puzzle: Puzzle, stage: Stage, shapes: Iterable[Shape]) -> Panel:
+    """A stage's cells with those around them, and the numbers of their rows and columns."""
+    rows, cols = (
+        range(max(0, min(lines) - 1), min(size, max(lines) + 2))
+        for lines, size in zip(zip(*stage.focus, strict=True), (puzzle.rows, puzzle.cols), strict=True)
+    )
+    origin = cols.start - RULER, rows.start - RULER
+    inside = cropped(shapes, (cols.start, rows.start), (cols.stop, rows.stop), origin)
+    middles = [(r, (RULER / 2 - 0.05, r + 0.5 - origin[1])) for r in rows]
+    middles += [(c, (c + 0.5 - origin[0], RULER / 2)) for c in cols]
+    rulers = [Label(str(line + 1), middle, 0.22, PENCIL.colour, "ruler") for line, middle in middles]
+    return Panel((*inside, *rulers), len(rows) + 1, len(cols) + 1, stage.caption.paragraphs)

@@ -71,17 +71,23 @@ def note_shapes(doubts: Iterable[Note], repairs: Iterable[Note], ringed: Iterabl
 
 
 def clean_shapes(result: Result) -> list[Shape]:
-    """The result on our own drawing of the puzzle, with fills under the lines and clues."""
-    added = list(result_shapes(result))
-    fills = [shape for shape in added if isinstance(shape, Stroke) and shape.opacity < 1]
-    return [*fills, *grid_shapes(result.puzzle), *(s for s in added if isinstance(s, Label) or s.opacity == 1)]
+    """The result on our own drawing of the puzzle."""
+    return _on_grid(result.puzzle, list(result_shapes(result)))
 
 
 def caption_of(result: Result) -> Caption:
-    """The words and the key that go under a result's drawing."""
+    """The words, the further drawings and the key that go under a result's drawing."""
     if result.request.command != "hint":
         return Caption()
-    return hint_caption(result, SECOND_ANSWER if result.place and result.place.blue else ANSWER)
+    pen = SECOND_ANSWER if result.place and result.place.blue else ANSWER
+    marks = list(answer_shapes(result.puzzle, result.marks or (), PENCIL, dots=True))
+    return hint_caption(result, pen, lambda shapes: _on_grid(result.puzzle, [*marks, *shapes]))
+
+
+def _on_grid(puzzle: Puzzle, added: list[Shape]) -> list[Shape]:
+    """Fills go under the lines and clues."""
+    fills = [shape for shape in added if isinstance(shape, Stroke) and shape.opacity < 1]
+    return [*fills, *grid_shapes(puzzle), *(s for s in added if isinstance(s, Label) or s.opacity == 1)]
 
 
 def _cells(notes: Iterable[Note]) -> list[Cell]:

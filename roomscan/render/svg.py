@@ -42,16 +42,16 @@ def _caption(caption: Caption, width: float) -> tuple[str, float]:
     """A caption's elements, with the first line's middle at the origin, and its height in cells."""
     size = max(SMALLEST_FONT, width / LETTERS_A_LINE / LETTER_WIDTH)
     letter, line = size * LETTER_WIDTH, size * LINE_HEIGHT
-    texts, samples = lay_out(caption, max(1, int(width / letter)))
+    layout = lay_out(caption, max(1, int(width / letter)))
     elements = [
         f'<text x="{_n(left * letter)}" y="{_n(number * line + size / 3)}" font-size="{_n(size)}"'
         f' text-anchor="start">{escape(text)}</text>'
-        for left, number, text in texts
+        for left, number, text in layout.texts
     ]
-    for (left, number), (shapes, _) in zip(samples, caption.key, strict=True):
-        place = f"translate({_n(left * letter)} {_n((number - 0.45) * line)}) scale({0.9 * line:.3f})"
-        elements.append(f'<g transform="{place}">{svg_elements(shapes)}</g>')
-    return "\n".join(elements), (texts[-1][1] + 1) * line
+    for left, top, cell, panel in layout.figures:
+        place = f"translate({_n(left * letter)} {_n(top * line)}) scale({cell * line:.3f})"
+        elements.append(f'<g transform="{place}">{svg_elements(panel.shapes)}</g>')
+    return "\n".join(elements), layout.lines * line
 
 
 def _element(shape: Shape) -> str:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from roomscan.render.check import check_lines
-from roomscan.render.hint import hint_lines, placed_by_steps
+from roomscan.render.hint import placed_by_steps
+from roomscan.render.hint_text import hint_lines
 from roomscan.render.view import View, view_of
 from roomscan.result import Result
 from roomscan.transcript import Transcript

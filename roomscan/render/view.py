@@ -23,9 +23,10 @@ def view_of(result: Result) -> View:
     told = request.command == "solve" or (request.reveal and result.verdict is not None)
     # An empty cell is plain to see, but to point at one that should be shaded gives it away.
     missing_is_secret = GENRES[result.genre].shading and not told
+    hinted_mistakes = () if request.nudge else result.mistakes[:1]
     return View(
         solution=result.solution if told else None,
         settled=result.settled if told else None,
-        mistakes=result.mistakes[:1] if request.command == "hint" else result.mistakes,
+        mistakes=hinted_mistakes if request.command == "hint" else result.mistakes,
         missing=() if missing_is_secret else result.missing,
     )

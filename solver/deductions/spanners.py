@@ -24,7 +24,7 @@ def spanner(position: Position) -> Iterator[Deduction]:
         if run.open.bit_count() == 1:
             (cell,) = members(run.open)
             why = (
-                f"A white run may not cross two borders. {label(cell)} is the last open cell in this line, which does."
+                f"A line across two borders needs a black cell, and {label(cell)} is the last open cell of this one."
             )
             yield Deduction(SPANNER, why, run.cells, resting_on(run.cells), {cell: BLACK}, (), [_line(run)])
 
@@ -78,17 +78,17 @@ def either_way(position: Position) -> Iterator[Deduction]:
             clauses, premises, shown = [], resting_on(cells), list(signs)
             for choice in choices:
                 if shades.beside(1 << choice) >> white & 1:
-                    clauses.append(f"a black {label(choice)} would touch it")
+                    clauses.append(f"touch {label(choice)}")
                 elif _filled(shades, choice) >> white & 1:
-                    clauses.append(f"a black {label(choice)} would overfill its room")
+                    clauses.append(f"overfill its room with {label(choice)}")
                     premises |= resting_on(position.blacks(shades.room_of[choice].cells))
                     shown.append(Sign(Role.AREA, shades.room_of[choice].cells))
                 else:
-                    clauses.append(f"a black {label(choice)} would split the white area with it")
+                    clauses.append(f"split the white area with {label(choice)}")
                     wall = shades.wall(1 << choice | 1 << white)
                     premises |= resting_on(wall)
                     shown.append(Sign(Role.WALL, wall))
-            why = f"{opening} If {label(white)} were black, {listed(clauses)}."
+            why = f"{opening} A black cell at {label(white)} would {listed(clauses, 'or')}."
             yield Deduction(EITHER_WAY, why, cells, premises, {white: WHITE}, (), shown, 1.5 * (len(choices) - 2))
 
 

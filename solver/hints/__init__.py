@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from solver.budget import Budget
-from solver.deductions import Deduction, Position
+from solver.deductions import Deduction, Position, Role
 from solver.hints.choice import next_move
 from solver.hints.grading import GRADES, difficulty
 from solver.hints.ladder import ladder, position_after
 from solver.hints.step import Detail, Nudge, Sketch, Step
-from solver.hints.telling import take_step, the_rest
+from solver.hints.telling import take_step, the_rest, where
 from solver.masks import CAN_WHITE
 from solver.model import Grid, Puzzle
 from solver.solving import DEFAULT_TIMEOUT, check_shape
 
-__all__ = ["GRADES", "Detail", "Nudge", "Sketch", "Step", "difficulty", "steps"]
+__all__ = ["GRADES", "Detail", "Nudge", "Role", "Sketch", "Step", "difficulty", "steps", "where"]
 
 
 def steps(puzzle: Puzzle, marks: Grid | None = None, timeout: float = DEFAULT_TIMEOUT) -> Iterator[Step]:

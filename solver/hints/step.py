@@ -54,6 +54,7 @@ class Step:
     answer: str = ""
     chain: tuple[str, ...] = ()
     labels: tuple[tuple[str, Cell], ...] = ()  # the letters in its words; each deduction starts again at A
+    stated: tuple[Cell, ...] = ()  # the cells that `answer` speaks of
     nudge: Nudge = Nudge((), "")
     lead_up: tuple[Step, ...] = ()
     sketches: tuple[Sketch, ...] = ()  # `why` in full, without the lead-up

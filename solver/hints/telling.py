@@ -63,6 +63,7 @@ def the_rest(position: Position) -> Step:
         technique="at a glance",
         why=why,
         answer=answer,
+        stated=cells,
         nudge=Nudge(cells, f"Look at the blank cells in {where(cells)}."),
         sketches=(Sketch((why,), (Detail(Role.AREA, cells),)),),
     )
@@ -156,6 +157,7 @@ def _told(position: Position, deduction: Deduction) -> Step:
         answer=lettered,
         chain=() if why == " ".join(chain) else chain,
         labels=tuple((letter, divmod(cell, cols)) for letter, cell in letters.given.items()),
+        stated=_cells(dict.fromkeys([*stated, *(cell for cell, _ in excluded)]), cols),
         nudge=Nudge(area, f"Look at {where(area)}. Technique: {deduction.pattern.title}."),
         sketches=tuple(sketches),
     )

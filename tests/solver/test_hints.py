@@ -73,7 +73,8 @@ def test_the_next_step(rule, genre, rooms, clues, marks, result):
 def test_a_message_gives_each_reason():
     step = next(steps(draw("ripple", "aaab", "3..1")))
     assert step.message == (
-        "A takes a number from 1 to 3, but its room already has 3; the 1 at B is too near to repeat. So A is 2."
+        "A takes a number from 1 to 3, but its room already has 3, and the 1 at B is too near to repeat."
+        " So A (row 1, column 3) is 2."
     )
     assert step.labels == (("A", (0, 2)), ("B", (0, 3)))
     assert step.because == ((0, 0), (0, 3))

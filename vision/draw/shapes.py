@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 Colour = tuple[int, int, int]  # red, green, blue
 Point = tuple[float, float]
@@ -35,11 +36,43 @@ Shape = Stroke | Label
 
 
 @dataclass(frozen=True)
+class Panel:
+    """A further drawing of `rows` by `cols` cells, with its words."""
+
+    shapes: tuple[Shape, ...]
+    rows: int
+    cols: int
+    paragraphs: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Caption:
-    """Words that go under a drawing, and a key: for each entry, the shapes of one sample cell and their meaning."""
+    """What goes under a drawing. Each entry of the key has the shapes of one sample cell, and their meaning."""
 
     paragraphs: tuple[str, ...] = ()
     key: tuple[tuple[tuple[Shape, ...], str], ...] = ()
+    panels: tuple[Panel, ...] = ()
 
     def __bool__(self) -> bool:
-        return bool(self.paragraphs or self.key)
+        return bool(self.paragraphs or self.key or self.panels)
+
+
+def cropped(shapes: Iterable[Shape], start: Point, end: Point, origin: Point) -> Iterator[Shape]:
+    """What lies in the box from `start` to `end`, with `origin` moved to (0, 0). Only upright edges are cut true."""
+    (left, top), (right, bottom) = start, end
+
+    def moved(point: Point) -> Point:
+        return min(max(point[0], left), right) - origin[0], min(max(point[1], top), bottom) - origin[1]
+
+    for shape in shapes:
+        xs, ys = zip(*((shape.middle,) if isinstance(shape, Label) else shape.points), strict=True)
+        if _overlaps(min(xs), max(xs), left, right) and _overlaps(min(ys), max(ys), top, bottom):
+            if isinstance(shape, Label):
+                yield replace(shape, middle=moved(shape.middle))
+            else:
+                yield replace(shape, points=tuple(map(moved, shape.points)))
+
+
+def _overlaps(low: float, high: float, start: float, end: float) -> bool:
+    """A line along the box's edge is in it; a shape that only ends there is not."""
+    return start <= low <= end if low == high else low < end and start < high

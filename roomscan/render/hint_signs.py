@@ -1,0 +1,208 @@
+"""The signs of an explanation as shapes, with a key to those that were used."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+
+from roomscan.render.pens import INK, MISTAKE, PAPER, PENCIL, Pen, value_shapes
+from solver import Puzzle
+from solver.deductions import Role
+from solver.genres import GENRES
+from solver.model import BLACK, WHITE, Cell
+from vision.draw.shapes import Label, Point, Shape
+
+AREA = Pen("reason", (255, 200, 0))
+RIVAL = Pen("rival", (0, 190, 220))
+RUN = {BLACK: Pen("run", (0, 170, 70)), WHITE: Pen("run", (255, 70, 160))}  # by the value that it needs
+WALL = Pen("wall", MISTAKE.colour)
+BROKEN = Pen("broken", MISTAKE.colour)
+EXCLUDED = Pen("excluded", MISTAKE.colour)
+OPTION = Pen("option", (0, 120, 60))
+SUPPOSED = Pen("supposed", (120, 40, 220))
+FORCED = Pen("forced", (232, 104, 0))
+LETTER = Pen("letter", INK.colour)
+
+TINT = 0.3  # opacity
+NOTE, NOTE_DOWN = 0.22, 0.8  # cells: the height of small digits, and how far down their cell they stand
+BADGE, BADGE_AT = 0.25, (0.79, 0.23)  # cells: a letter's height, and its place, clear of most printed clues
+SAMPLE = (0, 0)
+
+
+class Drawing:
+    """Shapes in layers, so that no tint hides a line and nothing hides a letter."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle, self.genre = puzzle, GENRES[puzzle.genre]
+        self.key: dict[str, tuple[Shape, ...]] = {}
+        self._one_cell = Puzzle(puzzle.genre, [[0]], [[None]])
+        self._tints: dict[Cell, Pen] = {}
+        self._values: list[Shape] = []
+        self._lines: list[Shape] = []
+        self._notes: dict[Cell, dict[int, Pen]] = {}
+        self._letters: dict[Cell, str] = {}
+        self._filled: set[Cell] = set()  # a tint would change their colour
+
+    @property
+    def shapes(self) -> tuple[Shape, ...]:
+        tints = [pen.square(cell, 0, opacity=TINT) for cell, pen in self._tints.items() if cell not in self._filled]
+        notes = [shape for cell, digits in self._notes.items() for shape in _notes(cell, digits)]
+        letters = [shape for cell, letter in self._letters.items() for shape in _badge(cell, letter)]
+        return tuple(dict.fromkeys([*tints, *self._values, *self._lines, *notes, *letters]))
+
+    def write(self, values: dict[Cell, int], pen: Pen) -> None:
+        """Values that are settled."""
+        for cell, value in values.items():
+            self._put(cell, value, pen)
+        for value in sorted(set(values.values())) if self.genre.shading else ():
+            self._explain(self.genre.word(value), self._sample(value, pen))
+
+    def conclude(self, cells: Sequence[Cell], excluded: Iterable[tuple[int, int, int]], pen: Pen) -> None:
+        """Frame the cells that a deduction settles, and strike out what it rules out."""
+        self._lines += [pen.square(cell, 0.07, 0.06) for cell in cells]
+        for row, col, number in excluded:
+            self._note([(row, col)], number, EXCLUDED, "ruled out")
+        if cells:
+            self._explain("what follows", [pen.square(SAMPLE, 0.07, 0.08)])
+
+    def name(self, labels: Iterable[tuple[str, Cell]]) -> None:
+        self._letters |= {cell: letter for letter, cell in labels}
+
+    def add(self, role: Role, cells: Sequence[Cell], value: int = 0) -> None:
+        symbol = self.genre.symbol
+        match role:
+            case Role.AREA:
+                self._tint(cells, AREA, "where to look")
+            case Role.RIVAL:
+                self._tint(cells, RIVAL, "also in play")
+            case Role.KNOWN:
+                self._plain(cells, PENCIL, f"{symbol.zero}: {self.genre.deductions.plainly}")
+            case Role.IMPLIED:
+                self._plain(cells, FORCED, f"then {symbol.zero}: {self.genre.deductions.plainly}")
+            case Role.RUN:
+                self._lines.append(RUN[value].line([_middle(min(cells)), _middle(max(cells))], 0.2, 0.45))
+                needed = symbol.noun if value == BLACK else f"{symbol.zero} cell"
+                self._explain(f"a line that needs a {needed}", [RUN[value].line([(0.1, 0.5), (0.9, 0.5)], 0.25, 0.45)])
+            case Role.WALL:
+                self._lines += _wall(self.puzzle, cells)
+                sample = WALL.line([(0.1, 0.9), (0.9, 0.1)], 0.07), WALL.circle(SAMPLE, 0.13)
+                self._explain("a wall that would split the white area", sample)
+            case Role.SIGHT:
+                self._lines += _sight(*cells)
+                self._note(cells[1:], value, EXCLUDED, "ruled out")
+            case Role.OUT:
+                self._note(cells, value, EXCLUDED, "ruled out")
+            case Role.OPTION:
+                self._note(cells, value, OPTION, "still possible")
+            case Role.WAY:
+                self._note(cells, value, OPTION, f"a {symbol.noun} in way 2")
+            case Role.SUPPOSED:
+                self._ghost(cells, value, SUPPOSED, "supposed{}")
+                self._lines += [SUPPOSED.square(cell, 0.07, 0.06) for cell in cells]
+            case Role.FORCED:
+                self._ghost(cells, value, FORCED, "forced{}, in the letters' order")
+            case Role.BROKEN:
+                self._lines += _outline(cells)
+                self._explain("where it breaks", [BROKEN.square(SAMPLE, 0.07, 0.1)])
+
+    def _explain(self, meaning: str, sample: Iterable[Shape]) -> None:
+        self.key.setdefault(meaning, tuple(sample))
+
+    def _sample(self, value: int, pen: Pen) -> Iterator[Shape]:
+        return value_shapes(self._one_cell, SAMPLE, value, pen, dots=True)
+
+    def _put(self, cell: Cell, value: int, pen: Pen) -> None:
+        self._values += value_shapes(self.puzzle, cell, value, pen, dots=True)
+        if self.genre.shading and self.genre.symbol.shape == "fill" and value == BLACK:
+            self._filled.add(cell)
+
+    def _tint(self, cells: Iterable[Cell], pen: Pen, meaning: str) -> None:
+        self._tints = dict.fromkeys(cells, pen) | self._tints
+        self._explain(meaning, [pen.square(SAMPLE, 0, opacity=TINT)])
+
+    def _plain(self, cells: Iterable[Cell], pen: Pen, meaning: str) -> None:
+        for cell in cells:
+            self._put(cell, WHITE, pen)
+        self._explain(meaning, self._sample(WHITE, pen))
+
+    def _note(self, cells: Iterable[Cell], number: int, pen: Pen, meaning: str) -> None:
+        for cell in cells:
+            digits = self._notes.setdefault(cell, {})
+            if digits.get(number) != EXCLUDED:
+                digits[number] = pen
+        self._explain(meaning, _digit(2, (0.5, 0.5), 0.5, pen))
+
+    def _ghost(self, cells: Iterable[Cell], value: int, pen: Pen, meaning: str) -> None:
+        is_white = self.genre.shading and value == WHITE
+        for cell in cells:
+            if is_white:
+                self._values.append(pen.circle(cell, 0.3, 0.06))
+            else:
+                self._put(cell, value, pen)
+        meaning = meaning.format(f" to be {self.genre.word(value)}" if self.genre.shading else "")
+        sample = [pen.circle(SAMPLE, 0.3, 0.08)] if is_white else self._sample(value if self.genre.shading else 2, pen)
+        self._explain(meaning, sample)
+
+
+def _middle(cell: Cell) -> Point:
+    return cell[1] + 0.5, cell[0] + 0.5
+
+
+def _wall(puzzle: Puzzle, cells: Sequence[Cell]) -> Iterator[Shape]:
+    """Join the cells that touch at a corner, and take each to the frame or a blocked cell that it touches."""
+    for a, b in combinations(cells, 2):
+        if abs(a[0] - b[0]) == abs(a[1] - b[1]) == 1:
+            yield WALL.line([_middle(min(a, b)), _middle(max(a, b))], 0.05)
+    for row, col in cells:
+        yield WALL.circle((row, col), 0.08)
+        for down, across in ((-1, 0), (0, -1), (0, 1), (1, 0)):
+            r, c = row + down, col + across
+            if not (0 <= r < puzzle.rows and 0 <= c < puzzle.cols) or puzzle.rooms[r][c] is None:
+                yield WALL.line([_middle((row, col)), (col + 0.5 + across / 2, row + 0.5 + down / 2)], 0.05)
+
+
+def _sight(source: Cell, target: Cell) -> Iterator[Shape]:
+    """A ring round a number, and an arrow from there to a cell that it is ruled out of."""
+    (x0, y0), (x1, y1) = _middle(source), _middle(target)
+    length = math.hypot(x1 - x0, y1 - y0)
+    dx, dy = (x1 - x0) / length, (y1 - y0) / length
+    x, y = x1 - 0.3 * dx, y1 - 0.3 * dy
+    yield EXCLUDED.circle(source, 0.38, 0.03)
+    yield EXCLUDED.line([(x0 + 0.38 * dx, y0 + 0.38 * dy), (x, y)], 0.03, 0.7)
+    back = [(x - 0.14 * dx + side * dy, y - 0.14 * dy - side * dx) for side in (-0.08, 0.08)]
+    yield EXCLUDED.line([back[0], (x, y), back[1]], 0)
+
+
+def _outline(cells: Sequence[Cell]) -> Iterator[Shape]:
+    inside = set(cells)
+    for r, c in cells:
+        sides = {
+            (r - 1, c): ((c, r), (c + 1, r)),
+            (r + 1, c): ((c, r + 1), (c + 1, r + 1)),
+            (r, c - 1): ((c, r), (c, r + 1)),
+            (r, c + 1): ((c + 1, r), (c + 1, r + 1)),
+        }
+        yield from (BROKEN.line(side, 0.06) for other, side in sides.items() if other not in inside)
+
+
+def _notes(cell: Cell, digits: dict[int, Pen]) -> Iterator[Shape]:
+    """Small digits in a row along the bottom of a cell."""
+    pitch = min(NOTE * 1.1, 0.86 / len(digits)) if max(digits) < 10 else min(NOTE * 1.8, 0.86 / len(digits))
+    height = min(NOTE, pitch * (1.15 if max(digits) < 10 else 0.6))
+    for index, (number, pen) in enumerate(sorted(digits.items())):
+        across = cell[1] + 0.5 + (index - (len(digits) - 1) / 2) * pitch
+        yield from _digit(number, (across, cell[0] + NOTE_DOWN), height, pen)
+
+
+def _digit(number: int, middle: Point, height: float, pen: Pen) -> Iterator[Shape]:
+    yield Label(str(number), middle, height, pen.colour, pen.role)
+    if pen == EXCLUDED:
+        x, y = middle
+        yield pen.line([(x - 0.45 * height, y + 0.5 * height), (x + 0.45 * height, y - 0.5 * height)], height / 10)
+
+
+def _badge(cell: Cell, letter: str) -> Iterator[Shape]:
+    across, down = cell[1] + BADGE_AT[0], cell[0] + BADGE_AT[1]
+    yield PAPER.circle((down - 0.5, across - 0.5), 0.18)
+    yield Label(letter, (across, down), BADGE / len(letter) ** 0.5, LETTER.colour, LETTER.role)
