@@ -155,10 +155,11 @@ def _last_number(position: Position, cell: int) -> Deduction:
         reasons.append(f"{listed(near)} {'is' if len(near) == 1 else 'are'} too near to repeat")
     if earlier:
         reasons.append(f"an earlier deduction ruled out {listed(earlier)}")
-    if len(room.cells) == 1:
+    largest = room.numbers.bit_count()
+    if largest == 1:
         why = f"{label(cell)} is a room by itself."
     else:
-        size = "1 or 2" if len(room.cells) == 2 else f"a number from 1 to {len(room.cells)}"
+        size = "1 or 2" if largest == 2 else f"a number from 1 to {largest}"
         why = f"{label(cell)} takes {size}, but {', and '.join(reasons)}."
     effort = SIGHT_EFFORT * (len(near) + 2 * max(0, len(used) - 1))
     return Deduction(TOO_NEAR if near else LAST_NUMBER, why, room.cells, premises, {cell: number}, (), signs, effort)

@@ -23,9 +23,7 @@ def spanner(position: Position) -> Iterator[Deduction]:
     for run in position.view(Shades).runs:
         if run.open.bit_count() == 1:
             (cell,) = members(run.open)
-            why = (
-                f"A line across two borders needs a black cell, and {label(cell)} is the last open cell of this one."
-            )
+            why = f"A line across two borders needs a black cell, and {label(cell)} is the last open cell of this one."
             yield Deduction(SPANNER, why, run.cells, resting_on(run.cells), {cell: BLACK}, (), [_line(run)])
 
 

@@ -13,7 +13,7 @@ from solver.hints.step import Detail, Nudge, Sketch, Step
 from solver.hints.telling import take_step, the_rest, where
 from solver.masks import CAN_WHITE
 from solver.model import Grid, Puzzle
-from solver.solving import DEFAULT_TIMEOUT, check_shape
+from solver.solving import DEFAULT_TIMEOUT, best_setting, check_shape
 
 __all__ = ["GRADES", "Detail", "Nudge", "Role", "Sketch", "Step", "difficulty", "steps", "where"]
 
@@ -25,7 +25,9 @@ def steps(puzzle: Puzzle, marks: Grid | None = None, timeout: float = DEFAULT_TI
     """
     if marks is not None:
         check_shape(puzzle, marks)
-    position = position_after(puzzle, marks, Budget(timeout))
+    budget = Budget(timeout)
+    puzzle = best_setting(puzzle, budget)
+    position = position_after(puzzle, marks, budget)
     if position is None:
         return
     techniques, last = ladder(puzzle), None

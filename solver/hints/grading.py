@@ -8,7 +8,7 @@ from solver.budget import Budget
 from solver.genres import GENRES
 from solver.hints.ladder import first_position, ladder
 from solver.model import Grid, Puzzle
-from solver.solving import DEFAULT_TIMEOUT, solve
+from solver.solving import DEFAULT_TIMEOUT, best_setting, solve
 
 GRADES = {1: "easy", 2: "medium", 3: "hard", 4: "expert"}
 ROUTINE = 1.0  # the effort of a deduction that is no work at all
@@ -29,7 +29,7 @@ def difficulty(puzzle: Puzzle, timeout: float = DEFAULT_TIMEOUT, solution: Grid 
         solution = outcome.solution
     limits = GENRES[puzzle.genre].deductions.grade_limits
     try:
-        total = work(puzzle, solution, budget, enough=limits[-1])
+        total = work(best_setting(puzzle, budget), solution, budget, enough=limits[-1])
     except TimeoutError:
         return None
     return GRADES[1 + sum(total >= limit for limit in limits)]

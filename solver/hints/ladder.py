@@ -48,7 +48,7 @@ def _position(puzzle: Puzzle, entries: list[tuple[int, int]], solution: list[int
     genre = GENRES[puzzle.genre]
     state, repertoire = genre.state(puzzle), genre.deductions
     if repertoire.implied:
-        state = State(puzzle, state.options, [*repertoire.implied(puzzle), *state.constraints])
+        state = State(puzzle, state.options, [*repertoire.implied(puzzle), *state.constraints], state.unfilled)
     position = Position(state, genre, repertoire.glance, budget)
     position.note_solution(solution)
     for cell, value in entries:

@@ -45,7 +45,7 @@ def test_a_pdf_is_read_a_page_at_a_time(client):
 @pytest.mark.parametrize("job", ["hint", "check"])
 def test_hint_and_check_hold_no_solution(client, job):
     [puzzle] = client.post(f"/api/{job}", json=typed("ripple")).json()["puzzles"]
-    digits = [shape for shape in puzzle["board"] if "text" in shape]
+    digits = [shape for shape in puzzle["board"] if shape.get("text", "").isdigit()]
     placed = sum(len(step["cells"]) for step in puzzle.get("steps", []))
     assert (puzzle["solution"], puzzle["settled"]) == (None, None)
     assert len(digits) == len(cells(puzzle["clues"], bool)) + placed
