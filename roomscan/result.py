@@ -35,7 +35,7 @@ class Place:
     page: Page
     mesh: Mesh
     blue: bool  # the print or the pen is, so the answer is drawn in another colour
-    written: tuple[Cell, ...]  # cells with a handwritten digit, over which an answer needs a backing
+    written: dict[Cell, int | None] = field(hash=False)  # the digits filled in already; None for an unclear one
 
 
 @dataclass(frozen=True)

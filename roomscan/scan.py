@@ -12,10 +12,11 @@ from roomscan.deadline import Deadline
 from roomscan.errors import InputError, UsageError
 from roomscan.jobs.run import run_job
 from roomscan.recognise.doubts import list_doubts, list_repairs
-from roomscan.recognise.marks import read_marks
+from roomscan.recognise.finished import as_finished
+from roomscan.recognise.marks import read_marks, written_digits
 from roomscan.recognise.matching import match_given
 from roomscan.recognise.screening import NOT_THE_GIVEN, refuse_on_sight, refuse_unsolved
-from roomscan.recognise.search import recognise
+from roomscan.recognise.ways import recognise_any_way
 from roomscan.render.picture import render
 from roomscan.report import Report
 from roomscan.request import Request
@@ -25,7 +26,6 @@ from roomscan.system.files import write_atomically
 from roomscan.transcript import Transcript
 from solver import solve, with_stars
 from vision.arrays import Array
-from vision.cells.glyphs import WRITTEN
 from vision.cells.ink import has_blue_ink
 from vision.draw.overlay import encode
 from vision.grid.lattice import find_grids, snap_to_lines
@@ -86,7 +86,10 @@ def scan_page(page: Page, picture: Array, request: Request, given: tuple[Transcr
     readings = read_grids(picture, _meshes(picture, request), request.ocr)
     if given:
         return Scan(page, picture, _with_given(page, picture, readings, request, given))
-    return Scan(page, picture, [interpret(page, reading, request) for reading in readings])
+    scan = Scan(page, picture, [interpret(page, reading, request) for reading in readings])
+    if request.command == "check" and not scan.results:  # beside a puzzle, a full grid is the publisher's answer
+        return Scan(page, picture, [_checked_if_full(page, sighting, request) for sighting in scan.sightings])
+    return scan
 
 
 def interpret(page: Page, reading: Reading, request: Request) -> Sighting:
@@ -95,7 +98,7 @@ def interpret(page: Page, reading: Reading, request: Request) -> Sighting:
     if screened and (refusal := refuse_on_sight(reading)):
         return _skipped(page, reading, refusal)
     deadline = Deadline.after(request.timeout)
-    found = recognise(reading, request, deadline)
+    reading, found = recognise_any_way(reading, request, deadline)
     if screened and (refusal := refuse_unsolved(reading, found)):
         return _skipped(page, reading, refusal)
     puzzle = found.chosen.puzzle
@@ -109,6 +112,19 @@ def interpret(page: Page, reading: Reading, request: Request) -> Sighting:
         place=_place(page, reading),
     )
     return Sighting(reading, result, found.close_genres)
+
+
+def _checked_if_full(page: Page, sighting: Sighting, request: Request) -> Sighting:
+    """A finished grid whose entries look like its clues is checked by the rules alone."""
+    if not (isinstance(sighting.outcome, Skipped) and sighting.outcome.reason == "answer"):
+        return sighting
+    reading, deadline = sighting.reading, Deadline.after(request.timeout)
+    if (transcript := as_finished(reading, request)) is None:
+        return sighting
+    puzzle = transcript.puzzle
+    outcome = solve(puzzle, deadline.seconds_left, request.engine)
+    result = run_job(puzzle, outcome, read_marks(reading, puzzle), request, deadline, transcript.doubts)
+    return Sighting(reading, replace(result, place=_place(page, reading)))
 
 
 def _meshes(picture: Array, request: Request) -> list[Mesh]:
@@ -142,5 +158,4 @@ def _skipped(page: Page, reading: Reading, refusal: Skipped) -> Sighting:
 
 
 def _place(page: Page, reading: Reading) -> Place:
-    written = tuple((r, c) for r, c in np.argwhere(reading.glyphs.kind.argmax(2) == WRITTEN).tolist())
-    return Place(page, reading.mesh, has_blue_ink(reading.board), written)
+    return Place(page, reading.mesh, has_blue_ink(reading.board), written_digits(reading))

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vision.arrays import Array
 from vision.cells.board import Board, cut_board
 from vision.cells.borders import read_borders
 from vision.cells.glyphs import Glyphs, read_glyphs, reread_filled
-from vision.cells.hand import follow_hand, size_up
-from vision.cells.ink import reclaim_twins, sort_ink
+from vision.cells.roles import Roles, assign_roles
 from vision.grid.frame import Framing, judge_framing
 from vision.mesh import Mesh, undo
 from vision.page.order import reading_order
@@ -24,8 +23,17 @@ class Reading:
     board: Board
     right: Array  # log-odds of a bold edge right of each cell: (rows, cols - 1)
     below: Array  # and below it: (rows - 1, cols)
-    glyphs: Glyphs
+    roles: Roles
     framing: Framing
+
+    @property
+    def glyphs(self) -> Glyphs:
+        return self.roles.glyphs
+
+    @property
+    def others(self) -> list[Reading]:
+        """The same grid with other roles for its ink, where the picture leaves those open."""
+        return [replace(self, roles=roles) for roles in self.roles.others]
 
 
 def read_grids(picture: Array, meshes: list[Mesh], ocr: str = "builtin") -> list[Reading]:
@@ -49,10 +57,8 @@ def read_grid(picture: Array, mesh: Mesh, ocr: str = "builtin") -> Reading:
 
 def _reading(picture: Array, mesh: Mesh, board: Board, glyphs: Glyphs, ocr: str) -> Reading:
     glyphs = reread_filled(board, glyphs)
-    for step in (sort_ink, reclaim_twins, size_up, follow_hand):
-        glyphs = step(board, glyphs)
     if ocr == "tesseract":
         from vision.cells.ocr import reread_clues
 
         glyphs = reread_clues(board, glyphs)
-    return Reading(mesh, board, *read_borders(board), glyphs, judge_framing(picture, mesh))
+    return Reading(mesh, board, *read_borders(board), assign_roles(board, glyphs), judge_framing(picture, mesh))

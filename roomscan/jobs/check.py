@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from roomscan.notes import Note
-from roomscan.result import Result, Verdict
+from roomscan.result import Notation, Result, Verdict
 from roomscan.transcript import Transcript
 from solver import Puzzle, nearest, violations
 from solver.genres import GENRES
@@ -14,6 +16,11 @@ from solver.model import BLACK, WHITE, Cell, Grid, name_cell
 ACCUSE = 0.999  # how sure it must be that a cell holds something wrong before it is called a mistake
 LET_PASS = 0.75  # how sure that a cell holds what it seems to, when that is right: most marks are
 LEFT_BLANK = 0.9  # how sure that a cell which needs a mark has none
+WORTH_OFFERING, MOST_OPTIONS = 0.0005, 4  # the least chance of another reading of an unclear mark, and how many
+MOST_EXPLAINED = 12  # mistakes; with more, a rule is named only where it is broken in the mistake's own cell
+# Doubts of these kinds leave the whole answer in question, so that no one is accused.
+UNSAFE = {"match": "this may not be the given puzzle", "notation": "it is not known which marks mean black"}
+MISREAD = "the print may be misread; give a clean picture of the puzzle too"
 
 
 @dataclass(frozen=True)
@@ -23,11 +30,22 @@ class Marks:
     grid: Grid
     chances: dict[Cell, dict[int | None, float]] = field(default_factory=dict)
     other_prints: tuple[Puzzle, ...] = ()  # close readings of the puzzle under the marks
+    notation: Notation | None = None
+    doubts: tuple[Note, ...] = ()  # about the notation, and about ink that was not understood
 
     def chance(self, cell: Cell, *values: int | None) -> float:
         """How likely it is that the cell holds one of `values`."""
-        chances = self.chances.get(cell, {self.grid[cell[0]][cell[1]]: 1.0})
+        chances = self._chances(cell)
         return sum(chances.get(value, 0.0) for value in set(values))
+
+    def options(self, cell: Cell) -> tuple[int | None, ...]:
+        """What the cell may hold, likeliest first."""
+        chances = self._chances(cell)
+        ranked = sorted(chances, key=lambda value: -chances[value])[:MOST_OPTIONS]
+        return tuple(value for place, value in enumerate(ranked) if place < 2 or chances[value] >= WORTH_OFFERING)
+
+    def _chances(self, cell: Cell) -> dict[int | None, float]:
+        return self.chances.get(cell, {self.grid[cell[0]][cell[1]]: 1.0})
 
 
 def typed_marks(transcript: Transcript) -> Marks:
@@ -39,63 +57,103 @@ def typed_marks(transcript: Transcript) -> Marks:
 
 def judge(result: Result, marks: Marks, timeout: float) -> Result:
     """The result with its marks, mistakes and verdict. Without a solution there is no verdict."""
-    puzzle, shading = result.puzzle, GENRES[result.genre].shading
-    solution = result.solution
-    proved = True
+    puzzle, solution, proved = result.puzzle, result.solution, True
     if result.status == "multiple":
         closest = _nearest(result, marks.grid, timeout)
         solution, proved = closest or solution, closest is not None
-    result = replace(result, marks=marks.grid, solution=solution)
+    result = replace(result, marks=marks.grid, solution=solution, notation=marks.notation)
     if solution is None or result.status == "timeout":
         return result
     if not proved:  # a mark that differs from just any solution may still be right
         return replace(result, status="timeout")
-    mistakes, unclear, missing, finished = [], [], [], True
-    for cell in sorted(GENRES[result.genre].cells_to_fill(puzzle)):
+    wrong, blank, unclear = _compare(puzzle, solution, marks)
+    doubts = [*result.doubts, *marks.doubts]
+    in_question = {cell for doubt in doubts if doubt.kind in ("mark", "ink") for cell in doubt.cells}
+    doubts += [_unclear(cell, marks, puzzle) for cell in unclear if cell not in in_question]
+    in_question.update(unclear)
+    mistakes = [cell for cell in wrong if cell not in in_question]
+    if mistakes and (reason := _why_not_accuse(puzzle, marks, doubts)):
+        options = marks.options(mistakes[0]) if len(mistakes) == 1 else ()
+        subject = "the mark at" if len(mistakes) == 1 else f"{len(mistakes)} marks, from"
+        verb = " was" if len(mistakes) == 1 else ", were"
+        message = f"{subject} {name_cell(mistakes[0])}{verb} not judged, as {reason}"
+        doubts.append(Note(tuple(mistakes), message, "mark", options))
+        mistakes = []
+    verdict: Verdict = "mistakes" if mistakes else "unfinished" if wrong or blank else "correct"
+    return replace(
+        result,
+        mistakes=tuple(mistakes),
+        broken=tuple(_broken(puzzle, solution, without(marks.grid, in_question), mistakes)),
+        verdict=verdict,
+        missing=tuple(cell for cell in blank if cell not in in_question),
+        doubts=tuple(doubts),
+    )
+
+
+def without(grid: Grid, cells: Iterable[Cell]) -> Grid:
+    return _with(grid, dict.fromkeys(cells))
+
+
+def _with(grid: Grid, values: dict[Cell, int | None]) -> Grid:
+    return tuple(tuple(values.get((r, c), mark) for c, mark in enumerate(row)) for r, row in enumerate(grid))
+
+
+def _compare(puzzle: Puzzle, solution: Grid, marks: Marks) -> tuple[list[Cell], list[Cell], list[Cell]]:
+    """The cells that seem wrong, those that seem to lack their mark, and those of all that are not clear enough."""
+    shading = GENRES[puzzle.genre].shading
+    wrong, blank, unclear = [], [], []
+    for cell in sorted(GENRES[puzzle.genre].cells_to_fill(puzzle)):
         mark, due = marks.grid[cell[0]][cell[1]], solution[cell[0]][cell[1]]
         optional = due == WHITE if shading else isinstance(puzzle.clue_cells.get(cell), int)
         if mark == due or (mark is None and optional):
             clear = marks.chance(cell, due, None if optional else due) >= LET_PASS
         elif mark is None:
-            finished, clear = False, marks.chance(cell, None) >= LEFT_BLANK
-            if clear:
-                missing.append(cell)
+            blank.append(cell)
+            clear = marks.chance(cell, None) >= LEFT_BLANK
         else:
-            finished, clear = False, 1 - marks.chance(cell, due, None) >= ACCUSE
-            if clear:
-                mistakes.append(cell)
+            wrong.append(cell)
+            clear = 1 - marks.chance(cell, due, None) >= ACCUSE
         if not clear:
             unclear.append(cell)
-    doubts = [
-        Note((cell,), f"the mark at {name_cell(cell)} is unclear, so it was not judged", "mark") for cell in unclear
-    ]
-    if mistakes and _fits_another_print(puzzle, marks):
-        reason = "was not judged, as the print may be misread; give a clean picture of the puzzle with --puzzle"
-        doubts.append(Note(tuple(mistakes), f"the mark at {name_cell(mistakes[0])} {reason}", "mark"))
-        mistakes = []
-    verdict: Verdict = "mistakes" if mistakes else "correct" if finished else "unfinished"
-    broken = [
-        Note(tuple(violation.cells), violation.message, "rule")
-        for violation in violations(puzzle, without(marks.grid, unclear))
-        if not set(violation.cells).isdisjoint(mistakes)
-    ]
-    return replace(
-        result,
-        mistakes=tuple(mistakes),
-        broken=tuple(broken),
-        verdict=verdict,
-        missing=tuple(missing),
-        doubts=(*result.doubts, *doubts),
-    )
+    return wrong, blank, unclear
 
 
-def _fits_another_print(puzzle: Puzzle, marks: Marks) -> bool:
+def _unclear(cell: Cell, marks: Marks, puzzle: Puzzle) -> Note:
+    options = marks.options(cell)
+    words = " or ".join("nothing" if value is None else GENRES[puzzle.genre].word(value) for value in options[:2])
+    return Note((cell,), f"the mark at {name_cell(cell)} is unclear ({words}), so it was not judged", "mark", options)
+
+
+def _why_not_accuse(puzzle: Puzzle, marks: Marks, doubts: list[Note]) -> str | None:
+    for doubt in doubts:
+        if doubt.kind in UNSAFE:
+            return UNSAFE[doubt.kind]
     broken = len(violations(puzzle, marks.grid)) if marks.other_prints else 0
-    return any(len(violations(other, marks.grid)) < broken for other in marks.other_prints)
+    return MISREAD if any(len(violations(other, marks.grid)) < broken for other in marks.other_prints) else None
 
 
-def without(grid: Grid, cells: list[Cell]) -> Grid:
-    return tuple(tuple(None if (r, c) in cells else mark for c, mark in enumerate(row)) for r, row in enumerate(grid))
+def _broken(puzzle: Puzzle, solution: Grid, grid: Grid, mistakes: list[Cell]) -> Iterator[Note]:
+    """The rules that the mistakes break already.
+
+    A black cell can also break one elsewhere, by cutting off white cells that nobody bothered to mark.
+    """
+    if not mistakes:
+        return
+    plain = [one for one in violations(puzzle, grid) if not set(one.cells).isdisjoint(mistakes)]
+    yield from (Note(one.cells, one.message, "rule") for one in plain)
+    if not GENRES[puzzle.genre].shading or len(mistakes) > MOST_EXPLAINED:
+        return
+    cells = (cell for room in puzzle.room_cells for cell in room)
+    whitened = _with(grid, {(r, c): WHITE for r, c in cells if grid[r][c] is None and solution[r][c] == WHITE})
+    before = violations(puzzle, whitened)
+    causes: dict[int, list[Cell]] = {}
+    for r, c in (cell for cell in mistakes if grid[cell[0]][cell[1]] == BLACK):
+        after = violations(puzzle, _with(whitened, {(r, c): WHITE}))
+        mended = Counter(one.rule for one in before) - Counter(one.rule for one in after)
+        for index, one in enumerate(before):
+            if one.rule in mended and one not in after and (r, c) not in one.cells:
+                causes.setdefault(index, []).append((r, c))
+    yield from (Note((*cause, *before[index].cells), before[index].message, "rule") for index, cause in causes.items())
 
 
 def _nearest(result: Result, marks: Grid, timeout: float) -> Grid | None:

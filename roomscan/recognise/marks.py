@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import numpy as np
 
-from roomscan.jobs.check import Marks
+from roomscan.jobs.check import LET_PASS, Marks
 from roomscan.recognise.habit import without_habit
 from solver import Puzzle
 from solver.genres import GENRES
-from solver.model import BLACK, WHITE
+from solver.model import BLACK, WHITE, Cell
 from vision.arrays import Array
-from vision.cells.glyphs import BLANK, DOTTED, PLAIN, SHADED
-from vision.cells.ink import shaded_share
+from vision.cells.glyphs import BLANK, DOTTED, PLAIN, SHADED, WRITTEN
 from vision.network import log_softmax
 from vision.reading import Reading
 
 # How often people write a number, against one that fits the room. Mild, so that a clear digit always stands.
 OTHER_ROOMS_TAKE, NO_ROOM_TAKES = 0.3, 0.15
 A_PAIR = 0.05  # likewise two digits that make too large a number, which are then a note
-LEAST_SHADED = 0.2  # of a cell; a smaller blot may be a heavy dot or cross
 
 
 def read_marks(reading: Reading, puzzle: Puzzle) -> Marks:
@@ -35,13 +33,16 @@ def read_marks(reading: Reading, puzzle: Puzzle) -> Marks:
     return Marks(tuple(tuple(best.get((r, c)) for c in range(puzzle.cols)) for r in range(puzzle.rows)), chances)
 
 
+def written_digits(reading: Reading) -> dict[Cell, int | None]:
+    """The digit in each cell that someone has filled in; None where it is unclear."""
+    glyphs = reading.glyphs
+    values, clear = glyphs.symbol.argmax(2), glyphs.symbol.max(2) > np.log(LET_PASS)
+    cells = np.argwhere(glyphs.kind.argmax(2) == WRITTEN).tolist()
+    return {(r, c): int(values[r, c]) if clear[r, c] else None for r, c in cells}
+
+
 def _shading_odds(reading: Reading) -> tuple[list[int | None], Array]:
     odds = np.exp(reading.glyphs.shade[..., [PLAIN, DOTTED, SHADED]])
-    shaded = odds.argmax(2) == 2
-    if shaded.any():
-        shares = shaded_share(reading.board, shaded)
-        small = (shares < LEAST_SHADED) & (shares < np.median(shares) / 2)
-        odds[shaded, 1] += small * odds[shaded, 2] * 0.8
     return [None, WHITE, BLACK], odds
 
 

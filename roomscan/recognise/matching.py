@@ -1,8 +1,13 @@
-"""Line a given puzzle up with the grids of a picture."""
+"""Line given puzzles up with the grids of a picture: the best match of puzzle, grid and turn together.
+
+A cost is a log-odds against a match: the sum over the edges and clues that look otherwise in the picture.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 import cv2
 import numpy as np
@@ -11,20 +16,25 @@ from roomscan.notes import Note
 from roomscan.request import Request
 from roomscan.transcript import Transcript
 from solver import Puzzle
+from solver.genres import GENRES
 from vision.arrays import Array
-from vision.cells.glyphs import PRINTED, SHADED, SYMBOLS
+from vision.cells.glyphs import BLANK, PRINTED, SHADED, SYMBOLS
+from vision.cells.roles import Role
 from vision.mesh import TURNS, turn
 from vision.reading import Reading, read_grid
 
-MOST_MISMATCH = 0.15  # share of a given puzzle's edges and clues that may look otherwise in the picture
-FILLED_IN = 0.05  # the mismatch that a filled-in copy is forgiven, where a page shows the puzzle twice
+MOST_EDGE, MOST_CLUE = 4.0, 6.0  # the cost of one that plainly differs
+TURN_COSTS = 0, 2, 2, 2, 6, 6, 6, 6  # the grid is most likely upright as it was read, and seldom mirrored
+WORTH_READING = 25.0  # a turn that costs this much more than the best, before its digits are read, is dropped
+CLOSE = 4.6  # another match within this cost makes the best one doubtful
+FILLED_IN = 20.0  # what a wholly filled-in copy is forgiven, where a page shows the puzzle twice
+# The shares of the edges and of the clues that may plainly differ in a sure match, and in any match.
+SURE_EDGES, SURE_CLUES, MOST_EDGES, MOST_CLUES = 0.07, 0.2, 0.17, 0.6
+SPARE_CLUES = 3  # added to the count of clues for their share, so that one misread clue of few is no mismatch
 
-
-@dataclass(frozen=True)
-class Match:
-    reading: Reading
-    way: int  # how to turn the reading
-    mismatch: float
+DIFFERS = "the picture differs from the given puzzle in several places; check that it is the same"
+TWO_PUZZLES = "the picture fits two of the given puzzles about as well; give only the right one"
+TWO_TURNS = "the given puzzle fits the picture about as well when turned; take it again upright, with the clues legible"
 
 
 @dataclass(frozen=True)
@@ -35,54 +45,122 @@ class Pairing:
     reading: Reading
 
 
+@dataclass(frozen=True)
+class _Match:
+    grid: int
+    given: int
+    way: int
+    cost: float
+    edges: float  # the share that plainly differs
+    clues: float
+
+
 def match_given(
     picture: Array, readings: list[Reading], given: tuple[Transcript, ...], request: Request
 ) -> list[Pairing | None]:
-    """For each grid, the given puzzle that it shows."""
-    found: dict[Reading, Pairing] = {}
-    for one in given:
-        match = best_match([grid for grid in readings if grid not in found], one.puzzle, request.command != "solve")
-        if match is None or (match.mismatch > MOST_MISMATCH and not request.outline):
+    """For each grid, the given puzzle that it shows. A puzzle serves a second grid only if that is answered too."""
+
+    @cache
+    def turned(grid: int, way: int) -> Reading:
+        return read_grid(picture, readings[grid].mesh.turned(way), request.ocr) if way else readings[grid]
+
+    def rank(match: _Match) -> float:
+        return match.cost - (request.reads_marks and FILLED_IN * _answered(readings[match.grid]))
+
+    outlined = request.outline is not None  # a person has said that this is the puzzle
+    puzzles = [one.puzzle for one in given]
+    matches = [match for grid in range(len(readings)) for match in _matches(grid, puzzles, turned)]
+    matches = sorted((m for m in matches if outlined or (m.edges <= MOST_EDGES and m.clues <= MOST_CLUES)), key=rank)
+    pairings: list[Pairing | None] = [None] * len(readings)
+    used = set()
+    for match in matches:
+        own = [other for other in matches if other.grid == match.grid]
+        is_spare = match.given in used and not (request.reads_marks and _answered(readings[match.grid]))
+        if pairings[match.grid] or is_spare or match.cost > own[0].cost + CLOSE:
             continue
-        reading = read_grid(picture, match.reading.mesh.turned(match.way), request.ocr) if match.way else match.reading
-        if match.mismatch > MOST_MISMATCH / 2 and not request.outline:
-            message = "the picture differs from the given puzzle in several places; check that it is the same"
-            one = replace(one, doubts=(Note((), message), *one.doubts))
-        found[match.reading] = Pairing(one, reading)
-    return [found.get(reading) for reading in readings]
+        one = given[match.given]
+        if not outlined and (message := _doubt(match, own, puzzles)):
+            one = replace(one, doubts=(Note((), message, "match"), *one.doubts))
+        pairings[match.grid] = Pairing(one, turned(match.grid, match.way))
+        used.add(match.given)
+    return pairings
 
 
-def best_match(readings: list[Reading], puzzle: Puzzle, prefer_filled: bool) -> Match | None:
-    """The grid of the puzzle's size, in any of its turns, that differs least from it."""
-    matches = [Match(reading, way, _mismatch(reading, way, puzzle)) for reading in readings for way in range(TURNS)]
-    return min(
-        (match for match in matches if np.isfinite(match.mismatch)),
-        key=lambda match: match.mismatch - prefer_filled * FILLED_IN * _filled_in(match.reading),
-        default=None,
-    )
+def _answered(reading: Reading) -> float:
+    return float(np.isin(reading.roles.role, (Role.ANSWER, Role.MARK)).mean())
 
 
-def _filled_in(reading: Reading) -> float:
-    return float(np.mean((reading.glyphs.kind.argmax(2) > 0) | (reading.glyphs.shade.argmax(2) > 0)))
+def _matches(grid: int, puzzles: list[Puzzle], turned: Callable[[int, int], Reading]) -> Iterator[_Match]:
+    """The promising matches of one grid, each judged on the grid read in that turn."""
+    first = turned(grid, 0)
+    rough = {
+        (given, way): _edge_costs(first, way, puzzle).sum() + _clue_costs(first, way, puzzle).sum()
+        for given, puzzle in enumerate(puzzles)
+        for way in range(TURNS)
+        if turn(first.roles.role, way).shape == (puzzle.rows, puzzle.cols)
+    }
+    for (given, way), cost in rough.items():
+        if cost < min(rough.values()) + WORTH_READING:
+            reading, puzzle = turned(grid, way), puzzles[given]
+            edges, clues = _edge_costs(reading, 0, puzzle), _clue_costs(reading, 0, puzzle)
+            shares = np.mean(edges > MOST_EDGE / 2), np.sum(clues > MOST_CLUE / 2) / (len(clues) + SPARE_CLUES)
+            yield _Match(grid, given, way, TURN_COSTS[way] + edges.sum() + clues.sum(), *map(float, shares))
 
 
-def _mismatch(reading: Reading, way: int, puzzle: Puzzle) -> float:
-    """The share of edges and clues that differ when the reading is turned; infinite for another size."""
-    rows, cols = reading.board.shape
-    seen = np.zeros((2 * rows - 1, 2 * cols - 1), int)  # cells at even places, the edges between them at odd ones
-    seen[::2, 1::2], seen[1::2, ::2] = reading.right > 0, reading.below > 0
-    seen[::2, ::2] = (reading.glyphs.kind.argmax(2) == PRINTED) * (reading.glyphs.symbol.argmax(2) + 1)
-    given = np.zeros((2 * puzzle.rows - 1, 2 * puzzle.cols - 1), int)
-    for r, c, side in puzzle.borders:
-        given[2 * r + (side == "below"), 2 * c + (side == "right")] = 1
+def _doubt(best: _Match, matches: list[_Match], puzzles: list[Puzzle]) -> str | None:
+    if best.edges > SURE_EDGES or best.clues > SURE_CLUES:
+        return DIFFERS
+    for other in matches:
+        if other.cost < best.cost + CLOSE and _as_seen(other, puzzles) != _as_seen(best, puzzles):
+            return TWO_TURNS if other.given == best.given else TWO_PUZZLES
+    return None
+
+
+def _as_seen(match: _Match, puzzles: list[Puzzle]) -> object:
+    """The puzzle as it would lie in the picture; two matches that agree in this judge alike."""
+    puzzle = puzzles[match.given]
+    plan = _plan(puzzle).astype(object)
     for (r, c), clue in puzzle.clue_cells.items():
-        given[2 * r, 2 * c] = SYMBOLS.index(clue) + 1 if clue in SYMBOLS else -1
-    shaded = np.zeros(seen.shape, np.uint8)
-    shaded[::2, ::2] = reading.glyphs.shade.argmax(2) == SHADED
-    hidden = cv2.dilate(shaded, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))) > 0  # a cell and its edges
-    seen = turn(seen, way)
-    if seen.shape != given.shape:
-        return np.inf
-    differs = (seen != given) & ~turn(hidden, way)
-    differs[::2, ::2] &= given[::2, ::2] != 0  # print where the puzzle has none is the answer
-    return float(differs.sum() / (2 * rows * cols + len(puzzle.clue_cells)))
+        plan[2 * r, 2 * c] = str(clue)
+    places = turn(np.arange(plan.size).reshape(plan.shape[:: -1 if match.way % 2 else 1]), match.way)
+    return puzzle.genre, plan.ravel()[np.argsort(places, axis=None)].tolist()
+
+
+def _plan(puzzle: Puzzle) -> Array:
+    """Cells at even places and the edges between them at odd ones: 1 for a border, -1 for a thin edge, else 0."""
+    plan = np.zeros((2 * puzzle.rows - 1, 2 * puzzle.cols - 1), int)
+    plan[::2, 1::2] = plan[1::2, ::2] = -1
+    for r, c, side in puzzle.borders:
+        plan[2 * r + (side == "below"), 2 * c + (side == "right")] = 1
+    return plan
+
+
+def _edge_costs(reading: Reading, way: int, puzzle: Puzzle) -> Array:
+    """For each edge. A fill may hide those around it."""
+    rows, cols = reading.board.shape
+    bold = np.zeros((2 * rows - 1, 2 * cols - 1))
+    bold[::2, 1::2], bold[1::2, ::2] = reading.right, reading.below
+    filled = np.zeros(bold.shape, np.uint8)
+    filled[::2, ::2] = reading.glyphs.shade.argmax(2) == SHADED
+    bold[cv2.dilate(filled, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))) > 0] = 0
+    plan = _plan(puzzle)
+    return np.asarray(np.clip(-turn(bold, way) * plan, 0, MOST_EDGE)[plan != 0])
+
+
+def _clue_costs(reading: Reading, way: int, puzzle: Puzzle) -> Array:
+    """For each given clue, and each clue seen in a room that should have none. Values count only in way 0."""
+    glyphs, by_room = reading.glyphs, GENRES[puzzle.genre].clues != "cell"
+    present = turn(np.log1p(-np.exp(glyphs.kind[..., BLANK]) * (1 - 1e-6)), way)
+    printed = turn(glyphs.kind[..., PRINTED], way)
+    filled = turn(glyphs.shade.argmax(2) == SHADED, way)
+    costs = []
+    for room in puzzle.room_cells:
+        clued = [cell for cell in room if cell in puzzle.clue_cells]
+        for cell in clued:
+            clue = puzzle.clue_cells[cell]
+            places = tuple(np.array(room if by_room else [cell]).T)  # a room's clue may stand in any of its cells
+            value = glyphs.symbol[places][:, SYMBOLS.index(clue)] if way == 0 and clue in SYMBOLS[:100] else 0
+            costs.append(min(-(present[places] + value).max(), MOST_CLUE / 3 if filled[cell] else MOST_CLUE))
+        if by_room and not clued and printed[tuple(np.array(room).T)].max() > np.log(0.99):
+            costs.append(MOST_CLUE)
+    return np.array(costs)

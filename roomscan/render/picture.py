@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from roomscan.errors import OutputError, UsageError, as_expected
+from roomscan.render.check import headline
 from roomscan.render.shapes import caption_of, clean_shapes, result_shapes
 from roomscan.result import Result
 from roomscan.system.files import refuse_overwriting, write_atomically
@@ -46,6 +47,7 @@ def render(results: Sequence[Result], suffix: str, picture: Array | None = None)
 
         return to_svg([(result.puzzle, clean_shapes(result), caption_of(result)) for result in results]).encode()
     from vision.draw.band import with_band
+    from vision.draw.banner import banner
     from vision.draw.overlay import blank_page, draw, encode
 
     for result in results:
@@ -55,12 +57,16 @@ def render(results: Sequence[Result], suffix: str, picture: Array | None = None)
             except PictureError as error:
                 raise as_expected(error) from None
             draw(picture, place.mesh, result_shapes(result))
+            if result.request.command == "check":
+                words, pen = headline(result)
+                draw(picture, place.mesh, banner(picture.shape[:2], place.mesh, words, pen.colour))
         else:
             rows, cols = result.puzzle.rows, result.puzzle.cols
             picture, mesh = blank_page(rows, cols, min(CLEAN_CELL, CLEAN_SIDE // max(rows, cols)))
             draw(picture, mesh, clean_shapes(result))
     assert picture is not None
-    for caption in filter(None, map(caption_of, results)):
+    captioned = (result for result in results if not (result.place and result.request.command == "check"))
+    for caption in filter(None, map(caption_of, captioned)):
         picture = with_band(picture, caption)
     try:
         return encode(picture, suffix)

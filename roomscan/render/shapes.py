@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from roomscan.jobs.check import without
 from roomscan.notes import Note
-from roomscan.render.check import check_shapes
+from roomscan.render.check import check_shapes, headline
 from roomscan.render.hint import hint_caption, hint_shapes
 from roomscan.render.pens import (
     ANSWER,
@@ -77,6 +78,8 @@ def clean_shapes(result: Result) -> list[Shape]:
 
 def caption_of(result: Result) -> Caption:
     """The words, the further drawings and the key that go under a result's drawing."""
+    if result.request.command == "check":
+        return Caption((headline(result)[0],))
     if result.request.command != "hint":
         return Caption()
     pen = SECOND_ANSWER if result.place and result.place.blue else ANSWER
@@ -101,6 +104,7 @@ def _solution_shapes(result: Result, view: View, pen: Pen) -> Iterator[Shape]:
         cells = (cell for room in puzzle.room_cells for cell in room if cell not in puzzle.clue_cells)
         yield from (DOUBT.text((r, c), "?", SMALL_DIGIT * 1.3) for r, c in cells if view.settled[r][c] is None)
     elif result.status == "unique" and view.solution:
-        if result.place and not GENRES[puzzle.genre].shading:
-            yield from (PAPER.circle(cell, 0.38) for cell in result.place.written)
-        yield from answer_shapes(puzzle, view.solution, pen)
+        written = result.place.written if result.place and not GENRES[puzzle.genre].shading else {}
+        right = [(r, c) for (r, c), digit in written.items() if digit == view.solution[r][c]]
+        yield from (PAPER.circle(cell, 0.38) for cell in written if cell not in right and cell not in puzzle.clue_cells)
+        yield from answer_shapes(puzzle, without(view.solution, right), pen)

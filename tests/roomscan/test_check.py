@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -142,7 +143,7 @@ def test_the_right_values_show_only_on_request(tmp_path):
         (result,) = roomscan.check(typed("ripple", marks), reveal=reveal)
         result.save(tmp_path / "out.svg")
         assert (f"should be {solution[r][c]}" in str(result)) == reveal
-        assert (tmp_path / "out.svg").read_text().count("<text") == digits
+        assert len(re.findall(r">\d+</text>", (tmp_path / "out.svg").read_text())) == digits
 
 
 def test_with_several_solutions_any_that_keeps_the_rules_is_correct():

@@ -1,0 +1,30 @@
+"""Where the role of some ink is open, as with red digits, let the rules choose among the ways to read the grid."""
+
+from __future__ import annotations
+
+from roomscan.deadline import Deadline
+from roomscan.recognise.search import Recognition, recognise
+from roomscan.request import Request
+from vision.cells.glyphs import PRINTED
+from vision.reading import Reading
+
+FULL = 0.9  # share of the cells; no puzzle has so many clues
+
+
+def recognise_any_way(reading: Reading, request: Request, deadline: Deadline) -> tuple[Reading, Recognition]:
+    """The first way that gives a puzzle with one solution; failing that, the likeliest."""
+    first = None
+    for way in [reading, *(other for other in reading.others if not _is_full(other))]:
+        found = recognise(way, request, deadline)
+        if found.chosen.genre.shading and way.roles.entries.any():  # nobody types digits into a shading puzzle
+            continue
+        if found.outcome.status == "unique":
+            return way, found
+        first = first or (way, found)
+        if found.outcome.status == "timeout":
+            break
+    return first or (way, found)
+
+
+def _is_full(reading: Reading) -> bool:
+    return bool((reading.glyphs.kind.argmax(2) == PRINTED).mean() >= FULL)

@@ -1,0 +1,119 @@
+"""Roles belong to groups: sort the ink of one grid into its few kinds, and say what each is there for."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+import numpy as np
+
+from vision.arrays import Array
+from vision.cells.board import Board
+from vision.cells.candidates import odds_of_candidate
+from vision.cells.glyphs import BLANK, PLAIN, PRINTED, WRITTEN, Glyphs
+from vision.cells.hand import follow_hand
+from vision.cells.pen import odds_of_pen
+from vision.cells.pieces import Pieces, among_the_most, describe
+from vision.cells.typefaces import clue_choices
+from vision.network import log_softmax
+
+MAY_BE_DIGIT = np.log(0.98)  # the log-probability of blank under which a cell is looked at
+SETTLED = 12.0  # log-odds of a role that a whole group has; the search never overturns so much
+VISIBLE = 0.25  # of the print's darkness; weaker ink needs no explanation
+FAINT = 0.36  # of the type's strength; show-through is no stronger
+FOREIGN_HEIGHT, FOREIGN_STRENGTH = 0.5, 0.4  # in cells, and of the type's; notes are lower, rubbings-out fainter
+
+
+class Role(IntEnum):
+    NOTHING = 0
+    CLUE = 1
+    ANSWER = 2  # a digit, handwritten or typed
+    NOTE = 3  # candidates, or what was rubbed out
+    MARK = 4  # of a shading puzzle; whether it means black or white depends on the rules
+    SHOW_THROUGH = 5
+    FOREIGN = 6  # ink that is none of these
+
+
+@dataclass(frozen=True, eq=False)
+class Roles:
+    """One way to understand a grid's ink."""
+
+    glyphs: Glyphs  # the network's odds, with `kind` following the roles: an answer is WRITTEN and a note BLANK
+    role: Array  # (rows, cols); a clue under a mark is a CLUE
+    pieces: Pieces  # of the cells that have a role, in reading order
+    entries: Array  # (rows, cols), boolean: typed digits that are set unlike the clues, and taken as answers
+    others: tuple[Roles, ...] = ()  # where a group's role is open: the other ways, likeliest first
+
+
+def assign_roles(board: Board, seen: Glyphs) -> Roles:
+    """The likeliest roles of the ink that the network has `seen`, with the others that the picture leaves open."""
+    marked = seen.shade.argmax(2) != PLAIN
+    inked = marked | (seen.kind[..., BLANK] < MAY_BE_DIGIT) | (board.contents.max((2, 3)) > VISIBLE)
+    pieces, kind = describe(board, inked), seen.kind[inked]
+    rest = np.where(marked[inked], Role.MARK, _other_ink(pieces, kind))
+
+    def way(kind: Array, entries: Array) -> Roles:
+        kind = _recast(kind, entries, WRITTEN)
+        kinds = kind.argmax(1)
+        role = np.select([kinds == PRINTED, kinds == WRITTEN], [Role.CLUE, Role.ANSWER], rest)
+        glyphs = follow_hand(board, replace(seen, kind=_spread(kind, inked, seen.kind)))
+        nowhere = np.zeros_like(inked)
+        return Roles(glyphs, _spread(role, inked, nowhere.astype(int)), pieces, _spread(entries, inked, nowhere))
+
+    behind = _shows_through(pieces, kind, seen.way[inked])
+    rest[behind] = Role.SHOW_THROUGH
+    sorted_ = _with_pen(pieces, _without_candidates(pieces, _recast(kind, behind, BLANK)))
+    typed = sorted_.argmax(1) == PRINTED
+    choices = clue_choices(board, inked, pieces, sorted_, seen.symbol[inked].argmax(1))
+    ways = [way(sorted_, typed & ~clues) for clues in choices]
+    if ((kind.argmax(1) == PRINTED) & (sorted_.argmax(1) == BLANK)).any():  # the small or faint type may be clues too
+        ways.append(way(_with_pen(pieces, kind), np.zeros_like(typed)))
+    return replace(ways[0], others=tuple(ways[1:]))
+
+
+def _type_strength(pieces: Pieces, kind: Array) -> float:
+    typed = kind.argmax(1) == PRINTED
+    return among_the_most(pieces.strength[typed]) if typed.any() else float(pieces.strength.max(initial=0))
+
+
+def _other_ink(pieces: Pieces, kind: Array) -> Array:
+    """The role of each piece, should it be neither a digit nor a mark."""
+    large = (pieces.height > FOREIGN_HEIGHT) & (pieces.strength > FOREIGN_STRENGTH * _type_strength(pieces, kind))
+    return np.where(large, Role.FOREIGN, Role.NOTE)
+
+
+def _shows_through(pieces: Pieces, kind: Array, ways: Array) -> Array:
+    """Faint type, if as a group it is not upright. A faded clue is."""
+    faint = (kind.argmax(1) == PRINTED) & (pieces.strength < FAINT * _type_strength(pieces, kind))
+    upright = np.exp(ways[faint, 0]).sum() >= faint.sum() / 2
+    return np.asarray(faint & ~upright)
+
+
+def _without_candidates(pieces: Pieces, kind: Array) -> Array:
+    kind = kind.copy()
+    kind[:, BLANK] += odds_of_candidate(pieces, kind)
+    return log_softmax(kind)
+
+
+def _with_pen(pieces: Pieces, kind: Array) -> Array:
+    """The odds of each kind, with those of PRINTED against WRITTEN taken from the groups."""
+    digits = kind.argmax(1) != BLANK
+    if not digits.any():
+        return kind
+    kind = kind.copy()
+    written = odds_of_pen(pieces[digits], kind[digits, WRITTEN] - kind[digits, PRINTED])
+    either = np.logaddexp(kind[digits, PRINTED], kind[digits, WRITTEN])
+    kind[digits, PRINTED], kind[digits, WRITTEN] = either - np.logaddexp(0, [written, -written])
+    return kind
+
+
+def _recast(kind: Array, chosen: Array, as_kind: int) -> Array:
+    """The odds of each kind, with the chosen pieces surely of one."""
+    return np.where(chosen[:, None], log_softmax(SETTLED * np.eye(kind.shape[1])[as_kind]), kind)
+
+
+def _spread(values: Array, cells: Array, elsewhere: Array) -> Array:
+    """A value for each cell of the grid, from those of the cells in a mask."""
+    grid = elsewhere.copy()
+    grid[cells] = values
+    return grid
