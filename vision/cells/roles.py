@@ -20,7 +20,8 @@ from vision.network import log_softmax
 MAY_BE_DIGIT = np.log(0.98)  # the log-probability of blank under which a cell is looked at
 SETTLED = 12.0  # log-odds of a role that a whole group has; the search never overturns so much
 VISIBLE = 0.25  # of the print's darkness; weaker ink needs no explanation
-FAINT = 0.36  # of the type's strength; show-through is no stronger
+FAINT = 0.3  # of the type's strength; show-through is no stronger
+FEWEST_BEHIND, UPRIGHT = 3, 0.45  # digits that make a group, and their mean chance of being upright if they are
 FOREIGN_HEIGHT, FOREIGN_STRENGTH = 0.5, 0.4  # in cells, and of the type's; notes are lower, rubbings-out fainter
 
 
@@ -83,10 +84,12 @@ def _other_ink(pieces: Pieces, kind: Array) -> Array:
 
 
 def _shows_through(pieces: Pieces, kind: Array, ways: Array) -> Array:
-    """Faint type, if as a group it is not upright. A faded clue is."""
-    faint = (kind.argmax(1) == PRINTED) & (pieces.strength < FAINT * _type_strength(pieces, kind))
-    upright = np.exp(ways[faint, 0]).sum() >= faint.sum() / 2
-    return np.asarray(faint & ~upright)
+    """The faint digits, if as a group they are not upright. Faded clues and light pencil are."""
+    faint = (kind.argmax(1) != BLANK) & (pieces.strength < FAINT * _type_strength(pieces, kind))
+    upright = np.exp(ways[:, 0])
+    if faint.sum() < FEWEST_BEHIND or upright[faint].mean() > UPRIGHT:
+        return np.zeros_like(faint)
+    return np.asarray(faint)
 
 
 def _without_candidates(pieces: Pieces, kind: Array) -> Array:
