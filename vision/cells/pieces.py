@@ -14,6 +14,7 @@ INNER = 26  # pixels; a cell without most of its lines
 RIM = 4  # pixels at each side of that, where a bold border may still reach in
 CORE = 10  # pixels; a piece's strongest, which show the ink's own colour however thin the stroke
 JOINED = 0.38  # of the core; enough for a hairline to hold a digit together
+FEW_GROUNDS = 0.25  # distinct colours of ground for each cell; light and noise give a photograph far more
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,12 @@ def describe(board: Board, cells: Array) -> Pieces:
 def grounds(board: Board) -> Array:
     """The BGR colour of most of each cell, as photographed: shape (rows, cols, 3)."""
     return _median(tiles(board.flat, INNER - RIM)[..., ::3, ::3].astype(np.float32))
+
+
+def is_screen(board: Board) -> bool:
+    """Whether the picture seems drawn by a program, and not photographed."""
+    colours = grounds(board).reshape(-1, 3).tolist()
+    return len({tuple(colour) for colour in colours}) < FEW_GROUNDS * len(colours)
 
 
 def among_the_most(measure: Array) -> float:

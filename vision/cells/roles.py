@@ -10,10 +10,10 @@ import numpy as np
 from vision.arrays import Array
 from vision.cells.board import Board
 from vision.cells.candidates import odds_of_candidate
-from vision.cells.glyphs import BLANK, PLAIN, PRINTED, WRITTEN, Glyphs
+from vision.cells.glyphs import BLANK, PLAIN, PRINTED, SHADED, WRITTEN, Glyphs
 from vision.cells.hand import follow_hand
 from vision.cells.pen import odds_of_pen
-from vision.cells.pieces import Pieces, among_the_most, describe
+from vision.cells.pieces import Pieces, among_the_most, describe, is_screen
 from vision.cells.typefaces import clue_choices
 from vision.network import log_softmax
 
@@ -48,24 +48,25 @@ class Roles:
 
 def assign_roles(board: Board, seen: Glyphs) -> Roles:
     """The likeliest roles of the ink that the network has `seen`, with the others that the picture leaves open."""
-    marked = seen.shade.argmax(2) != PLAIN
-    inked = marked | (seen.kind[..., BLANK] < MAY_BE_DIGIT) | (board.contents.max((2, 3)) > VISIBLE)
-    pieces, kind = describe(board, inked), seen.kind[inked]
-    rest = np.where(marked[inked], Role.MARK, _other_ink(pieces, kind))
+    shade, screen = seen.shade.argmax(2), is_screen(board)
+    inked = (shade != PLAIN) | (seen.kind[..., BLANK] < MAY_BE_DIGIT) | (board.contents.max((2, 3)) > VISIBLE)
+    # A mark spoils the measures of a digit under it, which keeps the network's odds. An app's even fill does not.
+    measurable = inked & ((shade == PLAIN) | (screen & (shade == SHADED)))
+    all_pieces = describe(board, inked)
+    pieces, kind = all_pieces[measurable[inked]], seen.kind[measurable]
+    behind = _shows_through(pieces, kind, seen.way[measurable])
+    rest = _spread(np.where(behind, Role.SHOW_THROUGH, _other_ink(pieces, kind)), measurable, np.zeros_like(shade))
+    rest[shade != PLAIN] = Role.MARK
 
     def way(kind: Array, entries: Array) -> Roles:
-        kind = _recast(kind, entries, WRITTEN)
-        kinds = kind.argmax(1)
+        glyphs = replace(seen, kind=_spread(_recast(kind, entries, WRITTEN), measurable, seen.kind))
+        kinds = glyphs.kind.argmax(2)
         role = np.select([kinds == PRINTED, kinds == WRITTEN], [Role.CLUE, Role.ANSWER], rest)
-        glyphs = follow_hand(board, replace(seen, kind=_spread(kind, inked, seen.kind)))
-        nowhere = np.zeros_like(inked)
-        return Roles(glyphs, _spread(role, inked, nowhere.astype(int)), pieces, _spread(entries, inked, nowhere))
+        return Roles(follow_hand(board, glyphs), role, all_pieces, _spread(entries, measurable, np.zeros_like(inked)))
 
-    behind = _shows_through(pieces, kind, seen.way[inked])
-    rest[behind] = Role.SHOW_THROUGH
     sorted_ = _with_pen(pieces, _without_candidates(pieces, _recast(kind, behind, BLANK)))
     typed = sorted_.argmax(1) == PRINTED
-    choices = clue_choices(board, inked, pieces, sorted_, seen.symbol[inked].argmax(1))
+    choices = clue_choices(board, measurable, pieces, sorted_, seen.symbol[measurable].argmax(1))
     ways = [way(sorted_, typed & ~clues) for clues in choices]
     if ((kind.argmax(1) == PRINTED) & (sorted_.argmax(1) == BLANK)).any():  # the small or faint type may be clues too
         ways.append(way(_with_pen(pieces, kind), np.zeros_like(typed)))

@@ -7,13 +7,12 @@ import numpy as np
 from vision.arrays import Array
 from vision.cells.board import Board
 from vision.cells.glyphs import PRINTED, WRITTEN
-from vision.cells.pieces import Pieces, grounds
+from vision.cells.pieces import Pieces, grounds, is_screen
 
 ONE_TINT = 0.27  # the distance in tint within which digits have one colour, also on different grounds
 FEWEST = 3  # digits on each side of a split that is not by colour
 # For a split by strength, weight or height: the largest ratio of the two groups' means, and of their nearest members.
 APART, GAP = 0.85, 0.93
-FEW_GROUNDS = 0.25  # distinct colours of ground for each cell; light and noise give a photograph far more
 FEWEST_BACKED = 8  # digits on a ground of their own, from which that ground may mark the clues
 OWN_GROUND = 8.0  # levels of 255 by which it differs from the ground of every other cell
 
@@ -27,21 +26,14 @@ def clue_choices(board: Board, cells: Array, pieces: Pieces, kind: Array, values
     if typed.sum() < 2 or np.count_nonzero(kind.argmax(1) == WRITTEN) > typed.sum() / 2:  # answered by hand
         return [typed]
     plain, *others = _by_colour(pieces.tint, typed)
-    colours = grounds(board)
-    if _is_drawn(colours):  # light and focus vary over a photograph, so there only colour splits the type
+    if is_screen(board):  # light and focus vary over a photograph, so there only colour splits the type
         for measure in (pieces.strength, pieces.stroke, pieces.height):
             if (lesser := _lesser(measure, values, plain)).any():
                 plain, others = plain & ~lesser, [lesser, *others]
                 break
-        if not others and (backed := _on_own_ground(colours, cells, typed, values)).any():
+        if not others and (backed := _on_own_ground(grounds(board), cells, typed, values)).any():
             return [typed, backed]
     return [plain, typed, max(others, key=np.sum)] if others else [typed]
-
-
-def _is_drawn(colours: Array) -> bool:
-    """Whether cells with these grounds were drawn by a program, and not photographed."""
-    cells = colours.reshape(-1, 3).tolist()
-    return len({tuple(colour) for colour in cells}) < FEW_GROUNDS * len(cells)
 
 
 def _by_colour(tints: Array, typed: Array) -> list[Array]:
