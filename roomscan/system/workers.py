@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import os
-import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from roomscan.errors import InputError
-from roomscan.system.signals import handling
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
-    from pebble import ProcessPool
+    from roomscan.system.pool import Pool
 
 Task = TypeVar("Task")
 Value = TypeVar("Value")
@@ -29,22 +27,12 @@ def count_cores() -> int:
 
 
 @contextmanager
-def start_pool(jobs: int, warm_up: Callable[[], object] = int) -> Iterator[ProcessPool]:
+def start_pool(jobs: int, warm_up: Callable[[], object] = int) -> Iterator[Pool]:
     """A running pool whose workers are ended, not waited for, on leaving."""
-    import multiprocessing
+    from roomscan.system.pool import Pool
 
-    from pebble import ProcessPool
-
-    pool = ProcessPool(jobs, initializer=_prepare_worker, context=multiprocessing.get_context("spawn"))
-    try:
-        # The workers inherit this, so that an early Ctrl-C does not break into their imports.
-        with handling(signal.SIGINT, signal.SIG_IGN):
-            for _ in range(jobs):
-                pool.schedule(warm_up)
+    with closing(Pool(jobs, warm_up)) as pool:
         yield pool
-    finally:
-        pool.stop()  # type: ignore[no-untyped-call]
-        pool.join()
 
 
 def map_in_order(
@@ -54,7 +42,7 @@ def map_in_order(
     with start_pool(jobs) as pool:
         pending: deque[Future[Any]] = deque()
         for task in tasks:
-            pending.append(pool.schedule(work, [task], timeout=min(HUNG * timeout + 300, 86400)))
+            pending.append(pool.schedule(partial(work, task), timeout=min(HUNG * timeout + 300, 86400)))
             if len(pending) >= AHEAD * jobs:
                 yield _outcome(pending.popleft())
         while pending:
@@ -74,17 +62,3 @@ def _outcome(future: Future[Any]) -> Any:
         return worker_died()
     except TimeoutError:
         return InputError("crashed", "the worker process hung on it and was stopped; try it alone or smaller")
-
-
-def _prepare_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    os.environ["OPENCV_FOR_THREADS_NUM"] = "1"  # the workers already fill the cores
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
-
-
-def _leave_with_parent() -> None:
-    import multiprocessing
-
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

@@ -7,9 +7,10 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from pebble import ProcessExpired, ProcessPool
+from pebble import ProcessExpired
 
 from roomscan.errors import InputError, RoomscanError
+from roomscan.system.pool import Pool
 from roomscan.system.workers import start_pool, worker_died
 from roomscan.web.work import warm_up
 
@@ -21,7 +22,7 @@ PATIENCE_SECONDS = 2.0  # abandoned work runs this long, since stopping it costs
 
 
 class Workroom:
-    def __init__(self, pool: ProcessPool, places: int, seconds: float) -> None:
+    def __init__(self, pool: Pool, places: int, seconds: float) -> None:
         self.pool, self.free, self.seconds = pool, places, seconds
 
     @contextmanager
