@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
-import argparse
-import gc
-import io
-import os
 import sys
-from collections.abc import Sequence
-from pathlib import Path
-from typing import NoReturn
-
-import roomscan
-from roomscan.errors import as_expected
-from roomscan.render.forms import FORMS
-from roomscan.request import ENGINES, GENRE_NAMES, READERS, Request
-from roomscan.terminal.commands import Delivery, run
-from roomscan.terminal.streams import say, show_trace
 
 INTERRUPTED, PIPE_CLOSED = 130, 141
-INPUT_HELP = "a picture, PDF, folder, puzz.link or Penpa+ link, pzprv3, .json or .jsonl file, or - for stdin"
+
+try:
+    import argparse
+    import gc
+    import io
+    import os
+    from collections.abc import Sequence
+    from pathlib import Path
+    from typing import NoReturn
+
+    import roomscan
+    from roomscan.errors import as_expected
+    from roomscan.render.forms import FORMS
+    from roomscan.request import ENGINES, GENRE_NAMES, READERS, Request
+    from roomscan.terminal.commands import Delivery, run
+    from roomscan.terminal.streams import say, show_trace
+except KeyboardInterrupt:  # these imports take long enough for a Ctrl-C to fall among them
+    print("roomscan: interrupted", file=sys.stderr)
+    sys.exit(INTERRUPTED)
+
+INPUT_HELP = "a picture, PDF, zip, folder, puzz.link or Penpa+ link, pzprv3, .json or .jsonl file, or - for stdin"
 EPILOG = """example:
   roomscan solve photo.jpg
 
@@ -144,7 +150,7 @@ def _parser() -> Parser:
     hint.add_argument("--nudge", action="store_true", help="say only where to look")
     book = command("digitise", "turn a book into a collection", "book.pdf -o book --pages 5-40", ["digitize"])
     book.add_argument(
-        "inputs", nargs="+", metavar="INPUT", help="a PDF, a multi-page TIFF, or pictures or a folder of them"
+        "inputs", nargs="+", metavar="INPUT", help="a PDF, TIFF, zip or CBZ, or pictures or a folder of them"
     )
     book.add_argument("-o", "--output", required=True, metavar="DIR", help="the collection's folder")
     book.add_argument("--pages", metavar="RANGES", help="only these pages, such as 5-40 or 2,7-")
