@@ -96,6 +96,6 @@ def _run(source: Any, request: Request, puzzle: Any) -> Results:
                 raise error
             warnings.warn(f"{one.name}: {error}", stacklevel=3)
         for lost in report.skipped:
-            if lost.is_loss and not (error and lost.message in error.message):
+            if lost.is_loss and not report.error_tells(lost):
                 warnings.warn(f"{one.name}, page {lost.page}: {lost.message}", stacklevel=3)
     return results

@@ -5,18 +5,22 @@ from __future__ import annotations
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from roomscan.errors import InputError, RoomscanError
 from roomscan.pipeline import Task, run_task
 from roomscan.report import Report
 from roomscan.request import Request
+from roomscan.skipped import Skipped
 from roomscan.system.inputs import Input, open_inputs
 from roomscan.transcript import Transcript
 from solver.formats import Entry
+from vision.load import Page
 
 PAGES_FOR_WORKERS, PUZZLES_FOR_WORKERS = 3, 30  # with fewer, starting the workers costs more than it saves
 NOTHING_THERE = ("no-puzzle", "cut-off")  # not a failure of a page, if others in its file have puzzles
+NOT_OPENED = ("unreadable", "limit", "password")
 
 Plan = Sequence[tuple[Input, list[Task]]]
 
@@ -25,7 +29,7 @@ def run_batch(plan: Plan, jobs: int) -> Generator[tuple[Input, Report], None, No
     """A report for each input, in order, as soon as it is ready."""
     with closing(_outcomes([task for _, tasks in plan for task in tasks], jobs)) as outcomes:
         for source, tasks in plan:
-            yield source, _merged(tasks, [next(outcomes) for _ in tasks])
+            yield source, _merged(source, tasks, [next(outcomes) for _ in tasks])
 
 
 def run_source(source: Any, request: Request, given: tuple[Transcript, ...] = ()) -> list[tuple[Input, Report]]:
@@ -71,8 +75,18 @@ def name_parts(inputs: Sequence[Input]) -> Iterator[str]:
             yield name
 
 
+def unopened(source: Input, error: RoomscanError, page: int = 1) -> Skipped | None:
+    """The entry for a picture in a folder or a zip, if `error` says that it could not be opened."""
+    if error not in source.parts and error.code not in NOT_OPENED:
+        return None
+    part = source.parts[page - 1]
+    if isinstance(part, Page) and part.member:
+        return Skipped("file", error.message, page)
+    return Skipped("file", f"{Path(source.name).name}: {error.message}", page) if source.in_folder else None
+
+
 def _is_page(task: Task) -> bool:
-    return not isinstance(task.part, Entry | InputError)
+    return isinstance(task.part, Page)
 
 
 def _outcomes(tasks: list[Task], jobs: int) -> Generator[Report, None, None]:
@@ -87,24 +101,27 @@ def _outcomes(tasks: list[Task], jobs: int) -> Generator[Report, None, None]:
             yield Report(errors=(outcome,)) if isinstance(outcome, InputError) else outcome
 
 
-def _merged(tasks: list[Task], reports: list[Report]) -> Report:
+def _merged(source: Input, tasks: list[Task], reports: list[Report]) -> Report:
     found = any(report.puzzles for report in reports)
     errors: list[RoomscanError] = []
     notices: list[str] = []
+    skipped: list[Skipped] = []
     for number, (task, report) in enumerate(zip(tasks, reports, strict=True), 1):
         where = f"page {number}: " if len(tasks) > 1 and _is_page(task) else ""
+        skipped += report.skipped
         for error in report.errors:
+            if file := unopened(source, error, number):
+                skipped.append(file)
             if not found or error.code not in NOTHING_THERE:
                 errors.append(error.reworded(where + error.message))
             elif not report.skipped:
                 notices.append(where + "no puzzle")
         notices += report.notices
-    skipped = tuple(one for report in reports for one in report.skipped)
     if len(errors) > 1 and all(error.code == "no-puzzle" for error in errors):
         errors = [InputError("no-puzzle", f"no puzzle was found on any of its {len(tasks)} pages; check the file")]
     return Report(
         tuple(result for report in reports for result in report.results),
-        skipped,
+        tuple(skipped),
         tuple(errors),
         tuple(notices),
         tuple(one for report in reports for one in report.unsolved),

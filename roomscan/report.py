@@ -37,6 +37,10 @@ class Report:
             messages.append(f"and {len(self.errors) - MOST_ERRORS} more")
         return max(self.errors, key=lambda error: error.exit_code).reworded("; ".join(messages))
 
+    def error_tells(self, skipped: Skipped) -> bool:
+        """Whether `error` already says what was skipped, so that a person need not be told twice."""
+        return self.error is not None and (skipped.reason == "file" or skipped.message in self.error.message)
+
     @property
     def exit_code(self) -> int:
         codes = [0, *(error.exit_code for error in self.errors), *map(_exit_code, self.results)]

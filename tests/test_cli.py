@@ -204,11 +204,3 @@ def test_a_file_on_standard_input_is_not_overwritten(tmp_path):
 def test_several_pzprv3_files_in_one_stream_are_all_read():
     text = run("read", SAMPLES / "page.jsonl", "--to", "pzprv3").stdout
     assert len(run("read", "-", "--to", "url", input=text).stdout.splitlines()) == 3
-
-
-def test_the_jpeg_decoder_does_not_speak_for_itself(tmp_path):
-    data = RIPPLE.read_bytes()
-    (tmp_path / "stray.jpg").write_bytes(data[:-2] + bytes(150) + data[-2:])
-    (tmp_path / "short.jpg").write_bytes(data[: len(data) // 2] + data[-2:])
-    assert run("solve", "stray.jpg", "--json").stderr == ""
-    assert "damaged or cut off" in one_line(run("solve", "short.jpg"))

@@ -49,11 +49,14 @@ def render(results: Sequence[Result], suffix: str, picture: Array | None = None)
     from vision.draw.band import with_band
     from vision.draw.banner import banner
     from vision.draw.overlay import blank_page, draw, encode
+    from vision.draw.profile import HOLD_A_PROFILE, encode_with_profile
 
+    profile = None
     for result in results:
         if place := result.place:
             try:
                 picture = place.page.load() if picture is None else picture
+                profile = place.page.colour_profile()
             except PictureError as error:
                 raise as_expected(error) from None
             draw(picture, place.mesh, result_shapes(result))
@@ -69,6 +72,8 @@ def render(results: Sequence[Result], suffix: str, picture: Array | None = None)
     for caption in filter(None, map(caption_of, captioned)):
         picture = with_band(picture, caption)
     try:
+        if profile and suffix in HOLD_A_PROFILE:
+            return encode_with_profile(picture, suffix, profile)
         return encode(picture, suffix)
     except ValueError as error:
         raise OutputError("unwritable", f"{error}; choose .png") from None

@@ -6,12 +6,14 @@ import threading
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from roomscan.errors import as_expected
-from vision.arrays import Array
 from vision.errors import PictureError
 from vision.load import Page
-from vision.network import preload
+
+if TYPE_CHECKING:
+    from vision.arrays import Array
 
 MODULES = "numpy.ma", "numpy.polynomial", "pysat.solvers"
 NETWORKS = "lattice", "glyphs", "borders"
@@ -32,6 +34,8 @@ def decode(page: Page, meanwhile: str) -> Array:
 @cache
 def _warm_up(module: str) -> None:
     with suppress(Exception):  # whatever fails here fails again where it is needed, and is reported there
+        from vision.network import preload
+
         preload(NETWORKS)
         for name in (module, *MODULES):
             import_module(name)

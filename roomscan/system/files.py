@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import errno
 import os
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -54,8 +53,3 @@ def is_among(path: Path, others: Iterable[Path]) -> bool:
 def refuse_overwriting(path: Path, inputs: Iterable[Path]) -> None:
     if is_among(path, inputs):
         raise OutputError("overwrite", f"{path} is an input and will not be overwritten; choose another name")
-
-
-def natural_order(path: Path) -> list[int | str]:
-    """A sort key that puts page 2 before page 10."""
-    return [int(part) if index % 2 else part.casefold() for index, part in enumerate(re.split(r"(\d+)", path.name))]

@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
+import io
 import os
-import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from roomscan.errors import InputError
-from roomscan.system.files import natural_order
+from roomscan.system.folders import matching, pictures_in
 from solver import Puzzle, PuzzleError
 from vision.errors import PictureError
-from vision.kinds import HEAD, picture_kind
+from vision.load import Page, list_pages
+from vision.load.kinds import HEAD, KINDS_IN_WORDS, file_kind, refusal
 
 if TYPE_CHECKING:
     from solver.formats import Entry
-    from vision.load import Page
 
 MOST_BYTES = 500_000_000  # of text or a stream, which is read whole; a picture file is not
-PICTURE_NAME = re.compile(r"\.(jpe?g|png|hei[cf]|webp|tiff?|bmp|gif|pdf)$", re.IGNORECASE)
-OUR_OUTPUT = re.compile(r"\.(solved|checked|hint)\.\w+$")
-WHAT_WORKS = "give a JPEG, PNG, HEIC, WebP, TIFF, BMP, GIF or PDF, or a puzzle as JSON, pzprv3 or a link"
+BLOCK = 1_000_000  # bytes; `read` reserves as much memory as it is asked for
+WHAT_WORKS = f"give {KINDS_IN_WORDS}, or a puzzle as JSON, pzprv3 or a link"
 
 
 @dataclass(frozen=True)
@@ -33,16 +32,22 @@ class Input:
     name: str  # as typed
     parts: tuple[Page | Entry | InputError, ...]
     path: Path | None = None
+    in_folder: bool = False  # it was not named itself
 
 
 def open_inputs(source: Any, genre: str | None = None) -> Iterator[Input]:
-    """The input that `source` names, or one for each picture in a folder. Failures become parts."""
+    """The input that `source` names, or one for each file of a folder or a pattern. Failures become parts."""
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else f"<{type(source).__name__}>"
     path = Path(name) if isinstance(source, str | os.PathLike) and os.path.lexists(name) and name != "-" else None
+    if not path and isinstance(source, str | os.PathLike) and (matches := matching(name)):
+        for match in matches:
+            yield from open_inputs(match, genre)
+        return
     try:
         if path and path.is_dir():
-            for file in _pictures_in(path):
-                yield from open_inputs(os.path.join(name, file.name), genre)  # noqa: PTH118 (keeps it as typed)
+            for file in pictures_in(path):
+                as_typed = os.path.join(name, file.name)  # noqa: PTH118
+                yield from (replace(one, in_folder=True) for one in open_inputs(as_typed, genre))
             return
         parts = _file_parts(path, genre) if path else _value_parts(source, genre)
     except PictureError as error:
@@ -56,35 +61,27 @@ def open_inputs(source: Any, genre: str | None = None) -> Iterator[Input]:
     yield Input(name, tuple(parts), path)
 
 
-def _pictures_in(folder: Path) -> list[Path]:
-    def is_picture(file: Path) -> bool:
-        if file.name.startswith(".") or OUR_OUTPUT.search(file.name) or not file.is_file():
-            return False
-        if PICTURE_NAME.search(file.name):  # even a damaged one, which is then reported
-            return True
-        with file.open("rb") as stream:
-            return picture_kind(stream.read(HEAD)) is not None
-
-    if pictures := sorted(filter(is_picture, folder.iterdir()), key=natural_order):
-        return pictures
-    raise InputError("no-puzzle", "the folder holds no picture or PDF; name the files themselves")
-
-
 def _file_parts(path: Path, genre: str | None) -> list[Page | Entry | InputError]:
     with path.open("rb") as stream:
         head = stream.read(HEAD)
-        if path.is_file() and (kind := picture_kind(head)):
-            from vision.load import list_pages
-
+        if not (kind := file_kind(head)):
+            _refuse_foreign(head)
+        elif path.is_file():
             return [*list_pages(path.absolute(), kind)]
-        _refuse_foreign(head)
-        return _data_parts(head + stream.read(MOST_BYTES), genre)
+        return _data_parts(_read_rest(stream, head), genre)
+
+
+def _read_rest(stream: IO[bytes], head: bytes = b"") -> bytes:
+    """`head` and what follows it, up to just past the limit."""
+    data = io.BytesIO()
+    data.write(head)
+    while data.tell() <= MOST_BYTES and (block := stream.read(BLOCK)):
+        data.write(block)
+    return data.getvalue()
 
 
 def _value_parts(source: Any, genre: str | None) -> list[Page | Entry | InputError]:
     if hasattr(source, "__array_interface__") and hasattr(source, "shape"):
-        from vision.load import Page
-
         return [Page(source, "ARRAY")]
     from solver.formats import Entry, is_pasted
 
@@ -97,7 +94,7 @@ def _value_parts(source: Any, genre: str | None) -> list[Page | Entry | InputErr
             "unreadable", f"cannot read a {type(source).__name__}; give a path, URL, bytes, array or Puzzle"
         )
     if source == "-":
-        return _data_parts(sys.stdin.buffer.read(MOST_BYTES + 1) if sys.stdin else b"", genre)
+        return _data_parts(_read_rest(sys.stdin.buffer) if sys.stdin else b"", genre)
     if isinstance(source, str) and (is_pasted(source) or "://" in source):
         return _text_parts(source, genre)
     raise InputError("not-found", "no such file or folder; check the name")
@@ -106,9 +103,7 @@ def _value_parts(source: Any, genre: str | None) -> list[Page | Entry | InputErr
 def _data_parts(data: bytes, genre: str | None) -> list[Page | Entry | InputError]:
     if len(data) > MOST_BYTES:
         raise InputError("limit", f"text and streams are limited to {MOST_BYTES // 10**6} MB; split it")
-    if kind := picture_kind(data[:HEAD]):
-        from vision.load import list_pages
-
+    if kind := file_kind(data[:HEAD]):
         return [*list_pages(data, kind)]
     _refuse_foreign(data[:HEAD])
     return _text_parts(data, genre)
@@ -117,6 +112,8 @@ def _data_parts(data: bytes, genre: str | None) -> list[Page | Entry | InputErro
 def _refuse_foreign(head: bytes) -> None:
     if not head:
         raise InputError("empty", "the file is empty; copy or save it again")
+    if advice := refusal(head):
+        raise advice
     from solver.formats import starts_as_text
 
     if not starts_as_text(head):

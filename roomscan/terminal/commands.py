@@ -125,7 +125,7 @@ def _print_messages(one: Input, report: Report, with_traces: bool) -> None:
     messages = []
     for grid in report.skipped:
         where = f"page {grid.page}: " if len(one.parts) > 1 else ""
-        if not (report.error and grid.message in report.error.message):
+        if not report.error_tells(grid):
             messages.append(f"{where}skipped: {grid.message}")
     for message, count in Counter(messages).items():
         say(f"{_short(one.name)}: {message}" + (f" ({count} grids)" if count > 1 else ""))

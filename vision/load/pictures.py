@@ -1,0 +1,110 @@
+"""Open picture files with Pillow, the one decoder."""
+
+from __future__ import annotations
+
+import io
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PIL import ExifTags, Image, ImageFile, PngImagePlugin, UnidentifiedImageError
+
+from vision.errors import PictureError
+from vision.load.kinds import load_plugin
+from vision.load.limits import MOST_METADATA_BYTES, MOST_PIXELS, check_pages, check_size
+
+if TYPE_CHECKING:
+    from vision.arrays import Array
+
+READ_BYTES = 8_000_000  # at a time; the decoder waits for Python's lock after each block, so a photo should be one
+NO_PAGE = 0b101  # in a TIFF frame's NewSubfileType: a thumbnail, or a mask
+OLD_THUMBNAIL = 2  # the SubfileType that said so before
+ICC_COLOUR_SPACE = slice(16, 20)  # of a profile's header
+
+_lock = threading.Lock()  # Pillow's limits and the warning filters are global
+
+
+def decode(source: Path | bytes, kind: str, frame: int) -> Array:
+    """The picture as displayed, in BGR."""
+    with _open_frame(source, kind, frame) as picture:
+        check_size(*picture.size)
+        picture.decodermaxblock = READ_BYTES
+        picture.load()  # a TIFF or HEIC is turned here, and loses its tag
+        from vision.load.pixels import from_picture  # only now, so that decoding need not wait for NumPy and OpenCV
+
+        return from_picture(picture, _orientation(picture))
+
+
+def colour_profile(source: Path | bytes, kind: str, frame: int) -> bytes | None:
+    """The picture's ICC profile, unless it is for grey or CMYK, which decoding leaves behind."""
+    with _open_frame(source, kind, frame) as picture:
+        profile = picture.info.get("icc_profile")
+    return profile if isinstance(profile, bytes) and profile[ICC_COLOUR_SPACE] == b"RGB " else None
+
+
+def tiff_frames(source: Path | bytes) -> list[int]:
+    """The frames that are pages. A file of nothing but previews, such as a DNG, gives its first."""
+    frames = []
+    with _open_frame(source, "TIFF", 0) as picture:
+        for frame in count():
+            try:
+                picture.seek(frame)
+            except EOFError:
+                break
+            except SyntaxError:  # its tags were read, and name pixels that Pillow has no mode for
+                if picture.tell() != frame:
+                    raise
+            tags = picture.tag_v2  # type: ignore[attr-defined]
+            is_extra = tags.get(ExifTags.Base.NewSubfileType, 0) & NO_PAGE
+            if not is_extra and tags.get(ExifTags.Base.SubfileType) != OLD_THUMBNAIL:
+                frames.append(frame)
+                check_pages(len(frames))
+    return frames or [0]
+
+
+@contextmanager
+def _open_frame(source: Path | bytes, kind: str, frame: int) -> Iterator[ImageFile.ImageFile]:
+    formats = ["AVIF", "HEIF"] if kind == "HEIF" else [kind]  # some AVIF files carry only HEIF's signature
+    for name in formats:
+        load_plugin(name)
+    with _our_limits():
+        try:
+            with Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=formats) as picture:
+                if frame:  # otherwise stay where it opens: a HEIC's primary image need not be its first
+                    picture.seek(frame)
+                yield picture
+        except (Image.DecompressionBombError, MemoryError):
+            message = f"the picture is past the memory or the limit of {MOST_PIXELS // 10**6} megapixels"
+            raise PictureError("limit", f"{message}; scale it down") from None
+        except (PictureError, ImportError):
+            raise
+        except Exception as error:  # Pillow's decoders raise nearly any type on a damaged file
+            detail = "" if isinstance(error, UnidentifiedImageError) else f" ({' '.join(str(error).split())})"
+            message = f"the {kind} file is damaged or cut off{detail}; copy or save it again"
+            raise PictureError("unreadable", message) from None
+
+
+@contextmanager
+def _our_limits() -> Iterator[None]:
+    """Pillow's own refuse a large scan, and a PNG with a megabyte of metadata. The caller's come back afterwards."""
+    png = PngImagePlugin
+    with _lock, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module=r"PIL\.")  # about damaged metadata, which is not used
+        before = Image.MAX_IMAGE_PIXELS, png.MAX_TEXT_CHUNK, png.MAX_TEXT_MEMORY
+        Image.MAX_IMAGE_PIXELS = MOST_PIXELS
+        png.MAX_TEXT_CHUNK = png.MAX_TEXT_MEMORY = MOST_METADATA_BYTES
+        try:
+            yield
+        finally:
+            Image.MAX_IMAGE_PIXELS, png.MAX_TEXT_CHUNK, png.MAX_TEXT_MEMORY = before
+
+
+def _orientation(picture: Image.Image) -> int:
+    try:
+        return int(picture.getexif().get(ExifTags.Base.Orientation, 1))
+    except Exception:  # a damaged tag is no reason to refuse the pixels
+        return 1
