@@ -99,7 +99,7 @@ def _is_picture(head: bytes, kind: str) -> bool:
     opener, has_signature = Image.OPEN[kind]
     if not (has_signature and has_signature(head)):
         return False
-    if b"\0" not in head:  # it may be a sentence that starts with "BM" or "P1", or else a PGM of white paper
+    if head[:2].isalnum() and b"\0" not in head:  # a sentence that starts with "BM" or "P1", or a PGM of white paper
         try:
             opener(io.BytesIO(head), "")
         except (SyntaxError, ValueError, OSError, IndexError):
