@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
@@ -26,6 +26,7 @@ class Outcome:
     solution: Grid | None = None
     other: Grid | None = None
     too_large: bool = False  # the "timeout" was for memory, so more time would not help
+    stars: int | None = None  # the number that it holds for, in a genre with stars
 
 
 def solve(
@@ -38,9 +39,24 @@ def solve(
     """
     if engine not in ENGINES:
         raise ValueError(f"unknown engine {engine!r}; use one of {', '.join(ENGINES)}")
+    return _best_outcome(puzzle, Budget(timeout, effort), engine)
+
+
+def _best_outcome(puzzle: Puzzle, budget: Budget, engine: str) -> Outcome:
+    """Where the number of stars is open: under the one that gives a single solution, or else comes nearest to that."""
+    outcomes = []
+    for setting in GENRES[puzzle.genre].settings(puzzle):
+        outcomes.append(replace(_outcome(setting, budget, engine), stars=setting.stars))
+        if outcomes[-1].status in ("unique", "timeout"):
+            return outcomes[-1]
+    loose = [outcome for outcome in outcomes if outcome.status == "multiple"]
+    return (loose or outcomes)[-1]  # more stars leave fewer solutions
+
+
+def _outcome(puzzle: Puzzle, budget: Budget, engine: str) -> Outcome:
     found: list[Grid] = []
     try:
-        found.extend(islice(solutions(puzzle, Budget(timeout, effort), engine), 2))
+        found.extend(islice(solutions(puzzle, budget, engine), 2))
     except OutOfBudget as limit:
         return Outcome("timeout", next(iter(found), None), too_large=isinstance(limit, TooLarge))
     match found:
@@ -59,25 +75,13 @@ def solutions(puzzle: Puzzle, budget: Budget, engine: str = "auto") -> Iterator[
 
 
 def with_stars(puzzle: Puzzle, timeout: float = DEFAULT_TIMEOUT, effort: float | None = None) -> Puzzle:
-    """Fill in a missing number of stars: the one that gives a single solution, or else comes nearest to that."""
+    """Fill in a missing number of stars, as `solve` finds it."""
     return best_setting(puzzle, Budget(timeout, effort))
 
 
 def best_setting(puzzle: Puzzle, budget: Budget) -> Puzzle:
     settings = GENRES[puzzle.genre].settings(puzzle)
-    if len(settings) == 1:
-        return settings[0]
-    loose = []
-    for setting in settings:
-        try:
-            count = len(list(islice(solutions(setting, budget), 2)))
-        except OutOfBudget:
-            return setting
-        if count == 1:
-            return setting
-        if count:
-            loose.append(setting)
-    return (loose or settings)[-1]  # more stars leave fewer solutions
+    return settings[0] if len(settings) == 1 else replace(puzzle, stars=_best_outcome(puzzle, budget, "auto").stars)
 
 
 def started_state(puzzle: Puzzle, budget: Budget) -> State | None:

@@ -65,7 +65,7 @@ def list_doubts(
         )
     if found.outcome.status == "unique" or (found.outcome.status == "multiple" and chosen.evidence.covered):
         return (*doubts, *_close_calls(found))
-    return (*doubts, *_failure(found, reading))
+    return (*doubts, *_failure(found, reading, request))
 
 
 def _matters(rival: Candidate, chosen: Candidate, solution: Grid) -> bool:
@@ -112,6 +112,11 @@ def _close_calls(found: Recognition) -> Iterator[Note]:
     yield from _unclear({change for rival in found.rivals for change in rival.changes ^ chosen.changes})
     for title in dict.fromkeys(rival.genre.title for rival in found.rivals if rival.genre != chosen.genre):
         yield Note((), f"this may be {title} rather than {chosen.genre.title}; name the genre to be sure", "genre")
+    for stars in {rival.puzzle.stars for rival in found.rivals if rival.genre == chosen.genre} - {
+        None,
+        chosen.puzzle.stars,
+    }:
+        yield Note((), f"it has one solution with {chosen.puzzle.stars} in each row, and another with {stars}", "genre")
     if found.strain > CLOSE and chosen.changes:
         cells = _cells(chosen.changes)
         yield Note(
@@ -138,14 +143,21 @@ def _close_calls(found: Recognition) -> Iterator[Note]:
         )
 
 
-def _failure(found: Recognition, reading: Reading) -> Iterator[Note]:
+def _failure(found: Recognition, reading: Reading, request: Request) -> Iterator[Note]:
     chosen = found.chosen
     unclear = [change for change in chosen.evidence.changes if change.cost < CLOSE and change not in chosen.changes]
     yield from _unclear(unclear)
-    if found.outcome.status != "timeout":
-        cause = "a clue may be missing" if found.outcome.status == "multiple" else "it may be misprinted"
-        advice = f"; {_advice(reading)}" if unclear or reading.mesh.cell_size < SMALL_CELL else ""
-        yield Note((), f"compare this reading with the page: {cause}, misread, or of another genre{advice}")
+    if found.outcome.status == "timeout":
+        return
+    missing = "a clue" if chosen.genre.has_clues else "a border"
+    cause = f"{missing} may be missing" if found.outcome.status == "multiple" else "it may be misprinted"
+    compare = f"compare this reading with the page: {cause} or misread"
+    if unclear or reading.mesh.cell_size < SMALL_CELL:
+        yield Note((), f"{compare}, or the genre is another; {_advice(reading)}")
+    elif request.genre:
+        yield Note((), f"{compare}, or it is not {chosen.genre.title}")
+    else:
+        yield Note((), f"{compare}; if it is exact, the puzzle may be of a genre that roomscan does not know", "genre")
 
 
 def _advice(reading: Reading) -> str:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -51,6 +52,14 @@ class Evidence:
     changes: list[Change]  # cheapest first
     layouts: list[frozenset[Change]]  # each mends the borders as a whole: into regular boxes, or closed rooms
     answers: int  # cells filled in as this family is
+
+    @cached_property
+    def uncovered(self) -> Evidence:
+        """The same for a genre that has no clues, so that shading hides none."""
+        clues = [row.copy() for row in self.clues]
+        for r, c in self.covered:
+            clues[r][c] = None
+        return replace(self, clues=clues, covered=())
 
     def puzzle(self, genre: Genre, changes: Iterable[Change]) -> Puzzle:
         clues, borders = [row.copy() for row in self.clues], set(self.borders)

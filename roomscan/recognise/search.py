@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import heapq
-from dataclasses import dataclass, field
-from functools import cache, partial
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from roomscan.deadline import Deadline
 from roomscan.recognise.changes import Change
 from roomscan.recognise.closure import LOOSE_END
-from roomscan.recognise.evidence import Evidence, weigh
+from roomscan.recognise.evidence import Evidence
 from roomscan.request import Request
 from solver import Outcome, Puzzle, solve, violations
 from solver.genres import GENRES, Genre
@@ -25,6 +26,8 @@ MISFIT = 6.0  # a room or a pair of clues that the genre would never print; such
 WRONG_ANSWER = 1.5  # each digit written in a shading genre, or the other way round, past the first few
 MOST_READINGS, MOST_SOLVES = 500, 60  # for a grid of 100 cells or fewer; larger ones get fewer
 SLOW_SOLVE = 12  # a search that gives up counts as this many
+
+Weigh = Callable[[float, bool, bool], Evidence]
 
 
 @dataclass(frozen=True, order=True)
@@ -63,22 +66,57 @@ class Recognition:
         return tuple(names) if len(names) > 1 or self.stricter else ()
 
 
-def recognise(reading: Reading, request: Request, deadline: Deadline) -> Recognition:
-    """Half-hidden clues are unknown, unless taking their likeliest values gives exactly one solution."""
-    found = _Search(reading, request, deadline, LEGIBLE).run()
-    if found.chosen.evidence.covered and found.outcome.status != "unique":
-        bolder = _Search(reading, request, deadline, HALF_LEGIBLE).run()
-        if bolder.outcome.status == "unique":
-            return bolder
-    return found
+class Search:
+    """The search among some genres. `weigh` is `evidence.weigh` of the reading, which several searches share."""
+
+    def __init__(
+        self, reading: Reading, request: Request, deadline: Deadline, weigh: Weigh, genres: Sequence[Genre]
+    ) -> None:
+        self._start = partial(_BestFirst, reading, request, deadline, weigh, genres)
+        self._wary = self._start(LEGIBLE)
+        self.first = self._wary.first  # each genre's reading before any rule is applied
+
+    def best(self, most: float = MOST_COST, patient: bool = True) -> Recognition | None:
+        """The cheapest reading under `most` that has one solution, or that has several because clues are hidden.
+
+        Half-hidden clues are unknown, unless taking their likeliest values gives exactly one solution.
+        """
+        found = self._wary.run(most, patient)
+        unproved = found is None or found.outcome.status != "unique"
+        if unproved and (found.chosen if found else self._wary.likeliest_candidate()).evidence.covered:
+            bolder = self._start(HALF_LEGIBLE).run(most, patient)
+            if bolder and bolder.outcome.status == "unique":
+                return bolder
+        return found
+
+    def likeliest(self) -> Recognition:
+        """What to report when there is no best."""
+        return self._wary.failed()
+
+    def solved_as(self, chosen: Candidate) -> set[str]:
+        """The other genres under which the search has already shown a print not to have one solution."""
+        printed = chosen.puzzle.rooms, chosen.puzzle.clues
+        return {
+            other.genre.name
+            for other, outcome in self._wary.tried.items()
+            if outcome.status in ("none", "multiple") and (other.puzzle.rooms, other.puzzle.clues) == printed
+        }
 
 
-class _Search:
+class _BestFirst:
     """Best first over (genre, set of changes), under a budget that counts work and not time."""
 
-    def __init__(self, reading: Reading, request: Request, deadline: Deadline, legible: float) -> None:
+    def __init__(
+        self,
+        reading: Reading,
+        request: Request,
+        deadline: Deadline,
+        weigh: Weigh,
+        genres: Sequence[Genre],
+        legible: float,
+    ) -> None:
         self.request, self.deadline = request, deadline
-        self.weigh = cache(partial(weigh, reading, legible))
+        self.weigh = partial(weigh, legible)
         cells = reading.board.shape[0] * reading.board.shape[1]
         self.effort = 1 + cells / 60
         self.readings, self.solves = (most * min(1, 150 / cells) for most in (MOST_READINGS, MOST_SOLVES))
@@ -86,19 +124,19 @@ class _Search:
         self.seen: set[tuple[str, frozenset[Change]]] = set()
         self.tried: dict[Candidate, Outcome] = {}
         self.first: list[Candidate] = []
-        for genre in [GENRES[request.genre]] if request.genre else (g for g in GENRES.values() if not g.secondary):
+        for genre in genres:
             if not self._parent_fits(genre):
                 layouts = dict.fromkeys([*self._evidence(genre).layouts, frozenset()])
                 self.first.append(min(self._offer(genre, layout)[0] for layout in layouts))
 
-    def run(self) -> Recognition:
+    def run(self, most: float, patient: bool) -> Recognition | None:
         best: Candidate | None = None
         while self.queue and self.solves > 0 and self.deadline.seconds_left:
             candidate = heapq.heappop(self.queue)
-            limit = best.cost + CLOSE if best else MOST_COST
+            limit = best.cost + CLOSE if best else most
             faults = candidate.misfits or _wall_cells(candidate.puzzle)
             if not candidate.misfits and candidate.cost < limit:
-                outcome = self.tried[candidate] = self._solve(candidate, patient=best is None)
+                outcome = self.tried[candidate] = self._solve(candidate, patient and best is None)
                 # Unknown clues explain several solutions, so then the print is not bent to get one.
                 if outcome.status == "unique" or (outcome.status == "multiple" and candidate.evidence.covered):
                     best = min(best or candidate, candidate)
@@ -106,8 +144,8 @@ class _Search:
                     faults = faults or _direct_clash(candidate.puzzle)
                 if outcome.status == "multiple":
                     self._offer_variants(candidate)
-            self._offer_changes(candidate, faults, best.cost + CLOSE if best else MOST_COST)
-        return self._found(best) if best else self._failed()
+            self._offer_changes(candidate, faults, best.cost + CLOSE if best else most)
+        return self._found(best) if best else None
 
     def _parent_fits(self, genre: Genre) -> bool:
         """A parent wins over its variant, which is then tried only if the parent has several solutions."""
@@ -117,7 +155,8 @@ class _Search:
         )
 
     def _evidence(self, genre: Genre) -> Evidence:
-        return self.weigh(genre.shading, rooms_are_rectangles in genre.conventions)
+        evidence = self.weigh(genre.shading, rooms_are_rectangles in genre.conventions)
+        return evidence if genre.has_clues else evidence.uncovered
 
     def _offer(self, genre: Genre, changes: frozenset[Change]) -> list[Candidate]:
         if (genre.name, changes) in self.seen:
@@ -129,9 +168,9 @@ class _Search:
         cost = sum(change.cost for change in changes) + WALL * len(puzzle.walls)
         cost += MISFIT * len({puzzle.rooms[r][c] for r, c in misfits})
         if not self.request.genre:
-            cost += GENRES[puzzle.genre].look(puzzle) + WRONG_ANSWER * max(
-                0, self.weigh(not genre.shading, False).answers - evidence.answers - 3
-            )
+            cost += genre.look(puzzle)
+            if genre.symbol.shape != "star":  # a star by hand may pass for a digit
+                cost += WRONG_ANSWER * max(0, self.weigh(not genre.shading, False).answers - evidence.answers - 3)
         candidate = Candidate(cost, len(self.seen), genre, evidence, changes, puzzle, misfits)
         heapq.heappush(self.queue, candidate)
         return [candidate]
@@ -191,7 +230,9 @@ class _Search:
             for other, outcome in self.tried.items()
             if outcome.status == "multiple" and other.cost < best.cost + CLOSE
         )
-        return Recognition(best, self.tried[best], tuple(rivals), strain, stricter, loose)
+        return Recognition(
+            _with_stars(best, self.tried[best]), self.tried[best], tuple(rivals), strain, stricter, loose
+        )
 
     def _mended(self, candidate: Candidate) -> frozenset[Change]:
         """The changes that the shape of the rooms asks for, before any rule is applied."""
@@ -203,8 +244,8 @@ class _Search:
             return other.changes == best.changes and outcome.solution == self.tried[best].solution
         return outcome.status == "none" or (outcome.status == "multiple" and not other.evidence.covered)
 
-    def _failed(self) -> Recognition:
-        """No reading has one solution: give the likeliest, with no clue changed and no variant assumed."""
+    def likeliest_candidate(self) -> Candidate:
+        """When no reading has one solution: the likeliest, with no clue changed and no variant assumed."""
 
         def cost(candidate: Candidate) -> tuple[float, int]:
             status = self.tried.get(candidate, Outcome("none")).status
@@ -214,11 +255,18 @@ class _Search:
         mended = [
             c for c in self.tried if c.genre.name in genres and all(change.kind == "edge" for change in c.changes)
         ]
-        chosen = min([*self.first, *mended], key=cost)
+        return min([*self.first, *mended], key=cost)
+
+    def failed(self) -> Recognition:
+        chosen = self.likeliest_candidate()
         outcome = self.tried.get(chosen, Outcome("timeout"))
         if outcome.status == "timeout" and (left := self.deadline.seconds_left):
             outcome = solve(chosen.puzzle, left, self.request.engine)
-        return Recognition(chosen, outcome)
+        return Recognition(_with_stars(chosen, outcome), outcome)
+
+
+def _with_stars(candidate: Candidate, outcome: Outcome) -> Candidate:
+    return replace(candidate, puzzle=replace(candidate.puzzle, stars=outcome.stars)) if outcome.stars else candidate
 
 
 def _wall_cells(puzzle: Puzzle) -> set[Cell]:

@@ -12,6 +12,7 @@ from solver.constraints.shading import NotAll, blocks
 from solver.constraints.tetrominoes import a_tetromino_in_each_room
 from solver.genres.conventions import no_cell_has_a_clue, rooms_of_at_least
 from solver.genres.genre import Genre, Link
+from solver.genres.looks import rooms_of_mean_size
 from solver.model import BLACK, Cell, Puzzle, areas, name_cell
 from solver.state import Constraint
 
@@ -82,6 +83,7 @@ LITS = Genre(
         check.blacks_in_one_area,
     ),
     conventions=(no_cell_has_a_clue, partial(rooms_of_at_least, 4)),
+    look=partial(rooms_of_mean_size, 6, 10),
     link=Link("lits", old_flags="d"),
     penpa_tags=("lits",),
 )

@@ -20,6 +20,12 @@ def share_of_rooms(puzzle: Puzzle, sizes: range) -> float:
     return sum(len(room) in sizes for room in puzzle.room_cells) / len(puzzle.room_cells)
 
 
+def rooms_of_mean_size(least: float, most: float, puzzle: Puzzle) -> float:
+    """For a genre without clues, whose rooms are all that there is to see."""
+    mean = sum(map(len, puzzle.room_cells)) / len(puzzle.room_cells)
+    return min(USUAL, max(0.0, least - mean, mean - most))
+
+
 def numbered_rooms(puzzle: Puzzle) -> float:
     """Rooms that hold 1 to n are small, of several shapes, and not all the size of a row as in a sudoku."""
     sizes = set(map(len, puzzle.room_cells))

@@ -10,6 +10,7 @@ from solver.constraints.impossible import no_clues
 from solver.constraints.shading import Count
 from solver.genres.conventions import no_cell_has_a_clue, rooms_of_at_least
 from solver.genres.genre import Genre, Link
+from solver.genres.looks import rooms_of_mean_size
 from solver.model import BLACK, WHITE, Puzzle, name_cell
 from solver.state import Constraint, indices
 
@@ -49,6 +50,7 @@ NORINORI = Genre(
     rules=(no_clues, rules),
     checks=(check.only_black_and_white, check.nothing_printed, two_in_each_room, blacks_in_pairs),
     conventions=(no_cell_has_a_clue, partial(rooms_of_at_least, 2)),
+    look=partial(rooms_of_mean_size, 4, 6),
     link=Link("norinori"),
     penpa_tags=("norinori",),
 )

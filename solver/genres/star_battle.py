@@ -87,6 +87,7 @@ STAR_BATTLE = Genre(
     rules=(no_clues, rules),
     checks=(check.only_black_and_white, check.nothing_printed, stars_counted, stars_not_touching),
     conventions=(no_cell_has_a_clue, as_many_rooms_as_rows, space_for_the_stars),
+    look=lambda puzzle: 0.0,  # its conventions leave little room for chance
     link=Link("starbattle"),
     penpa_tags=("star battle",),
 )
