@@ -18,7 +18,7 @@ from roomscan.transcript import Transcript
 from solver.formats import Entry
 
 if TYPE_CHECKING:
-    from roomscan.scan import Scan
+    from roomscan.scan import Interpreter, Scan
     from vision.arrays import Array
     from vision.load import Page
 
@@ -36,10 +36,13 @@ class Task:
     solves_text: bool = True  # a text that is only converted needs no proof
 
 
-def run_task(task: Task, on_scan: Callable[[Scan], None] | None = None) -> Report:
+def run_task(
+    task: Task, on_scan: Callable[[Scan], None] | None = None, interpreter: Interpreter | None = None
+) -> Report:
     """Do the job on one part. Whatever goes wrong is in the report, so that other parts are still tried.
 
     `on_scan` gets a page's pixels and grids before anything is drawn on them; the report keeps neither.
+    `interpreter` stands in for `interpret` where more is known of the grids, as from a book's titles.
     """
     part, report, picture = task.part, Report(), None
     if isinstance(part, InputError):
@@ -48,7 +51,7 @@ def run_task(task: Task, on_scan: Callable[[Scan], None] | None = None) -> Repor
         if isinstance(part, Entry):
             report = _run_text(Transcript.of(part), task)
         else:
-            scan = _scan(part, task)
+            scan = _scan(part, task, interpreter)
             report, picture = scan.report, scan.picture
             if on_scan:
                 on_scan(scan)
@@ -69,13 +72,13 @@ def _run_text(transcript: Transcript, task: Task) -> Report:
     return Report((run_on_transcript(transcript, task.request),))
 
 
-def _scan(page: Page, task: Task) -> Scan:
+def _scan(page: Page, task: Task, interpreter: Interpreter | None) -> Scan:
     from roomscan.system.decoding import decode
 
     picture = decode(page, meanwhile=PICTURE_STAGES)
     from roomscan.scan import scan_page
 
-    scan = scan_page(page, picture, task.request, task.given)
+    scan = scan_page(page, picture, task.request, task.given, interpreter)
     if task.request.debug:
         scan.save_stages(task.request.debug, task.name)
     return scan

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
@@ -81,9 +82,20 @@ class Scan:
         return InputError("cut-off" if first.reason == "cut-off" else "no-puzzle", first.message)
 
 
-def scan_page(page: Page, picture: Array, request: Request, given: tuple[Transcript, ...] = ()) -> Scan:
+Interpreter = Callable[[Array, list[Reading]], list[Sighting]]  # from a picture and all its grids
+
+
+def scan_page(
+    page: Page,
+    picture: Array,
+    request: Request,
+    given: tuple[Transcript, ...] = (),
+    interpreter: Interpreter | None = None,
+) -> Scan:
     """Do the job on every grid in `picture`, the pixels of `page`."""
     readings = read_grids(picture, _meshes(picture, request), request.ocr)
+    if interpreter:
+        return Scan(page, picture, interpreter(picture, readings))
     if given:
         return Scan(page, picture, _with_given(page, picture, readings, request, given))
     scan = Scan(page, picture, [interpret(page, reading, request) for reading in readings])
@@ -96,11 +108,11 @@ def interpret(page: Page, reading: Reading, request: Request) -> Sighting:
     """Do the job on one grid, unless it is no puzzle. A grid that the user has outlined is always one."""
     screened = request.outline is None
     if screened and (refusal := refuse_on_sight(reading)):
-        return _skipped(page, reading, refusal)
+        return set_aside(page, reading, refusal)
     deadline = Deadline.after(request.timeout)
     reading, found = recognise_any_way(reading, request, deadline)
     if screened and (refusal := refuse_unsolved(reading, found)):
-        return _skipped(page, reading, refusal)
+        return set_aside(page, reading, refusal)
     puzzle = found.chosen.puzzle
     marks = replace(read_marks(reading, puzzle), other_prints=found.other_prints) if request.reads_marks else None
     result = run_job(puzzle, found.outcome, marks, request, deadline)
@@ -142,7 +154,7 @@ def _with_given(
     sightings = []
     for reading, match in zip(readings, match_given(picture, readings, given, request), strict=True):
         if match is None:
-            sightings.append(_skipped(page, reading, NOT_THE_GIVEN))
+            sightings.append(set_aside(page, reading, NOT_THE_GIVEN))
             continue
         deadline = Deadline.after(request.timeout)
         puzzle = with_stars(match.transcript.puzzle, deadline.seconds_left)
@@ -153,7 +165,7 @@ def _with_given(
     return sightings
 
 
-def _skipped(page: Page, reading: Reading, refusal: Skipped) -> Sighting:
+def set_aside(page: Page, reading: Reading, refusal: Skipped) -> Sighting:
     return Sighting(reading, replace(refusal, page=page.number, corners=rounded(reading.mesh.corners.tolist())))
 
 
