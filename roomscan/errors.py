@@ -57,6 +57,6 @@ def as_expected(error: Exception) -> RoomscanError:
     if isinstance(error, MemoryError):
         return InputError("limit", "there is not enough memory for it; scale it down")
     detail = " ".join(f"{type(error).__name__}: {error}".split())
-    bug = InputError("failed", f"this is a bug in roomscan ({detail}); report it with the traceback from --debug DIR")
+    bug = InputError("failed", f"this is a bug in roomscan ({detail}); report it with its traceback")
     bug.trace = "".join(traceback.format_exception(error))
     return bug

@@ -9,8 +9,9 @@ from solver import Puzzle
 from solver.model import Cell, Clue
 
 Kind = Literal[
-    "clue", "edge", "room", "hidden", "ink", "frame", "genre",
-    "mark", "notation", "match", "rule", "time", "size", "other",
+    "clue", "edge", "room", "hidden", "ink", "frame", "picture", "puzzle", "genre",  # about the print
+    "mark", "notation", "match", "rule",  # about an answer
+    "time", "size", "other",
 ]  # fmt: skip
 FIRST_RELEASE_MARK = "the mark at "  # its JSON has no kinds, and began every doubt about handwriting so
 

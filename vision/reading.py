@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
 
 from vision.arrays import Array
 from vision.cells.board import Board, cut_board
 from vision.cells.borders import read_borders
-from vision.cells.glyphs import Glyphs, read_glyphs, reread_filled
+from vision.cells.explain import Mismatch, explain_ink
+from vision.cells.glyphs import BLANK, PRINTED, SYMBOLS, Glyphs, read_glyphs, reread_filled
 from vision.cells.roles import Roles, assign_roles
+from vision.cells.visibility import Visibility, judge_visibility
 from vision.grid.frame import Framing, judge_framing
 from vision.mesh import Mesh, undo
 from vision.page.order import reading_order
@@ -34,6 +39,18 @@ class Reading:
     def others(self) -> list[Reading]:
         """The same grid with other roles for its ink, where the picture leaves those open."""
         return [replace(self, roles=roles) for roles in self.roles.others]
+
+    @cached_property
+    def visibility(self) -> Visibility:
+        return judge_visibility(self.board, self.right, self.below, self.glyphs.kind.argmax(2) != BLANK)
+
+    @cached_property
+    def mismatch(self) -> Mismatch:
+        """Where the likeliest reading disagrees with the ink."""
+        kind, symbol = self.glyphs.kind.argmax(2), self.glyphs.symbol.argmax(2)
+        lengths = np.array([len(str(one)) for one in SYMBOLS])
+        digits = np.where(kind == PRINTED, lengths[symbol], 0)
+        return explain_ink(self.board, digits, kind == BLANK, self.right > 0, self.below > 0)
 
 
 def read_grids(picture: Array, meshes: list[Mesh], ocr: str = "builtin") -> list[Reading]:

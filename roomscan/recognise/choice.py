@@ -11,6 +11,7 @@ from functools import cache, partial
 
 from roomscan.deadline import Deadline
 from roomscan.recognise.evidence import weigh
+from roomscan.recognise.filling import fill_hidden
 from roomscan.recognise.search import CLOSE, MOST_COST, Candidate, Recognition, Search
 from roomscan.request import Request
 from solver import solve
@@ -23,7 +24,16 @@ RIVAL_EFFORT = 0.15  # for each other genre; enough for a small grid, which is w
 
 def recognise(reading: Reading, request: Request, deadline: Deadline) -> Recognition:
     """The likeliest puzzle in a reading, of the genre that the request names or of any."""
-    search = partial(Search, reading, request, deadline, cache(partial(weigh, reading)))
+    found = _choose(reading, request, deadline)
+    chosen = found.chosen
+    if found.outcome.status == "multiple" and (filling := fill_hidden(chosen.puzzle, chosen.evidence.hidden, deadline)):
+        chosen = replace(chosen, changes=chosen.changes | {filling.change}, puzzle=filling.puzzle)
+        return replace(found, chosen=chosen, outcome=filling.outcome)
+    return found
+
+
+def _choose(reading: Reading, request: Request, deadline: Deadline) -> Recognition:
+    search = partial(Search, reading, request, deadline, cache(partial(weigh, reading, request.reads_marks)))
     if request.genre:
         named = search([GENRES[request.genre]])
         return named.best() or named.likeliest()

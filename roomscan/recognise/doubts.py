@@ -10,19 +10,17 @@ import numpy as np
 from roomscan.deadline import Deadline
 from roomscan.jobs.solve import SETTLE_SECONDS
 from roomscan.notes import Note
+from roomscan.recognise.causes import picture_fault
 from roomscan.recognise.changes import Change
 from roomscan.recognise.search import CLOSE, Candidate, Recognition
 from roomscan.request import Request
 from solver import settled, violations
 from solver.model import Cell, Grid, name_cell
-from vision.cells.glyphs import SHADED
 from vision.reading import Reading
 
 MOST_NAMED = 8  # places given a doubt of their own
+FEW = 3  # unclear places that are worth naming when a reading fails; more have a common cause
 TOSS_UP = 1.0  # a cost within which a glyph may as well be a mark as a clue
-SMALL_CELL = 22  # pixels
-STEEP = 1.5  # the largest cell's side over the smallest's
-DIM = 0.35  # the print's contrast
 
 
 def list_repairs(found: Recognition) -> tuple[Note, ...]:
@@ -36,7 +34,8 @@ def list_repairs(found: Recognition) -> tuple[Note, ...]:
         )
     for change in changes:
         old, new = change.words
-        notes.append(Note(change.cells, f"{change.where} looked {old}, but the rules need {new}", change.kind))
+        seen = "is hidden" if _is_hidden(change, found.chosen) else f"looked {old}"
+        notes.append(Note(change.cells, f"{change.where} {seen}, but the rules need {new}", change.kind))
     return tuple(notes)
 
 
@@ -53,6 +52,8 @@ def list_doubts(
         )
         for cell in (_covered_and_open(found, deadline) if checking else chosen.evidence.covered)
     ]
+    doubts += _hidden(chosen.evidence.hidden)
+    doubts += _unexplained(chosen)
     if clipped := tuple((r, c) for r, c in np.argwhere(reading.framing.clipped).tolist()):
         doubts.append(
             Note(
@@ -63,7 +64,7 @@ def list_doubts(
         doubts.append(
             Note((), "lines run on from the grid to the picture's edge; check that none of it is cut off", "frame")
         )
-    if found.outcome.status == "unique" or (found.outcome.status == "multiple" and chosen.evidence.covered):
+    if found.outcome.status == "unique" or (found.outcome.status == "multiple" and chosen.evidence.lacks_clues):
         return (*doubts, *_close_calls(found))
     return (*doubts, *_failure(found, reading, request))
 
@@ -84,6 +85,26 @@ def _covered_and_open(found: Recognition, deadline: Deadline) -> list[Cell]:
     known = settled(puzzle, min(deadline.seconds_left, SETTLE_SECONDS))
     undecided = {cell for room in puzzle.room_cells if any(known[r][c] is None for r, c in room) for cell in room}
     return [cell for cell in covered if cell in undecided] or list(covered)
+
+
+def _hidden(cells: tuple[Cell, ...]) -> list[Note]:
+    if not cells:
+        return []
+    more = {1: "", 2: f" and {name_cell(cells[-1])}"}.get(len(cells), f" and {len(cells) - 1} more cells")
+    advice = "compare the reading with the page there, or take the picture again with it in view"
+    return [Note(cells, f"something covers {name_cell(cells[0])}{more}; {advice}", "hidden")]
+
+
+def _is_hidden(change: Change, chosen: Candidate) -> bool:
+    return any(cell in chosen.evidence.hidden for cell in change.cells)
+
+
+def _unexplained(chosen: Candidate) -> list[Note]:
+    cells = tuple((r, c) for r, c in chosen.evidence.unexplained if chosen.puzzle.clues[r][c] is None)
+    if not cells:
+        return []
+    more = f" and {len(cells) - 1} more" if len(cells) > 1 else ""
+    return [Note(cells, f"there is ink at {name_cell(cells[0])}{more} that was not read; check it for a clue", "ink")]
 
 
 def _in_order(changes: Iterable[Change]) -> list[Change]:
@@ -109,7 +130,8 @@ def _cells(changes: Iterable[Change]) -> tuple[Cell, ...]:
 
 def _close_calls(found: Recognition) -> Iterator[Note]:
     chosen = found.chosen
-    yield from _unclear({change for rival in found.rivals for change in rival.changes ^ chosen.changes})
+    open_changes = {change for rival in found.rivals for change in rival.changes ^ chosen.changes}
+    yield from _unclear(change for change in open_changes if not _is_hidden(change, chosen))
     for title in dict.fromkeys(rival.genre.title for rival in found.rivals if rival.genre != chosen.genre):
         yield Note((), f"this may be {title} rather than {chosen.genre.title}; name the genre to be sure", "genre")
     for stars in {rival.puzzle.stars for rival in found.rivals if rival.genre == chosen.genre} - {
@@ -144,29 +166,24 @@ def _close_calls(found: Recognition) -> Iterator[Note]:
 
 
 def _failure(found: Recognition, reading: Reading, request: Request) -> Iterator[Note]:
+    """The one likeliest cause with its remedy. Hidden print is that cause, and has been named already."""
     chosen = found.chosen
-    unclear = [change for change in chosen.evidence.changes if change.cost < CLOSE and change not in chosen.changes]
+    unclear = [
+        change
+        for change in chosen.evidence.changes
+        if change.cost < CLOSE and change not in chosen.changes and not _is_hidden(change, chosen)
+    ]
+    if len({change.place for change in unclear}) > FEW:
+        if not chosen.evidence.hidden:
+            yield Note(_cells(unclear), picture_fault(reading), "picture")
+        return
     yield from _unclear(unclear)
-    if found.outcome.status == "timeout":
+    if chosen.evidence.hidden or found.outcome.status == "timeout":
         return
     missing = "a clue" if chosen.genre.has_clues else "a border"
     cause = f"{missing} may be missing" if found.outcome.status == "multiple" else "it may be misprinted"
     compare = f"compare this reading with the page: {cause} or misread"
-    if unclear or reading.mesh.cell_size < SMALL_CELL:
-        yield Note((), f"{compare}, or the genre is another; {_advice(reading)}")
-    elif request.genre:
-        yield Note((), f"{compare}, or it is not {chosen.genre.title}")
+    if request.genre:
+        yield Note((), f"{compare}, or it is not {chosen.genre.title}", "puzzle")
     else:
         yield Note((), f"{compare}; if it is exact, the puzzle may be of a genre that roomscan does not know", "genre")
-
-
-def _advice(reading: Reading) -> str:
-    if np.count_nonzero(reading.glyphs.shade.argmax(2) == SHADED) > reading.mesh.rows:
-        return "shading hides print, so give a clean picture of the puzzle with --puzzle"
-    sides = np.linalg.norm(np.diff(reading.mesh.points, axis=1), axis=2)
-    tips = {
-        "from closer": reading.mesh.cell_size < SMALL_CELL,
-        "with the page flatter and from straight above": sides.max() > STEEP * sides.min(),
-        "in more light": reading.board.contrast < DIM,
-    }
-    return "take the picture again " + (" and ".join(tip for tip, due in tips.items() if due) or "closer and in focus")

@@ -8,12 +8,15 @@ from functools import cached_property
 
 import numpy as np
 
+from roomscan.recognise.boxes import boxings
 from roomscan.recognise.changes import Change, ClueChange, EdgeChange
 from roomscan.recognise.closure import close_borders
+from roomscan.recognise.hidden import edge_odds, find_damage, find_strays, open_clues
 from solver import Puzzle
 from solver.genres import Genre
 from solver.model import UNKNOWN_CLUE, Cell, Clue, Wall
 from vision.arrays import Array
+from vision.cells.explain import tint_steps
 from vision.cells.glyphs import BLANK, PRINTED, SHADED, SYMBOLS, WRITTEN, Glyphs
 from vision.cells.ink import darkness
 from vision.reading import Reading
@@ -29,16 +32,6 @@ RARITY = np.repeat([0.0, 0.0, 1.0, 3.5, 2.0], [1, 10, 90, 1, 2])
 # Training favours hard tiles, which leaves the network shy of calling a cell blank. This is the logistic
 # fit that corrects its log-odds of a clue, on simulated pictures that it was not trained on.
 PRESENCE_SCALE, PRESENCE_SHIFT = 1.4, -1.5
-BOX_SHAPES = {  # of a sudoku of each size, as (rows, cols)
-    4: [(2, 2)],
-    6: [(2, 3), (3, 2)],
-    8: [(2, 4), (4, 2)],
-    9: [(3, 3)],
-    12: [(3, 4), (4, 3)],
-    16: [(4, 4)],
-}
-ALIKE = 0.05  # share of bold edges, or of thin ones, under which a grid has only one kind of line
-BOX_ALLOWANCE = 4.0  # taken off each edge that regular boxes would change, since so many grids have them
 
 
 @dataclass(frozen=True)
@@ -49,6 +42,8 @@ class Evidence:
     borders: frozenset[Wall]
     blocked: frozenset[Cell]
     covered: tuple[Cell, ...]  # where shading may hide a clue, which is then "?"
+    hidden: tuple[Cell, ...]  # where something else covers the print
+    unexplained: tuple[Cell, ...]  # where no clue was seen, yet something looks like one
     changes: list[Change]  # cheapest first
     layouts: list[frozenset[Change]]  # each mends the borders as a whole: into regular boxes, or closed rooms
     answers: int  # cells filled in as this family is
@@ -61,6 +56,11 @@ class Evidence:
             clues[r][c] = None
         return replace(self, clues=clues, covered=())
 
+    @property
+    def lacks_clues(self) -> bool:
+        """Whether clues that cannot be seen would explain several solutions."""
+        return bool(self.covered or self.hidden)
+
     def puzzle(self, genre: Genre, changes: Iterable[Change]) -> Puzzle:
         clues, borders = [row.copy() for row in self.clues], set(self.borders)
         for change in changes:
@@ -72,18 +72,22 @@ class Evidence:
         return Puzzle.from_borders(genre.name, clues, borders, self.blocked)
 
 
-def weigh(reading: Reading, legible: float, shading: bool, rectangles: bool) -> Evidence:
+def weigh(reading: Reading, marked: bool, legible: float, shading: bool, rectangles: bool) -> Evidence:
     """The evidence for shading or number genres, with rooms of any shape or with `rectangles`.
 
-    A clue under shading counts as read if it leads all other readings by `legible`.
+    A clue under shading counts as read if it leads all other readings by `legible`. A `marked` page is known to
+    carry an answer.
     """
-    glyphs = reading.glyphs
-    edges = _by_edge(reading.right, reading.below)
-    closed = _by_edge(*close_borders(reading.right, reading.below, rectangles))
-    shaded = glyphs.shade.argmax(2) == SHADED
+    glyphs, sight = reading.glyphs, reading.visibility
+    damage = find_damage(reading, shading, marked)
+    right, below = edge_odds(reading, damage)
+    edges, closed = _by_edge(right, below), _by_edge(*close_borders(right, below, rectangles))
+    shaded = (glyphs.shade.argmax(2) == SHADED) & ~damage.touched
     dark = shaded * darkness(reading.board)
-    blocked = frozenset(() if shading or shaded.all() else _cells(dark > SOLID))
-    odds = clue_odds(glyphs)
+    blocks = (dark > SOLID) & sight.filled & (glyphs.kind.argmax(2) == BLANK)
+    blocked = frozenset(() if shading or shaded.all() else _cells(blocks))
+    stray = find_strays(reading, shading) & ~shaded & ~damage.touched
+    odds = open_clues(clue_odds(glyphs), damage, stray)
     covered = _settle_shaded(odds, shaded, dark > OPAQUE, _bold(closed), legible) if shading else []
     for cell in (*blocked, *covered):
         odds[cell] = -np.inf
@@ -95,12 +99,16 @@ def weigh(reading: Reading, legible: float, shading: bool, rectangles: bool) -> 
         if abs(value) < CLEAR and closed[edge] * np.sign(value) < CLEAR
         if blocked.isdisjoint((flip := EdgeChange(abs(value), edge, value <= 0)).cells)
     ]
-    layouts = [] if shading else _boxings(edges, *reading.board.shape)
+    rows, cols = reading.board.shape
+    layouts = []
+    if not shading and rows == cols:
+        layouts = boxings(edges, _bold(_by_edge(*tint_steps(reading.board))), rows, CLEAR)
     layouts.append(frozenset(flip for flip in flips if flip.to_bold == (closed[flip.place] > 0)))
     changes: list[Change] = [*flips, *_other_clues(odds, clues)]
     changes.sort(key=lambda change: change.cost)
     answers = int(shaded.sum() if shading else np.count_nonzero(glyphs.kind.argmax(2) == WRITTEN))
-    return Evidence(clues, _bold(edges), blocked, tuple(covered), changes, layouts, answers)
+    hidden, unexplained = tuple(_cells(damage.hidden)), tuple(_cells(stray))
+    return Evidence(clues, _bold(edges), blocked, tuple(covered), hidden, unexplained, changes, layouts, answers)
 
 
 def _by_edge(right: Array, below: Array) -> dict[Wall, float]:
@@ -160,17 +168,3 @@ def _settle_shaded(odds: Array, shaded: Array, opaque: Array, borders: frozenset
         for cell in hiding:
             odds[cell][1:] = -np.inf
     return covered
-
-
-def _boxings(edges: dict[Wall, float], rows: int, cols: int) -> list[frozenset[Change]]:
-    """Where all the lines look alike, as when boxes are only tinted, the picture says little against them."""
-    bold = len(_bold(edges)) / len(edges)
-    dearest = np.inf if ALIKE < bold < 1 - ALIKE else CLEAR / len(edges)
-    return [
-        frozenset(
-            EdgeChange(float(np.clip(abs(value) - BOX_ALLOWANCE, 0, dearest)), (r, c, side), value <= 0)
-            for (r, c, side), value in edges.items()
-            if ((c + 1) % width == 0 if side == "right" else (r + 1) % height == 0) != (value > 0)
-        )
-        for height, width in (BOX_SHAPES.get(rows, []) if rows == cols else [])
-    ]

@@ -24,6 +24,8 @@ MOST_COST = 24.0  # of a whole reading with its repairs
 WALL = LOOSE_END  # a bold edge that ends inside a room
 MISFIT = 6.0  # a room or a pair of clues that the genre would never print; such a reading is not solved
 WRONG_ANSWER = 1.5  # each digit written in a shading genre, or the other way round, past the first few
+CLUE_HIDDEN = 3.0  # that damage has fallen just on a clue which the puzzle needs
+LUCKY_SIZE = 36  # cells; so small a grid often has one solution by chance, which then vouches for no repair
 MOST_READINGS, MOST_SOLVES = 500, 60  # for a grid of 100 cells or fewer; larger ones get fewer
 SLOW_SOLVE = 12  # a search that gives up counts as this many
 
@@ -138,14 +140,18 @@ class _BestFirst:
             if not candidate.misfits and candidate.cost < limit:
                 outcome = self.tried[candidate] = self._solve(candidate, patient and best is None)
                 # Unknown clues explain several solutions, so then the print is not bent to get one.
-                if outcome.status == "unique" or (outcome.status == "multiple" and candidate.evidence.covered):
-                    best = min(best or candidate, candidate)
+                if outcome.status == "unique" or (outcome.status == "multiple" and candidate.evidence.lacks_clues):
+                    best = min(best or candidate, candidate, key=self._standing)
                 elif outcome.status == "none":
                     faults = faults or _direct_clash(candidate.puzzle)
                 if outcome.status == "multiple":
                     self._offer_variants(candidate)
             self._offer_changes(candidate, faults, best.cost + CLOSE if best else most)
         return self._found(best) if best else None
+
+    def _standing(self, candidate: Candidate) -> tuple[float, int]:
+        loose = self.tried[candidate].status == "multiple" and not candidate.evidence.covered
+        return candidate.cost + (CLUE_HIDDEN if loose else 0.0), candidate.serial
 
     def _parent_fits(self, genre: Genre) -> bool:
         """A parent wins over its variant, which is then tried only if the parent has several solutions."""
@@ -177,7 +183,7 @@ class _BestFirst:
 
     def _offer_variants(self, candidate: Candidate) -> None:
         """Offer the variants that add a rule, which may leave one of several solutions."""
-        if not self.request.genre and not candidate.evidence.covered:
+        if not self.request.genre and not candidate.evidence.lacks_clues:
             for genre in GENRES.values():
                 if genre.parent == candidate.genre.name and genre.rules != candidate.genre.rules:
                     self._offer(genre, candidate.changes)
@@ -219,7 +225,8 @@ class _BestFirst:
             and not (related(other) and other.changes == best.changes)
             and not self._excluded(other, best)
         ]
-        strain = sum(change.cost for change in best.changes - self._mended(best))
+        lucky = best.puzzle.rows * best.puzzle.cols <= LUCKY_SIZE
+        strain = sum(change.cost for change in (best.changes if lucky else best.changes - self._mended(best)))
         stricter = any(
             other.genre.name == best.genre.parent and other.changes == best.changes and outcome.status == "multiple"
             for other, outcome in self.tried.items()

@@ -12,18 +12,25 @@ from pathlib import Path
 
 from roomscan.batch import Plan, name_parts, plan_tasks, read_given, run_batch
 from roomscan.errors import RoomscanError, UsageError
+from roomscan.notes import Kind
 from roomscan.pipeline import Task
 from roomscan.render.forms import FORMS, convert
 from roomscan.render.picture import SUFFIXES, check_suffix
 from roomscan.render.text import describe
 from roomscan.report import Report
 from roomscan.request import Request
+from roomscan.result import Result
 from roomscan.system.files import refuse_overwriting, write_atomically
 from roomscan.system.inputs import Input, open_inputs
 from roomscan.terminal.outputs import Outputs, drawing_ending
 from roomscan.terminal.streams import emit, is_ascii_only, say, show_trace
 
 LONGEST_NAME, SHORTENED_NAME = 200, 60  # characters; an input may be a very long URL
+TIPS: dict[Kind, str] = {
+    "hidden": "With a clean picture or a link of the puzzle, add --puzzle INPUT.",
+    "genre": "To name the genre, add --genre NAME.",
+    "notation": "To say which mark is black, add --black KIND.",
+}
 
 
 @dataclass(frozen=True)
@@ -118,7 +125,12 @@ def _print_results(one: Input, report: Report, several: bool) -> None:
         if several or len(report.results) > 1:
             emit(heading)
         more_follows = several or number < len(report.results)
-        emit(describe(result, is_ascii_only()) + ("\n" if more_follows else ""))
+        emit("\n".join([describe(result, is_ascii_only()), *_tips(result)]) + ("\n" if more_follows else ""))
+
+
+def _tips(result: Result) -> list[str]:
+    """The options that would settle a result's doubts."""
+    return [TIPS[kind] for kind in dict.fromkeys(doubt.kind for doubt in result.doubts) if kind in TIPS]
 
 
 def _print_messages(one: Input, report: Report, with_traces: bool) -> None:
@@ -135,6 +147,8 @@ def _print_messages(one: Input, report: Report, with_traces: bool) -> None:
         say(f"{_short(one.name)}: {report.error}")
     for error in report.errors if with_traces else ():
         show_trace(error)
+    if not with_traces and any(error.trace for error in report.errors):
+        say("--debug DIR shows the traceback")
 
 
 def _convert(report: Report, form: str, request: Request, outputs: Outputs | None, stem: str) -> Report:

@@ -1,0 +1,80 @@
+"""What is hidden is unknown, not blank or thin: open the odds where the print cannot be seen or is not explained."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+from vision.cells.glyphs import BLANK, SHADED
+from vision.cells.roles import Role
+from vision.network import log_softmax
+from vision.reading import Reading
+
+MOST_BLOTS = 2  # separate dark patches on a shading puzzle; more are a solver's black cells
+FEWEST_MARKS = 6  # on a page that someone is solving; fewer may be small zeros taken for dots
+LEGIBLE = np.log(0.99)  # the log-probability of a digit from which its cell is not hidden, whatever lies near
+SCRIBBLED = 0.05  # mean ink in a shaded cell besides its even tint; a printed tint or an app's highlight has none
+FAINT_EDGE = 0.25, 2.5  # the share of its log-odds that a faded edge keeps, and the most that it keeps
+ODD_EDGE = 3.0  # log-odds at most, where the ink speaks against them; the other reading is then tried as a rival
+NEAR_DAMAGE = 6.0  # the most that another reading costs beside damage; it may be a repair, but is no rival
+
+
+@dataclass(frozen=True, eq=False)
+class Damage:
+    """Booleans per cell."""
+
+    hidden: Array  # what is printed there cannot be seen
+    touched: Array  # those, and the cells whose digit shows although something lies on them
+
+
+def find_damage(reading: Reading, shading: bool, marked: bool) -> Damage:
+    """In a `shading` genre dark patches are the solver's own, if there are many or the page is known to be `marked`."""
+    sight, glyphs = reading.visibility, reading.glyphs
+    digit = np.log1p(-np.exp(glyphs.kind[..., BLANK]).clip(max=1 - 1e-6)) + glyphs.symbol.max(2) > LEGIBLE
+    shaded = glyphs.shade.argmax(2) == SHADED
+    scribbled = reading.board.contents.mean((2, 3)) > SCRIBBLED
+    patched = sight.patched | (shaded & scribbled & ~sight.filled & ~digit)
+    washed = sight.washed
+    if shading and (marked or _count_patches(patched | shaded) > MOST_BLOTS):
+        patched, washed = np.zeros_like(patched), washed & (sight.patched | ~shaded)
+    touched = washed | patched
+    return Damage(touched & ~digit, touched)
+
+
+def find_strays(reading: Reading, shading: bool) -> Array:
+    """The cells where something is set like a clue and no group of ink accounts for it."""
+    marks = reading.roles.role == Role.MARK
+    if shading and marks.sum() >= FEWEST_MARKS:
+        return np.asarray(reading.mismatch.stray & ~marks)
+    return reading.mismatch.stray
+
+
+def edge_odds(reading: Reading, damage: Damage) -> tuple[Array, Array]:
+    """The log-odds of a bold edge right of each cell and below it, less the confidence that has no ground."""
+    sight, mismatch = reading.visibility, reading.mismatch
+    right = _opened(reading.right, sight.right, mismatch.right, damage.touched)
+    return right, _opened(reading.below.T, sight.below.T, mismatch.below.T, damage.touched.T).T
+
+
+def open_clues(odds: Array, damage: Damage, stray: Array) -> Array:
+    """The log-probabilities of each cell's clues, the first being none, with the doubtful cells opened."""
+    odds = odds.copy()
+    odds[stray, 1:] = log_softmax(odds[stray, 1:]) + np.maximum(odds[stray, 1:].max(1, keepdims=True), -ODD_EDGE)
+    floor = odds[damage.touched].max(1, keepdims=True) - NEAR_DAMAGE
+    odds[damage.touched, :11] = np.maximum(odds[damage.touched, :11], floor)  # none, and the single digits
+    return odds
+
+
+def _opened(odds: Array, unseen: Array, odd: Array, touched: Array) -> Array:
+    beside = touched[:, :-1] | touched[:, 1:]
+    share, most = FAINT_EDGE
+    odds = np.where(beside, np.clip(odds, -NEAR_DAMAGE, NEAR_DAMAGE), odds)
+    odds = np.where(odd, np.clip(odds, -ODD_EDGE, ODD_EDGE), odds)
+    return np.where(beside & unseen, np.clip(odds * share, -most, most), odds)
+
+
+def _count_patches(cells: Array) -> int:
+    return int(cv2.connectedComponents(cells.astype(np.uint8), connectivity=4)[0]) - 1

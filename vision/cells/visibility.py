@@ -1,0 +1,132 @@
+"""Where a grid's print cannot be seen.
+
+No kind of damage is learned here. Every grid has lines all over it, so where they are gone, other print may be
+too. And a printer fills whole cells, so a patch with any other outline lies on top of the print.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+from vision.cells.board import PAD, Board, tiles
+from vision.cells.lines import half_edges, sharpness
+
+GONE, FADED = 0.25, 0.5  # of a line's usual sharpness; light and focus alone seldom take away more than half
+LEAST_GONE = 3  # half edges in one area, counted from each cell; a dash or a speck takes out fewer
+ABOVE_GRAIN = 3.0  # how much sharper than bare paper the thin lines must be for their absence to tell anything
+LEAST_GRAIN = 0.005  # a share of brightness; a screenshot has no grain, but its lines are rounded to pixels
+FLARE = 40.0  # grey levels added before taking ratios, so that noise in the dark is not magnified
+STEP = 0.12  # the share of brightness by which the two sides of an edge differ where one is tinted or shaded
+STROKE = 11  # pixels; a third of a cell, and wider than the boldest border or digit
+PATCH = 0.3  # of the print's darkness; a lighter patch lets the print show through
+BLURRED = 1.6  # blur fills in a digit's loops; a patch is this much darker than what that leaves of the digits
+INSIDE = 22  # pixels; a cell without its borders
+TO_CORNERS, CORNER = 28, 5  # pixels; a cell up to its thin lines, and the part of that which no round patch reaches
+EVEN = 0.8  # the corners of a printed fill are at least this share of its darkness
+
+
+@dataclass(frozen=True, eq=False)
+class Visibility:
+    """Booleans. The first three are per cell, and the last two are shaped like the odds of the borders."""
+
+    washed: Array  # its lines are gone, and not under shading: glare, a tear, a sheet of paper, a thumb
+    patched: Array  # something dark lies on it: a blot, a thumb, or a solver's shading
+    filled: Array  # it is dark from corner to corner and evenly so, as a printer or an app fills a cell
+    right: Array  # the edge right of a cell is gone or much faded
+    below: Array
+
+
+def judge_visibility(board: Board, right: Array, below: Array, digits: Array) -> Visibility:
+    """`right` and `below` are the log-odds of the borders, and `digits` is a mask of the cells that show one."""
+    light = np.log(cv2.cvtColor(board.flat, cv2.COLOR_BGR2GRAY) + np.float32(FLARE))
+    upright, level = _presence(light, right < 0), _presence(light.T, below.T < 0)
+    gone = _halves_per_cell(upright < GONE, level < GONE, frame_counts=2)  # an inner edge counts from both its cells
+    lost = _lost(gone, _halves_per_cell(upright < FADED, level < FADED))
+    bodies = tiles(_bodies(board)[..., None], INSIDE)[:, :, 0]
+    darkest, lightest = bodies.max((2, 3)), bodies.min((2, 3))
+    filled = (darkest > PATCH) & _reaches_corners(board)
+    blurred = BLURRED * np.quantile(darkest[digits & ~filled], 0.8) if (digits & ~filled).sum() > 5 else 0.0
+    uneven = (darkest - lightest > PATCH) | (lightest > PATCH)
+    patched = ~filled & (darkest > np.where(digits, max(2 * PATCH, blurred), PATCH)) & (uneven | lost)
+    if patched.any():
+        patched &= _stands_out(board)
+    spilt = _spread(patched & ~digits, (patched | filled) & ~digits)
+    patched, filled = patched | spilt, filled & ~spilt
+    # No solver shades over the frame, so a patch that takes it away is a thumb or the like.
+    over_frame = _spread(lost & _at_lost_frame(upright, level), patched)
+    washed = (lost & ~patched & ~filled) | over_frame
+    return Visibility(washed, patched, filled, _unseen(upright, lost), _unseen(level, lost.T).T)
+
+
+def _presence(light: Array, thin: Array) -> Array:
+    """How plainly each half of each upright edge shows, where 1 is usual: (rows, 2, cols + 1)."""
+    profiles = half_edges(light)
+    seen = sharpness(profiles)
+    grain = max(float(np.quantile(sharpness(half_edges(light, PAD))[..., :-1], 0.3)), LEAST_GRAIN)
+    stepped = (np.abs(profiles[..., 0] - profiles[..., -1]) > STEP).any(1)[:, 1:-1]
+    thin_lines = seen[..., 1:-1].min(1)[thin & ~stepped]
+    plain = thin_lines[thin_lines > ABOVE_GRAIN * grain]
+    presence = seen / np.quantile(plain, 0.4) if len(plain) > len(thin_lines) / 2 else np.ones_like(seen)
+    frame = np.median(seen[..., [0, -1]], axis=(0, 1))
+    # Without a frame on both sides, the picture is cropped to the grid or the grid is drawn so.
+    presence[..., [0, -1]] = seen[..., [0, -1]] / frame if frame.min() > ABOVE_GRAIN * grain else 1
+    return np.asarray(presence)
+
+
+def _reaches_corners(board: Board) -> Array:
+    """Whether each cell's corners are as dark as most of it. A clue may stand in one of them."""
+    cells = tiles(cv2.blur(board.ink, (2, 2)), TO_CORNERS)[:, :, 0]
+    ends = slice(CORNER), slice(-CORNER, None)
+    corners = np.sort([cells[..., down, across].min((2, 3)) for down in ends for across in ends], 0)
+    return np.asarray(corners[1] > np.maximum(EVEN * np.median(cells[..., ::3, ::3], (2, 3)), PATCH))
+
+
+def _stands_out(board: Board) -> Array:
+    """Whether some of each cell, as photographed, is unlike the ground; beside light digits, ground seems ink."""
+    smooth = cv2.medianBlur(cv2.cvtColor(board.flat, cv2.COLOR_BGR2GRAY), STROKE + 4)
+    cells = np.log(tiles(smooth[..., None], INSIDE)[:, :, 0] + np.float32(FLARE))
+    ground = cv2.medianBlur(np.median(cells, (2, 3)), 5)
+    return np.asarray(np.abs(cells - ground[..., None, None]).max((2, 3)) > STEP)
+
+
+def _bodies(board: Board) -> Array:
+    """The ink that is left once lines and glyphs are taken out."""
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (STROKE, STROKE))
+    return cv2.morphologyEx(np.ascontiguousarray(board.ink[..., 0]), cv2.MORPH_OPEN, disc)
+
+
+def _halves_per_cell(upright: Array, level: Array, frame_counts: int = 1) -> Array:
+    """How many of each cell's eight half edges are among those chosen."""
+    across, down = upright.sum(1), level.sum(1).T
+    across[:, [0, -1]] *= frame_counts
+    down[[0, -1]] *= frame_counts
+    return np.asarray(across[:, :-1] + across[:, 1:] + down[:-1] + down[1:])
+
+
+def _lost(gone: Array, faded: Array) -> Array:
+    """The areas of faded lines in which enough are wholly gone. Both arrays count half edges per cell."""
+    _, areas = cv2.connectedComponents((faded >= 2).astype(np.uint8), connectivity=4)
+    lost = (areas > 0) & (np.bincount(areas.ravel(), gone.ravel())[areas] >= LEAST_GONE)
+    return np.asarray(lost | (faded > 0) & (cv2.dilate(lost.astype(np.uint8), None) > 0))
+
+
+def _at_lost_frame(upright: Array, level: Array) -> Array:
+    """The cells along the frame whose part of it is gone."""
+    cells = np.zeros((len(upright), len(level)), bool)
+    for view, presence in ((cells, upright), (cells.T, level)):
+        view[:, [0, -1]] |= (presence[..., [0, -1]] < GONE).any(1)
+    return cells
+
+
+def _spread(seeds: Array, within: Array) -> Array:
+    """The parts of `within` that are joined to a seed."""
+    _, parts = cv2.connectedComponents(within.astype(np.uint8), connectivity=4)
+    return np.asarray(within & np.isin(parts, parts[seeds]))
+
+
+def _unseen(presence: Array, lost: Array) -> Array:
+    return np.asarray((presence[..., 1:-1].min(1) < FADED) & (lost[:, :-1] | lost[:, 1:]) | lost[:, :-1] & lost[:, 1:])
