@@ -220,6 +220,11 @@ def test_the_overlay_is_upright_and_carries_no_location(tmp_path):
         assert not overlay.getexif()
 
 
+def test_a_fax_gets_square_pixels():
+    (page,) = pages_of(saved(Image.new("1", (204, 98)), "TIFF", dpi=(204, 98)))
+    assert page.load().shape == (204, 204, 3)
+
+
 def test_each_page_of_a_tiff_is_read():
     results = roomscan.solve(saved(CLEAN, "TIFF", save_all=True, append_images=[Image.new("L", (50, 50)), GREY]))
     assert [(result.page, result.puzzle) for result in results] == [

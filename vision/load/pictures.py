@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 READ_BYTES = 8_000_000  # at a time; the decoder waits for Python's lock after each block, so a photo should be one
 NO_PAGE = 0b101  # in a TIFF frame's NewSubfileType: a thumbnail, or a mask
 OLD_THUMBNAIL = 2  # the SubfileType that said so before
+FAX_DPI, FAX_SLACK = (204, 98), 5  # across and down; some machines say 200 and 100
 ICC_COLOUR_SPACE = slice(16, 20)  # of a profile's header
 
 _lock = threading.Lock()  # Pillow's limits and the warning filters are global
@@ -36,7 +37,7 @@ def decode(source: Path | bytes, kind: str, frame: int) -> Array:
         picture.load()  # a TIFF or HEIC is turned here, and loses its tag
         from vision.load.pixels import from_picture  # only now, so that decoding need not wait for NumPy and OpenCV
 
-        return from_picture(picture, _orientation(picture))
+        return from_picture(_with_square_pixels(picture), _orientation(picture))
 
 
 def colour_profile(source: Path | bytes, kind: str, frame: int) -> bytes | None:
@@ -101,6 +102,16 @@ def _our_limits() -> Iterator[None]:
             yield
         finally:
             Image.MAX_IMAGE_PIXELS, png.MAX_TEXT_CHUNK, png.MAX_TEXT_MEMORY = before
+
+
+def _with_square_pixels(picture: Image.Image) -> Image.Image:
+    """A fax has half as many rows to the inch as columns. Any other uneven resolution is more likely a wrong tag."""
+    across, down = map(float, picture.info.get("dpi", (1, 1)))
+    if picture.format != "TIFF" or not (abs(across - FAX_DPI[0]) < FAX_SLACK and abs(down - FAX_DPI[1]) < FAX_SLACK):
+        return picture
+    size = picture.width, round(picture.height * across / down)
+    check_size(*size)
+    return picture.convert("L").resize(size, Image.Resampling.BILINEAR)
 
 
 def _orientation(picture: Image.Image) -> int:
