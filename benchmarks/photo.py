@@ -1,86 +1,116 @@
-"""The time and memory that one photo takes: beside the floor, as it grows, and checked beside solved.
+"""The time and memory that one photo takes, beside the floor and beside the first release.
 
-python -m benchmarks.photo
+python -m benchmarks.photo [--runs N] [--release FOLDER] [floor] [filled] [growth]
 """
 
 from __future__ import annotations
 
+import argparse
 import compileall
+import io
 import statistics
+import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
-from functools import partial
+import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
 
-import roomscan
-from benchmarks.common import DATA, ROOMSCAN, ROOT, need_data, seconds, seconds_and_peak
+from benchmarks.common import DATA, ROOT, need_data, seconds, seconds_and_peak
 
-RUNS = 9
+RELEASE = "743f132"
+TABLES = "floor", "filled", "growth"
 FLOOR = "import cv2, sys; cv2.imencode('.jpg', cv2.imread(sys.argv[1]))"
 MEGAPIXELS = 12, 30, 60, 120
+FILLED = "ripple", "heyawake"  # samples that were photographed both clean and filled in
+
+Command = list[str | Path]
 
 
-def _enlarged(source: Path, megapixels: int, folder: Path) -> Path:
+def _resized(source: Path, megapixels: int, folder: Path) -> Path:
     picture = cv2.imread(str(source))
     assert picture is not None
     scale = (megapixels * 3e6 / picture.size) ** 0.5
     path = folder / f"{source.stem}-{megapixels}.jpg"
-    cv2.imwrite(str(path), cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC))
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    cv2.imwrite(str(path), cv2.resize(picture, None, fx=scale, fy=scale, interpolation=method))
     return path
 
 
-def _medians(*measures: Callable[[], float]) -> list[float]:
-    """The measures take turns, so that they meet the same load; the first round only warms up."""
-    rounds = [[measure() for measure in measures] for _ in range(RUNS + 1)][1:]
+def _check_out_release(folder: Path) -> Path:
+    done = subprocess.run(["git", "-C", ROOT, "archive", "--format=zip", RELEASE], capture_output=True, check=False)
+    if done.returncode:
+        sys.exit(f"this clone lacks commit {RELEASE}; fetch it, or name a checkout of it with --release")
+    zipfile.ZipFile(io.BytesIO(done.stdout)).extractall(folder)
+    return folder
+
+
+def _command(checkout: Path, job: str, photo: Path, folder: Path) -> Command:
+    return [sys.executable, checkout / "cli.py", job, photo, "-o", folder / "out.jpg"]
+
+
+def _medians(commands: Sequence[Command], runs: int) -> list[float]:
+    """The commands take turns, so that they meet the same load; the first round only warms up."""
+    rounds = [[seconds(command) for command in commands] for _ in range(runs + 1)][1:]
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
-def against_the_floor(photos: list[Path], out: Path) -> None:
-    print("| Photo | Floor | solve | Ratio | Peak memory |")
+def against_the_floor(photos: list[Path], release: Path, folder: Path, runs: int) -> None:
+    print(f"\n| Photo | Floor | solve | Ratio | {RELEASE} | Its ratio | Peak memory |")
     for photo in photos:
-        command = [*ROOMSCAN, "solve", str(photo), "-o", str(out)]
-        floor, ours = _medians(partial(seconds, [sys.executable, "-c", FLOOR, photo]), partial(seconds, command))
-        peak = seconds_and_peak(command)[1]
-        print(f"| {photo.name} | {floor:.2f} s | {ours:.2f} s | {ours / floor:.2f} | {peak:.0f} MB |")
+        ours, theirs = (_command(checkout, "solve", photo, folder) for checkout in (ROOT, release))
+        floor, now, before = _medians([[sys.executable, "-c", FLOOR, photo], ours, theirs], runs)
+        times = f"{floor:.2f} s | {now:.2f} s | {now / floor:.2f} | {before:.2f} s | {before / floor:.2f}"
+        print(f"| {photo.name} | {times} | {seconds_and_peak(ours)[1]:.0f} MB |")
+
+
+def filled_beside_clean(release: Path, folder: Path, runs: int) -> None:
+    """Whole commands, imports included: `solve` on the clean page, and `solve` and `check` on the filled-in one."""
+    print("\n| Sample | Version | Clean | Filled in: solve | Ratio | check | Ratio |")
+    for name in FILLED:
+        clean, filled = ROOT / f"samples/{name}.jpg", ROOT / f"samples/{name}-filled.jpg"
+        jobs = ("solve", clean), ("solve", filled), ("check", filled)
+        times = _medians([_command(checkout, *job, folder) for checkout in (ROOT, release) for job in jobs], runs)
+        for version, (base, *others) in (("now", times[:3]), (RELEASE, times[3:])):
+            columns = " | ".join(f"{took:.2f} s | {took / base:.2f}" for took in others)
+            print(f"| {name} | {version} | {base:.2f} s | {columns} |")
 
 
 def as_it_grows(photo: Path, folder: Path) -> None:
     print("\n| Megapixels | Time | A megapixel | Peak memory | A megapixel |")
     for size in MEGAPIXELS:
-        command = [*ROOMSCAN, "solve", str(_enlarged(photo, size, folder)), "-o", str(folder / "out.jpg")]
+        command = _command(ROOT, "solve", _resized(photo, size, folder), folder)
         took, peak = statistics.median(seconds(command) for _ in range(3)), seconds_and_peak(command)[1]
         print(f"| {size} | {took:.2f} s | {took / size * 1000:.0f} ms | {peak:.0f} MB | {peak / size:.1f} MB |")
 
 
-def check_beside_solve(photos: list[Path]) -> None:
-    def timed(job: Callable[[Path], object], photo: Path) -> float:
-        began = time.perf_counter()
-        job(photo)
-        return time.perf_counter() - began
-
-    print("\n| Filled-in picture | solve | check | Ratio |")
-    for photo in photos:
-        solve, check = _medians(partial(timed, roomscan.solve, photo), partial(timed, roomscan.check, photo))
-        print(f"| {photo.name} | {solve:.2f} s | {check:.2f} s | {check / solve:.2f} |")
-
-
 def main() -> None:
-    need_data()
-    for package in ("roomscan", "solver", "vision"):  # as pip does on installing, even if Python may not cache bytecode
-        compileall.compile_dir(ROOT / package, quiet=1)
-    real = [path for path in sorted((DATA / "real/jigsaw").glob("*.jpg")) if path.stat().st_size > 1_500_000]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="*", help=f"of {', '.join(TABLES)} (default: all)")
+    parser.add_argument("--runs", type=int, default=9, help="of which the median is taken")
+    parser.add_argument("--release", type=Path, help=f"a checkout of {RELEASE} (default: taken from git)")
+    args = parser.parse_args()
+    tables = set(args.tables or TABLES)
+    if unknown := tables - set(TABLES):
+        parser.error(f"there is no table {unknown.pop()}")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        enlarged = [
-            _enlarged(DATA / "simulated/photos" / file, 12, folder) for file in ("000-ripple.jpg", "001-heyawake.jpg")
-        ]
-        against_the_floor(real + enlarged, folder / "out.jpg")
-        as_it_grows(real[0], folder)
-    check_beside_solve([DATA / "real/filled/hand-sudoku-times-0101.jpg", *sorted(ROOT.glob("samples/*-filled.jpg"))])
+        release = args.release or _check_out_release(folder / "release")
+        for checkout in (ROOT, release):
+            for package in ("roomscan", "solver", "vision"):  # as pip does, even if Python may not cache bytecode
+                compileall.compile_dir(checkout / package, quiet=1)
+        if "filled" in tables:
+            filled_beside_clean(release, folder, args.runs)
+        if tables == {"filled"}:
+            return
+        need_data()
+        real = [path for path in sorted((DATA / "real/jigsaw").glob("*.jpg")) if path.stat().st_size > 1_500_000]
+        if "floor" in tables:  # the real photos have 12 megapixels, and are also reduced to 8
+            against_the_floor([*(_resized(photo, 8, folder) for photo in real), *real], release, folder, args.runs)
+        if "growth" in tables:
+            as_it_grows(real[0], folder)
 
 
 if __name__ == "__main__":
