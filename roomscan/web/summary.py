@@ -38,6 +38,8 @@ def summarise(result: Result) -> Summary:
 
 
 def _of_solving(result: Result) -> Summary:
+    if result.too_large:
+        return Summary("warn", "Too large to solve")
     if result.status != "unique":
         return NOT_UNIQUE[result.status]
     if result.doubts:

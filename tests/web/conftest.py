@@ -76,7 +76,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def tabs(browser):
-    """A tab of each size, reloaded for each test: a new one costs more than most tests do."""
+    """A tab of each size, cleared for each test: a new one costs more than most tests do."""
     return {
         name: Visitor(browser.new_page(reduced_motion="reduce", **screen), touch=name == "phone")
         for name, screen in SCREENS.items()
@@ -86,7 +86,10 @@ def tabs(browser):
 @pytest.fixture(params=SCREENS)
 def user(request, tabs, url):
     visitor = tabs[request.param]
-    visitor.visit(url)
+    if visitor.page.url == f"{url}/":
+        visitor.start_again()
+    else:
+        visitor.visit(url)
     yield visitor
     visitor.page.unroute_all()
     assert visitor.faults == []

@@ -61,8 +61,8 @@ def test_the_clean_puzzle_comes_from_a_photo_or_a_link(user, solid, source):
     if source == "photo":
         user.upload("heyawake.jpg")
     else:
-        user.page.get_by_label("puzz.link URL").fill(link("heyawake"))
-        user.press("Open the URL")
+        user.page.get_by_label("Link", exact=True).fill(link("heyawake"))
+        user.press("Open the link")
     user.reads("Right so far")
 
 

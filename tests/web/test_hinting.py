@@ -1,6 +1,7 @@
 """Hints on the page come in stages, and nothing is shown early."""
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -28,8 +29,11 @@ def test_a_hint_goes_from_where_to_why_to_what_and_back(user):
     expect(words).to_have_text([step["nudge"]["message"]])
     expect(user.button("Previous")).to_be_disabled()
     assert not any(text.isdigit() for text in user.drawn())
+    onward = page.locator("#hint-after")
+    spot = onward.bounding_box()
     for stage in hint["stages"][1:]:
-        page.locator("#hint-after").click()
+        onward.click()
+        assert onward.bounding_box()["y"] == pytest.approx(spot["y"], abs=1)
         expect(words).to_have_text(stage["words"])
         expect(page.locator("#hint-key li")).to_have_count(len(stage["key"]))
         assert all(user.sees(*mesh[r : r + 2, c : c + 2].mean((0, 1))) for r, c in stage["focus"])

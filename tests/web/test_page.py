@@ -36,7 +36,7 @@ def test_a_photo_is_solved_and_downloaded_though_the_server_has_stopped(user):
 
 
 def test_a_second_link_replaces_the_first_and_a_busy_server_can_be_tried_again(user):
-    field = user.page.get_by_label("puzz.link URL")
+    field = user.page.get_by_label("Link", exact=True)
     user.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     user.page.route("**/api/solve*", refuse(503, "busy", "the server is busy"), times=1)
 

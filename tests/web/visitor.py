@@ -39,6 +39,16 @@ STORED = """() => new Promise((done) => {
         database.transaction(["uploads", "parts"], "readwrite").oncomplete = () => done(database.close());
     };
 })"""
+START_AGAIN = """async () => {
+    const [{ update }, { go, START }, { forgetUpload, listUploads }] = await Promise.all(
+        ["store", "navigation", "device"].map((name) => import(`/static/${name}.js`)),
+    );
+    await go(START);
+    for (const { id } of await listUploads()) await forgetUpload(id);
+    localStorage.clear();
+    document.getElementById("link").value = "";
+    update({ job: "solve", recent: [], warning: null });
+}"""
 
 
 def refuse(status, code, message):
@@ -61,6 +71,11 @@ class Visitor:
         self.devtools.send("Storage.clearDataForOrigin", {"origin": url, "storageTypes": "indexeddb,local_storage"})
         self.page.goto(url)
         self.wait()
+
+    def start_again(self):
+        """Much as `visit`, without the cost of loading the page."""
+        self.faults.clear()
+        self.page.evaluate(START_AGAIN)
 
     def reload(self):
         self.page.evaluate(STORED)

@@ -15,6 +15,11 @@ export const SIGNS = { good: "check", warn: "alert", bad: "cross", hint: "hint" 
 export const badge = (tone, sign = SIGNS[tone]) =>
   html("span", { class: "badge", "data-tone": tone }, sign && icon(sign));
 
+/** Bring the top of the panel into view. On a phone it scrolls with the page, and otherwise by itself. */
+export function scrollBack() {
+  byId("main").scrollTop = byId("panel").scrollTop = 0;
+}
+
 /** Set an element's text. The same text is left alone, or a screen reader would say it again. */
 export function say(element, text) {
   if (element.textContent !== text) element.textContent = text;

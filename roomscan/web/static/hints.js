@@ -1,6 +1,6 @@
 // A hint in its stages: where to look, why, and what to write.
 
-import { byId, html, refill, say, svg } from "./dom.js";
+import { byId, html, refill, say, scrollBack, svg } from "./dom.js";
 import { ask, isFresh, LAST_STAGE, resultOf } from "./item.js";
 import { drawShapes } from "./shapes.js";
 import { state, update } from "./store.js";
@@ -50,6 +50,7 @@ function move(by) {
   const stages = stagesOf(item);
   const { step } = item.hint;
   const stage = stages.indexOf(drawingOf(item)) + by;
+  scrollBack();
   if (!stages[stage]) return ask({ hint: { step: step + by, stage: by > 0 ? 0 : LAST_STAGE } });
   item.hint = { step, stage };
   update();

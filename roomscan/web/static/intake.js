@@ -32,7 +32,7 @@ addEventListener("paste", ({ clipboardData, target }) => {
   const text = clipboardData.getData("text");
   if (file || !(target instanceof HTMLInputElement && ["text", "number", "search"].includes(target.type))) {
     take(file, text);
-  } else if (target === link && text.includes("?")) {
+  } else if (target === link && /[?#]/.test(text)) {
     link.select(); // a whole link replaces the one before it
   }
 });

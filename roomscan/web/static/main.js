@@ -3,7 +3,7 @@
 import { call } from "./api.js";
 import "./book.js";
 import "./clean.js";
-import { byId, say } from "./dom.js";
+import { byId, say, scrollBack } from "./dom.js";
 import "./intake.js";
 import "./keeping.js";
 import { fallBack, go, resume } from "./navigation.js";
@@ -34,7 +34,7 @@ function render() {
   byId("stage").hidden = !route.scene;
   show(scene);
   if (!isNewRoute) return;
-  byId("main").scrollTop = 0;
+  scrollBack();
   byId(scene ? "view" : "title").focus({ focusVisible: false, preventScroll: true });
 }
 

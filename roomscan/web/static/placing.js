@@ -17,7 +17,7 @@ defineRoute("upload-corners", {
     const { sheet, item } = state;
     startOutline(sheet.picture, address.outline ?? (item && outlineOf(item)), turnFor(item));
   },
-  render: () => (byId("add-grid").hidden = !state.item),
+  render: () => (byId("add-grid").hidden = !state.sheet.items.some(isAt(state.outline.corners))),
   read,
 });
 

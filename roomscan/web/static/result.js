@@ -13,7 +13,7 @@ import { verdictOf } from "./status.js";
 import { state, update } from "./store.js";
 import { open, READING, reopen, turnTo } from "./uploads.js";
 import { drawingOf, resultScene } from "./viewer.js";
-import { nameKind, sentence } from "./words.js";
+import { count, nameKind, sentence } from "./words.js";
 
 const goTo = (route) => go({ route, upload: state.address.upload });
 
@@ -55,7 +55,8 @@ function status() {
   const verdict = verdictOf(item);
   const headline = [verdict.headline, isFresh(item) && stageTitle(item)].filter(Boolean).join(" · ");
   const grade = state.job === "hint" && resultOf(item)?.difficulty;
-  const kind = [nameKind(item.draft), grade].filter(Boolean).join(", ");
+  const skipped = sheet.skipped.length > 0 && `${count(sheet.skipped.length, "grid")} skipped`;
+  const kind = [nameKind(item.draft), grade, skipped].filter(Boolean).join(", ");
   return { next: nextReveal(item), ...verdict, headline, detail: verdict.detail ? sentence(verdict.detail) : kind };
 }
 

@@ -8,8 +8,8 @@ import { drawShapes, throughMesh } from "./shapes.js";
 import { state } from "./store.js";
 
 const MARGIN = 0.5; // cells around a grid, as in the server's crops
-const CONTEXT = 1.5; // cells shown around those that a hint or a note is about
-const LEAST_SHOWN = 7; // cells across and down, so that one can tell where they are
+const CONTEXT = 0.75; // cells shown around those that a hint or a note is about
+const LEAST_SHOWN = 6; // cells across and down, so that one can tell where they are
 const AIR = 1.1; // how much larger than a skipped grid the view of it is
 const SKIPPED = "#a85400";
 
