@@ -98,7 +98,7 @@ def place_view(place: Place, picture: Array) -> dict[str, Any]:
     }
 
 
-def picture_view(picture: Array) -> dict[str, Any]:
+def picture_view(picture: Array, profile: bytes | None = None) -> dict[str, Any]:
     """A copy that any browser can show, with the size of the original, in which places are given."""
     import cv2
 
@@ -106,14 +106,18 @@ def picture_view(picture: Array) -> dict[str, Any]:
     if (scale := PICTURE_SIDE / max(height, width)) < 1:
         size = max(1, round(width * scale)), max(1, round(height * scale))
         picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-    return {"width": width, "height": height, "src": _jpeg(picture)}
+    return {"width": width, "height": height, "src": _jpeg(picture, profile)}
 
 
 def data_url(jpeg: bytes) -> str:
     return "data:image/jpeg;base64," + b64encode(jpeg).decode()
 
 
-def _jpeg(picture: Array) -> str:
+def _jpeg(picture: Array, profile: bytes | None = None) -> str:
     import cv2
 
+    if profile:
+        from vision.draw.profile import encode_with_profile
+
+        return data_url(encode_with_profile(picture, ".jpg", profile))
     return data_url(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes())

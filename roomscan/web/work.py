@@ -48,7 +48,7 @@ def answer_upload(data: bytes, request: Request, page: int, given: str | None, b
 
     def keep_pictures(scan: Scan) -> None:
         nonlocal picture
-        picture = picture_view(scan.picture)
+        picture = picture_view(scan.picture, scan.page.colour_profile())
         places.extend(place_view(result.place, scan.picture) for result in scan.results if result.place)
 
     part = parts[page - 1]

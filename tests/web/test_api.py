@@ -7,7 +7,7 @@ import json
 import numpy as np
 import pillow_heif
 import pytest
-from PIL import Image
+from PIL import Image, ImageCms
 
 from tests.web.pictures import as_file
 from tests.web.support import SAMPLES, cells, marks_of, truth, typed
@@ -32,6 +32,12 @@ def test_a_heic_without_a_grid_still_comes_back_as_a_picture(client):
     response = client.post("/api/solve", content=file.getvalue())
     assert (response.status_code, response.json()["error"]["code"]) == (422, "no-puzzle")
     assert shown(response.json()["picture"]["src"]).size == (96, 64)
+
+
+def test_the_picture_keeps_its_colour_profile(client):
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    answer = client.post("/api/solve", content=as_file(Image.new("RGB", (64, 64)), icc_profile=profile)).json()
+    assert shown(answer["picture"]["src"]).info["icc_profile"] == profile
 
 
 def test_a_pdf_is_read_a_page_at_a_time(client):

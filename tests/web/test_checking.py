@@ -106,6 +106,7 @@ def test_marks_are_read_when_solve_turns_to_check(user, recognised):
     assert user.drawn() == []
 
 
+@on_phone
 def test_a_mistake_on_a_photo_is_revealed_and_a_corrected_mark_clears_it(user):
     user.choose("Check")
     user.upload("ripple-filled.jpg")

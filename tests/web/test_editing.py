@@ -49,6 +49,7 @@ def test_corrections_are_undone_redone_and_drawn_on_the_photo(user):
     assert saved.min() < 50 < photo.min()
 
 
+@on_phone
 def test_on_a_large_grid_a_tap_near_the_middle_chooses_the_cell(user):
     side = 20
     rooms = np.arange(side * side).reshape(side, side).tolist()
@@ -131,6 +132,7 @@ def test_a_star_is_written_and_drawn_as_a_star(user):
     user.audit("stars")
 
 
+@on_phone
 def test_a_skipped_grid_is_outlined_with_its_reason(user):
     with user.page.expect_response("**/api/solve*") as exchange:
         user.upload("two.jpg", pictures.beside_a_table())

@@ -4,10 +4,12 @@ import asyncio
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from http.client import HTTPConnection
 
 import httpx
+import psutil
 import pytest
 
 from roomscan.errors import RoomscanError
@@ -124,3 +126,13 @@ def test_work_that_hangs_or_dies_costs_only_itself(workroom, work, seconds, code
         run(Workroom(workroom.pool, 1, seconds).run(work))
     assert caught.value.code == code
     assert run(workroom.run(partial(pow, 2, 5))) == 32
+
+
+def test_the_server_outlives_a_worker_that_dies_while_idle(workroom):
+    worker = psutil.Process(run(workroom.run(os.getpid)))
+    worker.kill()
+    with suppress(psutil.NoSuchProcess):
+        while worker.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.01)
+    with serving(workroom) as url:
+        assert httpx.post(f"{url}/api/solve", json=typed("ripple"), timeout=60, trust_env=False).status_code == 200

@@ -63,4 +63,3 @@ def test_the_view_moves_to_the_last_move_and_the_hints_end_there(user):
         after.click()
     expect(after).to_have_text("No more hints")
     assert user.sees(c + 0.5, r + 0.5) and not user.sees(0.5, 0.5)
-    user.audit("last-hint")

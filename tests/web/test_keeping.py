@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.web import pictures
 from tests.web.support import cells, link, truth
+from tests.web.visitor import on_phone
 
 BLANK = cells(truth("ripple")["clues"], lambda clue: clue is None)[0]
 DUE = truth("ripple")["solution"][BLANK[0]][BLANK[1]]
@@ -80,6 +81,7 @@ def test_a_correction_a_job_and_a_hint_outlast_everything(user):
     expect(page.locator("#recent")).to_be_hidden()
 
 
+@on_phone
 def test_a_pdf_jumps_to_any_page_and_each_keeps_its_corrections(user):
     number, puzzle = user.page.get_by_label("Page", exact=True), user.page.get_by_role("link")
 
@@ -103,3 +105,15 @@ def test_a_pdf_jumps_to_any_page_and_each_keeps_its_corrections(user):
     expect(number).to_have_value("11")
     turn_to(2)
     expect(puzzle).to_have_attribute("href", corrected)
+
+
+@on_phone
+def test_a_full_device_is_told_of_and_the_puzzle_is_still_solved(user, url):
+    user.devtools.send("Storage.overrideQuotaForOrigin", {"origin": url, "quotaSize": 1})
+    try:
+        user.devtools.send("Storage.clearDataForOrigin", {"origin": url, "storageTypes": "indexeddb"})
+        user.upload("ripple.jpg")
+        expect(user.page.get_by_role("alert")).to_contain_text("Not kept on this device")
+        user.reads("Solved")
+    finally:
+        user.devtools.send("Storage.overrideQuotaForOrigin", {"origin": url})

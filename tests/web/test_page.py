@@ -58,6 +58,7 @@ def test_a_second_link_replaces_the_first_and_a_busy_server_can_be_tried_again(u
     expect(user.page.get_by_role("link")).to_have_attribute("href", link("heyawake"))
 
 
+@on_phone
 def test_every_puzzle_of_a_page_is_in_reach_and_its_name_stays_text(user):
     name = "<img src=x onerror=alert(1)>.jpg"
     photo, expected = (SAMPLES / "page.jpg").read_bytes(), (SAMPLES / "page.jsonl").read_text().splitlines()

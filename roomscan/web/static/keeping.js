@@ -10,7 +10,7 @@ const NOT_KEPT = {
   message: "the browser's storage is full or switched off, so this puzzle will be gone after a reload",
 };
 let lastSeen = [];
-let hasWarned = false;
+let warnedOf = null; // the upload that could not be kept
 
 onChange(() => {
   const { address, upload, sheet, item, job } = state;
@@ -21,7 +21,7 @@ onChange(() => {
   lastSeen = seen;
   keep(upload, sheet, item, job)
     .then(() => isNew && forgetOldest())
-    .catch(warn);
+    .catch(() => warn(upload));
 });
 
 function keep({ summary, bytes }, { picture, ...sheet }, item, job) {
@@ -53,8 +53,8 @@ async function forgetOldest() {
   for (const { id } of (await listUploads()).slice(MOST_KEPT)) await forgetUpload(id);
 }
 
-function warn() {
-  if (hasWarned) return;
-  hasWarned = true;
+function warn(upload) {
+  if (warnedOf === upload) return;
+  warnedOf = upload;
   update({ warning: NOT_KEPT });
 }
