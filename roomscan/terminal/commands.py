@@ -21,6 +21,7 @@ from roomscan.report import Report
 from roomscan.request import Request
 from roomscan.result import Result
 from roomscan.system.files import refuse_overwriting, write_atomically
+from roomscan.system.folders import matching
 from roomscan.system.inputs import Input, open_inputs
 from roomscan.terminal.outputs import Outputs, drawing_ending
 from roomscan.terminal.streams import emit, is_ascii_only, say, show_trace
@@ -82,6 +83,8 @@ def _plan_outputs(inputs: list[Input], puzzle: str | None, delivery: Delivery, s
     protected = [one.path or Path(one.name) for one in inputs if one.path or one.name == "-"]
     if puzzle and os.path.lexists(puzzle):
         protected += [Path(puzzle), *Path(puzzle).glob("*")]
+    elif puzzle:
+        protected += map(Path, matching(puzzle))
     if delivery.sheet:
         refuse_overwriting(delivery.sheet, protected)
         if output and os.path.realpath(output) == os.path.realpath(delivery.sheet):

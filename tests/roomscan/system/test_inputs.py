@@ -62,6 +62,13 @@ def test_a_pattern_is_expanded_in_natural_order(tmp_path):
         roomscan.solve(scans / "*.jpg")
 
 
+def test_a_file_that_a_pattern_names_is_not_overwritten(tmp_path):
+    given = shutil.copy(SAMPLES / "ripple.jpg", tmp_path / "clean.jpg")
+    done = run("solve", SAMPLES / "ripple.jpg", "--puzzle", tmp_path / "*.jpg", "-o", given)
+    assert done.returncode == 2
+    assert given.read_bytes() == (SAMPLES / "ripple.jpg").read_bytes()
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
 @pytest.mark.parametrize("source", [SAMPLES / "ripple.json", "-"])
 def test_a_small_text_is_read_in_little_memory(source):
