@@ -16,6 +16,7 @@ from vision.cells.roles import Roles, assign_roles
 from vision.cells.visibility import Visibility, judge_visibility
 from vision.grid.frame import Framing, judge_framing
 from vision.mesh import Mesh, undo
+from vision.page.lettering import text_leaves_open
 from vision.page.order import reading_order
 from vision.page.upright import ways_up
 
@@ -30,6 +31,7 @@ class Reading:
     below: Array  # and below it: (rows - 1, cols)
     roles: Roles
     framing: Framing
+    way_unsure: bool = False  # the page has no clue to tell which way is up, and its text is at odds
 
     @property
     def glyphs(self) -> Glyphs:
@@ -58,11 +60,12 @@ def read_grids(picture: Array, meshes: list[Mesh], ocr: str = "builtin") -> list
     boards = [cut_board(picture, mesh) for mesh in meshes]
     first = [read_glyphs(board) for board in boards]
     readings = []
+    clueless = not any((glyphs.kind.argmax(2) == PRINTED).any() for glyphs in first)
     for mesh, board, glyphs, way in zip(meshes, boards, first, ways_up(picture, meshes, first), strict=True):
         upright = (
             read_grid(picture, mesh.turned(undo(way)), ocr) if way else _reading(picture, mesh, board, glyphs, ocr)
         )
-        readings.append(upright)
+        readings.append(replace(upright, way_unsure=clueless and text_leaves_open(picture, mesh, way)))
     return [readings[index] for index in reading_order([reading.mesh for reading in readings])]
 
 

@@ -54,6 +54,8 @@ def list_doubts(
     ]
     doubts += _hidden(chosen.evidence.hidden)
     doubts += _unexplained(chosen)
+    if reading.way_unsure and not checking:
+        doubts.append(Note((), "it is unclear which way is up, so rows and columns may be turned", "frame"))
     if clipped := tuple((r, c) for r, c in np.argwhere(reading.framing.clipped).tolist()):
         doubts.append(
             Note(
@@ -134,11 +136,9 @@ def _close_calls(found: Recognition) -> Iterator[Note]:
     yield from _unclear(change for change in open_changes if not _is_hidden(change, chosen))
     for title in dict.fromkeys(rival.genre.title for rival in found.rivals if rival.genre != chosen.genre):
         yield Note((), f"this may be {title} rather than {chosen.genre.title}; name the genre to be sure", "genre")
-    for stars in {rival.puzzle.stars for rival in found.rivals if rival.genre == chosen.genre} - {
-        None,
-        chosen.puzzle.stars,
-    }:
-        yield Note((), f"it has one solution with {chosen.puzzle.stars} in each row, and another with {stars}", "genre")
+    for rival in found.rivals:
+        if rival.genre == chosen.genre and rival.puzzle.stars not in (None, chosen.puzzle.stars):
+            yield Note((), f"the number of stars may be {rival.puzzle.stars} and not {chosen.puzzle.stars}", "genre")
     if found.strain > CLOSE and chosen.changes:
         cells = _cells(chosen.changes)
         yield Note(

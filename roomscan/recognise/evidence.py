@@ -50,11 +50,11 @@ class Evidence:
 
     @cached_property
     def uncovered(self) -> Evidence:
-        """The same for a genre that has no clues, so that shading hides none."""
+        """The same for a genre that has no clues, so that shading hides none, and stray ink is none."""
         clues = [row.copy() for row in self.clues]
         for r, c in self.covered:
             clues[r][c] = None
-        return replace(self, clues=clues, covered=())
+        return replace(self, clues=clues, covered=(), unexplained=())
 
     @property
     def lacks_clues(self) -> bool:

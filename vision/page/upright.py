@@ -11,7 +11,7 @@ from vision.arrays import Array
 from vision.cells.board import cut_board
 from vision.cells.glyphs import BLANK, SHADED, Glyphs, read_glyphs
 from vision.mesh import Mesh, undo
-from vision.page.text import text_votes
+from vision.page.lettering import text_votes
 
 # Log-prior of each way: the picture's own is likeliest, and a mirror image is rare.
 PRIOR = np.array([1.5, 0, 0, 0, -7, -8, -8, -8])
