@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -22,7 +21,7 @@ MOST_NESTING = 3  # links within links, each of which percent-encodes once more
 MOST_PIECES = 40  # into which spaces and line ends may have broken one link
 ADDRESS = re.compile(r"https?://|(?:www\.)?(?:puzz\.link|pzv\.jp)/", re.IGNORECASE)
 LINK_LABEL = re.compile(r"\[[^\[\]\n]*\](?=\()|>[^<>\n]*</a>")  # in Markdown or HTML; it may show the link, cut short
-WORD = re.compile(r"""[^\s<>"'()\[\]{}|`\\\x80-\U0010ffff]+""")
+WORD = re.compile(r"[A-Za-z0-9!#$%&*+,./:;=?@^_~-]+")  # what a URL may hold, but for brackets and quotes
 KANPEN = re.compile(r"kanpen\.net/|\.html\?problem=[0-9]", re.IGNORECASE)
 PENPA = re.compile(r"[#?&]p=(?P<packed>[A-Za-z0-9+/]+)")
 PENPA_MODE = re.compile(r"[#?&]m=(?:solve|edit)\b|penpa-edit")
@@ -74,7 +73,7 @@ def is_pasted(text: str) -> bool:
 def _in_words(text: str) -> Iterator[Pasted]:
     words = list(WORD.finditer(text))
     for number, match in enumerate(words):
-        word = html.unescape(match[0]) if "&amp;" in match[0] else match[0]
+        word = match[0].replace("&amp;", "&")
         for _ in range(MOST_NESTING + 1):
             if pasted := _in_word(word, alone=len(words) == 1):
                 if pasted.form == "file" and "%20" not in match[0]:  # then its spaces are bare
