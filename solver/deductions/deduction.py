@@ -5,7 +5,7 @@ Effort is how much a reader has to take in. Seeing the last open cell of a room 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -65,6 +65,7 @@ class Deduction(NamedTuple):
     signs: Sequence[Sign] = ()
     extra_effort: float = 0.0
     scenes: Sequence[Scene] = ()  # `why` and `signs` in full, where `why` is only a summary
+    retold: Callable[[Sequence[int]], Deduction] | None = None  # for just some of the placed cells, more briefly
 
     @property
     def effort(self) -> float:

@@ -79,6 +79,7 @@ HEYAWAKE_HINTS = Repertoire(
         Technique(spanners.spanner_count, spanners.SPANNER_COUNT.effort, nested=True),
         Technique(fillings.fillings, fillings.FILLINGS.least_effort, nested=True),
         Technique(spanners.either_way, spanners.EITHER_WAY.effort, nested=True),
+        Technique(spanners.linked_pairs, spanners.FORK.effort),
         Technique(fillings.neighbour_fillings, fillings.NEIGHBOURS.least_effort, nested=True),
     ),
     glance=(BlacksApart, Count),

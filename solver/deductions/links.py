@@ -10,7 +10,7 @@ from functools import singledispatch
 from typing import NamedTuple
 
 from solver.constraints.numbers import Apart, EachOnce
-from solver.constraints.shading import BlacksApart, Count, Symmetric
+from solver.constraints.shading import BlacksApart, Count, NotAll, Symmetric
 from solver.deductions.deduction import Role, Sign
 from solver.deductions.position import Position
 from solver.deductions.words import a_number, label, labels
@@ -35,6 +35,7 @@ class Broken(NamedTuple):
     anchor: int  # the one to name: the latest in the chain
     mask: int
     emptied: int | None  # the one that is left with no option
+    options: Sequence[int]  # of every cell, at that moment
 
 
 class Told(NamedTuple):
@@ -69,6 +70,13 @@ def _count_breach(rule: Count, position: Position, broken: Broken) -> Told:
 @breach.register
 def _touching_breach(rule: BlacksApart, position: Position, broken: Broken) -> Told:
     return Told(f"the {position.noun}s {labels(broken.cells)} touch", [Sign(Role.BROKEN, broken.cells)])
+
+
+@link.register
+def _mixed_link(rule: NotAll, position: Position, forced: Forced) -> Told:
+    rows, cols = zip(*(divmod(cell, position.puzzle.cols) for cell in rule.cells), strict=True)
+    is_line = len(set(rows)) == 1 or len(set(cols)) == 1
+    return Told(f"as {rule.rule}", [Sign(Role.RUN if is_line else Role.RIVAL, rule.cells, forced.value)])
 
 
 @link.register

@@ -15,6 +15,7 @@ class Shades(Sets):
         super().__init__(position)
         (self.loops,) = position.constraints(NoLoops)
         self.blacks = set(members(self.black))
+        self._clashing: dict[int, int] = {}
 
     @cached_property
     def roots(self) -> dict[int, list[int]]:
@@ -55,6 +56,17 @@ class Shades(Sets):
         near = {other for root in walls for other in self._touching[root]}
         found = as_set(cell for cell in near if len({ties.root(r) for r in self.roots[cell]}) < len(self.roots[cell]))
         return found & ~(way | self.splitters | self.beside(way))
+
+    def filled(self, cell: int) -> int:
+        """The other open cells of a cell's room, if it would be the room's last black cell."""
+        room = self.room_of.get(cell)
+        return room.open & ~(1 << cell) if room and room.needed == 1 else 0
+
+    def clashing(self, cell: int) -> int:
+        """The open cells that cannot be black together with this one."""
+        if cell not in self._clashing:
+            self._clashing[cell] = self.beside(1 << cell) & self.open | self.filled(cell) | self.exits(1 << cell)
+        return self._clashing[cell]
 
     def wall(self, way: int) -> list[int]:
         """The black cells, old and new, of a wall with which a way splits the white area."""

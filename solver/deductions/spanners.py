@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations, product
+from typing import NamedTuple
 
-from solver.deductions.deduction import Deduction, Pattern, Role, Sign, resting_on
+from solver.deductions.counts import runs_take_all
+from solver.deductions.deduction import Deduction, Pattern, Role, Scene, Sign, resting_on
 from solver.deductions.position import Position
 from solver.deductions.sets import Run
 from solver.deductions.shades import Shades
-from solver.deductions.words import are, counted, label, labels, listed
+from solver.deductions.words import are, label, labels, listed
 from solver.masks import members
 from solver.model import BLACK, WHITE
 
@@ -16,7 +19,19 @@ SPANNER = Pattern("spanner", "a spanner (a line across two borders)", 1)
 EITHER_OR = Pattern("either-or", "one of two cells, and a cell beside both", 2.5)
 EITHER_WAY = Pattern("either-way", "one of a few cells, and what each would do", 4)
 SPANNER_COUNT = Pattern("spanner-count", "a spanner and a room's count", 3)
+FORK = Pattern("fork", "two pairs that share a cell", 4.5)
+LINKED_PAIRS = Pattern("linked-pairs", "two pairs, linked by cells that cannot both be shaded", 6.5)
 MAX_CHOICES = 3  # cells
+CHOICE_EFFORT = 1.5  # for a third
+
+
+class Few(NamedTuple):
+    """A spanner or a room with a few open cells, of which one is black."""
+
+    cells: Sequence[int]
+    open: Sequence[int]
+    told: str
+    sign: Sign
 
 
 def spanner(position: Position) -> Iterator[Deduction]:
@@ -28,86 +43,97 @@ def spanner(position: Position) -> Iterator[Deduction]:
 
 
 def spanner_count(position: Position) -> Iterator[Deduction]:
-    """Spanners whose open cells lie in one room take all the black cells that it lacks."""
-    shades = position.view(Shades)
-    for room in shades.units:
-        inside = [run for run in shades.runs if not run.open & ~room.open]
-        taken, runs = 0, []
-        for run in sorted(inside, key=lambda run: run.open.bit_count()):
-            if not run.open & taken and len(runs) < room.needed:
-                taken |= run.open
-                runs.append(run)
-        if runs and len(runs) == room.needed and (rest := members(room.open & ~taken)):
-            choices = ", and ".join(labels(members(run.open), "or") for run in runs)
-            why = (
-                f"{choices} must be black, or a white run would cross two borders. "
-                f"Their room needs only {counted(room.needed, 'more black cell')}."
-            )
-            premises = resting_on([*position.blacks(room.cells), *(cell for run in runs for cell in run.cells)])
-            placed, signs = dict.fromkeys(rest, WHITE), [Sign(Role.AREA, room.cells), *map(_line, runs)]
-            yield Deduction(SPANNER_COUNT, why, room.cells, premises, placed, (), signs, len(runs) - 1)
+    return runs_take_all(position.view(Shades), BLACK, SPANNER_COUNT, "across two borders")
 
 
 def either_or(position: Position) -> Iterator[Deduction]:
     """One of these is black, so a cell beside them all is white."""
     shades = position.view(Shades)
-    for cells, choices, opening, signs in _choices(shades):
+    for few in _fews(shades):
         beside = shades.open
-        for choice in choices:
-            beside &= shades.beside(1 << choice)
+        for cell in few.open:
+            beside &= shades.beside(1 << cell)
         if whites := members(beside):
-            why = f"{opening} {are(whites)} beside {'both' if len(choices) == 2 else 'all of them'}."
-            yield Deduction(EITHER_OR, why, cells, resting_on(cells), dict.fromkeys(whites, WHITE), (), signs)
+            why = f"{few.told} {are(whites)} beside {'both' if len(few.open) == 2 else 'all of them'}."
+            placed = dict.fromkeys(whites, WHITE)
+            yield Deduction(EITHER_OR, why, few.cells, resting_on(few.cells), placed, (), [few.sign])
 
 
 def either_way(position: Position) -> Iterator[Deduction]:
     """Whichever of these is black, another cell is beside it, shares its full room, or would split the whites."""
     shades = position.view(Shades)
-    whitened: dict[int, int] = {}
-    for cells, choices, opening, signs in _choices(shades):
-        whites = shades.open
-        for choice in choices:
-            if whites and choice not in whitened:
-                whitened[choice] = shades.beside(1 << choice) | _filled(shades, choice) | shades.exits(1 << choice)
-            whites &= whitened.get(choice, 0)
-        for white in members(whites):
-            if all(_filled(shades, choice) >> white & 1 for choice in choices):
+    for few in _fews(shades):
+        for white in members(_clashing_with_all(shades, few.open)):
+            if all(shades.filled(cell) >> white & 1 for cell in few.open):
                 continue  # the room's count alone says so
-            clauses, premises, shown = [], resting_on(cells), list(signs)
-            for choice in choices:
-                if shades.beside(1 << choice) >> white & 1:
-                    clauses.append(f"touch {label(choice)}")
-                elif _filled(shades, choice) >> white & 1:
-                    clauses.append(f"overfill its room with {label(choice)}")
-                    premises |= resting_on(position.blacks(shades.room_of[choice].cells))
-                    shown.append(Sign(Role.AREA, shades.room_of[choice].cells))
-                else:
-                    clauses.append(f"split the white area with {label(choice)}")
-                    wall = shades.wall(1 << choice | 1 << white)
-                    premises |= resting_on(wall)
-                    shown.append(Sign(Role.WALL, wall))
-            why = f"{opening} A black cell at {label(white)} would {listed(clauses, 'or')}."
-            yield Deduction(EITHER_WAY, why, cells, premises, {white: WHITE}, (), shown, 1.5 * (len(choices) - 2))
+            words, signs, premises = _clashes(shades, white, few.open)
+            why, effort = f"{few.told} {words}", CHOICE_EFFORT * (len(few.open) - 2)
+            premises |= resting_on(few.cells)
+            yield Deduction(EITHER_WAY, why, few.cells, premises, {white: WHITE}, (), [few.sign, *signs], effort)
 
 
-def _choices(shades: Shades) -> Iterator[tuple[Sequence[int], list[int], str, list[Sign]]]:
-    """Each spanner or room with a few cells of which one is black: its cells, those few, and how it is told."""
+def linked_pairs(position: Position) -> Iterator[Deduction]:
+    """One of A and B is black, and one of C and D. If B and D cannot both be, then A or C is."""
+    shades = position.view(Shades)
+    pairs = [few for few in _fews(shades) if len(few.open) == 2]
+    for first, second in combinations(pairs, 2):
+        for (a, b), (c, d) in product(permutations(first.open), permutations(second.open)):
+            if b == c or d == a or not shades.clashing(b) >> d & 1:
+                continue
+            words, signs, premises = _clashes(shades, b, [d])
+            told = f"{first.told} {second.told} {words}"
+            signs, premises = [first.sign, second.sign, *signs], premises | resting_on([*first.cells, *second.cells])
+            area = sorted({*first.cells, *second.cells})
+            if a == c:
+                gist = f"{labels((a, b), 'or')} is black, and so is {labels((c, d), 'or')}. {words}"
+                yield Deduction(FORK, gist, area, premises, {a: BLACK}, scenes=[Scene([told], signs)])
+                continue
+            for white in members(_clashing_with_all(shades, (a, c)) & ~(1 << b | 1 << d)):
+                more, shown, further = _clashes(shades, white, (a, c))
+                then = f"{labels((a, c), 'or')} is black. {more}"
+                scenes = [Scene([first.told, second.told, words, f"That means {then}"], [*signs, *shown])]
+                gist = f"Two linked pairs of cells show that {then}"
+                yield Deduction(LINKED_PAIRS, gist, area, premises | further, {white: WHITE}, scenes=scenes)
+
+
+def _fews(shades: Shades) -> Iterator[Few]:
     for run in shades.runs:
         if 2 <= run.open.bit_count() <= MAX_CHOICES:
-            choices = members(run.open)
-            opening = f"{labels(choices, 'or')} is black, or a white run would cross two borders."
-            yield run.cells, choices, opening, [_line(run)]
+            cells = members(run.open)
+            told = f"{labels(cells, 'or')} is black, or a white run would cross two borders."
+            yield Few(run.cells, cells, told, _line(run))
     for room in shades.units:
         if room.needed == 1 and 2 <= room.open.bit_count() <= MAX_CHOICES:
-            choices = members(room.open)
-            opening = f"{labels(choices, 'or')} is black, as their room needs one more."
-            yield room.cells, choices, opening, [Sign(Role.AREA, room.cells)]
+            cells = members(room.open)
+            told = f"{labels(cells, 'or')} is black, as their room needs one more."
+            yield Few(room.cells, cells, told, Sign(Role.AREA, room.cells))
 
 
-def _filled(shades: Shades, cell: int) -> int:
-    """The other open cells of a cell's room, if it would be the room's last black cell."""
-    room = shades.room_of.get(cell)
-    return room.open & ~(1 << cell) if room and room.needed == 1 else 0
+def _clashing_with_all(shades: Shades, cells: Sequence[int]) -> int:
+    common = shades.open
+    for cell in cells:
+        common = common and common & shades.clashing(cell)
+    return common
+
+
+def _clashes(shades: Shades, cell: int, others: Sequence[int]) -> tuple[str, list[Sign], dict[int, int]]:
+    """Why a cell cannot be black together with any of some others: the words, the signs and the premises."""
+    by_fault: dict[str, list[int]] = {}
+    signs, premises = [], []
+    for other in others:
+        if shades.beside(1 << other) >> cell & 1:
+            fault = "touch"
+        elif shades.filled(other) >> cell & 1:
+            fault = "overfill its room together with"
+            signs.append(Sign(Role.AREA, shades.room_of[cell].cells))
+            premises += shades.position.blacks(shades.room_of[cell].cells)
+        else:
+            fault = "split the white area together with"
+            signs.append(Sign(Role.WALL, shades.wall(1 << other | 1 << cell)))
+            premises += signs[-1].cells
+        by_fault.setdefault(fault, []).append(other)
+    clauses = [f"{fault} a black {labels(cells, 'or')}" for fault, cells in by_fault.items()]
+    return f"A black {label(cell)} would {listed(clauses, 'or')}.", signs, resting_on(premises)
 
 
 def _line(run: Run) -> Sign:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from solver.deductions.deduction import Deduction, Pattern, Role, Scene, Sign, resting_on
-from solver.deductions.sets import Sets, Unit
+from solver.deductions.sets import Sets, Unit, as_set
 from solver.deductions.words import counted, label, labels, listed
 from solver.masks import members
 from solver.model import BLACK, WHITE
@@ -141,8 +141,14 @@ class Listing(Generic[View]):
         signs = [Sign(Role.AREA, unit.cells), *choice.signs, *way_signs(numbered), *grounds[:MAX_GROUNDS]]
         premises = resting_on([*unit.cells, *choice.premises, *(cell for sign in grounds for cell in sign.cells)])
         effort = self.way_effort * len(ways) + FLAW_EFFORT * len(grounds)
-        gist = f"{opening} See what those that break no rule have in common."
-        return Deduction(self.pattern, gist, unit.cells, premises, placed, (), (), effort, [Scene(sentences, signs)])
+        gist = f"{opening} Compare those that break no rule."
+
+        def retold(cells: Sequence[int]) -> Deduction:
+            wanted = as_set(cells)
+            return self._told(view, choice, flaws, Shared(agreed.black & wanted, agreed.white & wanted), effects)
+
+        scenes = [Scene(sentences, signs)]
+        return Deduction(self.pattern, gist, unit.cells, premises, placed, (), (), effort, scenes, retold)
 
 
 def way_signs(ways: Sequence[int]) -> list[Sign]:

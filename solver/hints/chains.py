@@ -17,6 +17,7 @@ from solver.state import Constraint, Contradiction, Narrowing
 
 LINK_EFFORT = 1.5
 PLAIN_EFFORT = 0.2  # for each option that is lost at a glance
+NOTES_EFFORT = 0.8  # for each cell whose numbers have to be worked out first
 LINKS_A_SCENE = 5  # the lines of more would cross too often
 
 
@@ -41,7 +42,9 @@ def chain(position: Position, trail: Sequence[Narrowing], failure: Contradiction
     supposed, value = trail[0][0], trail[0][2].bit_length() - 1
     story = _Story(position, opening, Sign(Role.SUPPOSED, [supposed], value))
     if not position.shading:
-        story.lasting += option_signs(position, position.open(premises))
+        noted = position.open(sorted({supposed, *premises}))
+        story.lasting += option_signs(position, noted)
+        story.effort += NOTES_EFFORT * len(noted)
     for _, group in groupby(needed, key=lambda narrowing: id(narrowing[3])):
         story.add(list(group))
     rule, sources, mask = failure.reason
@@ -53,7 +56,10 @@ def chain(position: Position, trail: Sequence[Narrowing], failure: Contradiction
     else:
         cells = list(dict.fromkeys([*sources] if failure.cell is None else [*sources, failure.cell])) or [supposed]
         anchor = next((cell for cell in reversed([supposed, *story.forced]) if cell in cells), cells[0])
-        told = breach(rule, position, Broken(cells, anchor, mask, failure.cell))
+        options = list(position.options)
+        for cell, _, after, _ in trail:
+            options[cell] = after
+        told = breach(rule, position, Broken(cells, anchor, mask, failure.cell, options))
     story.sentences.append(f"But then {told.clause}.")
     story.signs += told.signs
     story.cut()
@@ -83,7 +89,8 @@ class _Story:
         if rule is None or isinstance(rule, Nested):
             stated = conclusion(position.word, placed, [pair for pair in lost if pair[0] not in placed])
             if rule:
-                self.nest(rule.deduction)
+                retold = rule.deduction.retold
+                self.nest(retold(list(placed)) if retold else rule.deduction)
             self.sentences.append(f"Then {stated}." if rule else f"Take the case that {stated}.")
             self.latest = ("", {})
             self._force(placed, Role.FORCED if rule else Role.SUPPOSED)

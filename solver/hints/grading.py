@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from solver.budget import Budget
+from solver.deductions import Deduction
 from solver.genres import GENRES
 from solver.hints.ladder import first_position, ladder
 from solver.model import Grid, Puzzle
@@ -12,7 +13,8 @@ from solver.solving import DEFAULT_TIMEOUT, best_setting, solve
 
 GRADES = {1: "easy", 2: "medium", 3: "hard", 4: "expert"}
 ROUTINE = 1.0  # the effort of a deduction that is no work at all
-STUCK_WORK = 40.0  # where not even a plain supposition helps
+STUCK_EFFORT = 40.0  # where not even a plain supposition helps, and the solution has to give a move
+ABOUT_AS_EASY = 1.5  # times the effort
 USUAL_CELLS = 100  # a larger puzzle is graded by its work on so many cells, so that long does not mean hard
 
 
@@ -38,22 +40,26 @@ def difficulty(puzzle: Puzzle, timeout: float = DEFAULT_TIMEOUT, solution: Grid 
 def work(puzzle: Puzzle, solution: Grid, budget: Budget, enough: float = math.inf) -> float:
     """Solve in rounds, and add up the effort beyond routine that it took to get going in each.
 
-    A round applies all that the first technique with anything to offer finds, and costs the easiest of that.
+    A round costs its easiest deduction, and applies all that are about as easy.
     """
     position = first_position(puzzle, solution, budget)
     techniques = ladder(puzzle).usual
     share = min(1.0, USUAL_CELLS / max(1, len(position.cells)))
     total = 0.0
     while total < enough and (undecided := position.open(position.cells)):
+        found: list[Deduction] = []
+        easiest = math.inf
         for technique in techniques:
-            budget.spend(0)
-            if found := list(technique.find(position)):
-                total += share * (min(deduction.effort for deduction in found) - ROUTINE)
-                for deduction in found:
-                    position.apply(deduction)
+            if technique.effort >= easiest:
                 break
-        else:
-            total += share * STUCK_WORK
+            budget.spend(0)
+            found += technique.find(position)
+            easiest = min((deduction.effort for deduction in found), default=math.inf)
+        total += share * (min(easiest, STUCK_EFFORT) - ROUTINE)
+        for deduction in found:
+            if deduction.effort <= easiest * ABOUT_AS_EASY:
+                position.apply(deduction)
+        if not found:
             values = {cell: position.possible[cell].bit_length() - 1 for cell in undecided}
             cell = max(undecided, key=lambda cell: position.is_move(values[cell]))
             position.write(cell, values[cell])

@@ -18,7 +18,7 @@ from solver.model import BLACK, WHITE, Cell, name_cell
 MAX_MESSAGE = 220  # characters: what a phone shows under a grid
 LEVEL_EFFORTS = (2, 7, 30)  # where levels 2, 3 and 4 begin: a pattern, a supposition, and cases
 LETTERS = [letter for letter in ascii_uppercase if letter not in "IOS"]  # these would pass for 1, 0 and 5
-MAX_NAMED = 8  # cells that an answer lists; more are only counted, and drawn
+MAX_NAMED = 6  # cells that an answer lists; more are only counted, and drawn
 
 
 def take_step(position: Position, deductions: Sequence[Deduction]) -> Step:

@@ -65,8 +65,9 @@ def what_if(position: Position, nested: Sequence[Technique] = ()) -> Iterator[De
                     break
                 state.propagate(position.budget)
         except Contradiction as failure:
+            trail = position.take_trail()
             opening = _opening(position, cell, value)
-            found = chain(position, position.take_trail(), failure, opening)
+            found = chain(position, trail, failure, opening)
             gist = f"{opening} {_in_turn(found.forced)} {found.end}."
             scenes = [found.scenes[0]._replace(order=[cell, *found.forced]), *found.scenes[1:]]
             yield _refuted(position, WHAT_IF, cell, value, gist, scenes, found.premises, found.effort)
