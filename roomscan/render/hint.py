@@ -31,11 +31,6 @@ class Stage:
     focus: tuple[Cell, ...]  # the cells to bring into view
 
 
-def placed_by_steps(result: Result) -> dict[Cell, int]:
-    """The values that a hint gives away."""
-    return {} if result.request.nudge else _values(result.steps)
-
-
 def hint_stages(result: Result, pen: Pen) -> tuple[Stage, ...]:
     """The last step: a nudge, a `why` for each picture of its lead-up and of itself, and the answer."""
     *earlier, step = result.steps
@@ -129,7 +124,7 @@ def _sketch(drawing: Drawing, sketch: Sketch) -> None:
 
 
 def _conclude(drawing: Drawing, step: Step, pen: Pen) -> None:
-    drawing.write({cell: value for cell, value in _values([step]).items() if cell in step.stated}, pen)
+    drawing.write({cell: value for cell, value in step.placed.items() if cell in step.stated}, pen)
     drawing.conclude(step.stated, _own_exclusions(step), pen)
 
 
@@ -139,13 +134,8 @@ def _own_exclusions(step: Step) -> Sequence[tuple[int, int, int]]:
 
 def _after(puzzle: Puzzle, steps: Iterable[Step], pen: Pen) -> Drawing:
     drawing = Drawing(puzzle)
-    drawing.write(_values(steps), pen)
+    drawing.write({cell: value for step in steps for cell, value in step.placed.items()}, pen)
     return drawing
-
-
-def _values(steps: Iterable[Step]) -> dict[Cell, int]:
-    """A mistake has a cell and no value."""
-    return {cell: value for step in steps for cell, value in zip(step.cells, step.values, strict=False)}
 
 
 def _key(drawing: Drawing) -> tuple[tuple[tuple[Shape, ...], str], ...]:

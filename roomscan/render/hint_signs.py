@@ -8,7 +8,7 @@ from itertools import combinations
 
 from roomscan.render.pens import INK, MISTAKE, PAPER, PENCIL, Pen, value_shapes
 from solver import Puzzle
-from solver.deductions import Role
+from solver.deductions import Role, repertoire_named
 from solver.genres import GENRES
 from solver.model import BLACK, WHITE, Cell
 from vision.draw.shapes import Label, Point, Shape
@@ -36,6 +36,7 @@ class Drawing:
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle, self.genre = puzzle, GENRES[puzzle.genre]
         self.key: dict[str, tuple[Shape, ...]] = {}
+        self._plainly = repertoire_named(self.genre.deductions).plainly
         self._one_cell = Puzzle(puzzle.genre, [[0]], [[None]])
         self._tints: dict[Cell, Pen] = {}
         self._values: list[Shape] = []
@@ -77,9 +78,9 @@ class Drawing:
             case Role.RIVAL:
                 self._tint(cells, RIVAL, "also in play")
             case Role.KNOWN:
-                self._plain(cells, PENCIL, f"{symbol.zero}: {self.genre.deductions.plainly}")
+                self._plain(cells, PENCIL, f"{symbol.zero}: {self._plainly}")
             case Role.IMPLIED:
-                self._plain(cells, FORCED, f"then {symbol.zero}: {self.genre.deductions.plainly}")
+                self._plain(cells, FORCED, f"then {symbol.zero}: {self._plainly}")
             case Role.RUN:
                 self._lines.append(RUN[value].line([_middle(min(cells)), _middle(max(cells))], 0.2, 0.45))
                 needed = symbol.noun if value == BLACK else f"{symbol.zero} cell"
@@ -101,7 +102,8 @@ class Drawing:
                 self._ghost(cells, value, SUPPOSED, "supposed{}")
                 self._lines += [SUPPOSED.square(cell, 0.07, 0.06) for cell in cells]
             case Role.FORCED:
-                self._ghost(cells, value, FORCED, "forced{}, in the letters' order")
+                self._ghost(cells, value, FORCED, "forced{}")
+                self._explain("letters give the order", _badge(SAMPLE, "B", (0.5, 0.5), 2))
             case Role.BROKEN:
                 self._lines += _outline(cells)
                 self._explain("where it breaks", [BROKEN.square(SAMPLE, 0.07, 0.1)])
@@ -140,7 +142,7 @@ class Drawing:
                 self._values.append(pen.circle(cell, 0.3, 0.06))
             else:
                 self._put(cell, value, pen)
-        meaning = meaning.format(f" to be {self.genre.word(value)}" if self.genre.shading else "")
+        meaning = meaning.format(f": {self.genre.word(value)}" if self.genre.shading else "")
         sample = [pen.circle(SAMPLE, 0.3, 0.08)] if is_white else self._sample(value if self.genre.shading else 2, pen)
         self._explain(meaning, sample)
 
@@ -202,7 +204,7 @@ def _digit(number: int, middle: Point, height: float, pen: Pen) -> Iterator[Shap
         yield pen.line([(x - 0.45 * height, y + 0.5 * height), (x + 0.45 * height, y - 0.5 * height)], height / 10)
 
 
-def _badge(cell: Cell, letter: str) -> Iterator[Shape]:
-    across, down = cell[1] + BADGE_AT[0], cell[0] + BADGE_AT[1]
-    yield PAPER.circle((down - 0.5, across - 0.5), 0.18)
-    yield Label(letter, (across, down), BADGE / len(letter) ** 0.5, LETTER.colour, LETTER.role)
+def _badge(cell: Cell, letter: str, place: Point = BADGE_AT, scale: float = 1) -> Iterator[Shape]:
+    across, down = cell[1] + place[0], cell[0] + place[1]
+    yield PAPER.circle((down - 0.5, across - 0.5), 0.18 * scale)
+    yield Label(letter, (across, down), scale * BADGE / len(letter) ** 0.5, LETTER.colour, LETTER.role)

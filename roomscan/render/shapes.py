@@ -8,7 +8,6 @@ from itertools import pairwise
 from roomscan.jobs.check import without
 from roomscan.notes import Note
 from roomscan.render.check import check_shapes, headline
-from roomscan.render.hint import hint_caption, hint_shapes
 from roomscan.render.pens import (
     ANSWER,
     DOUBT,
@@ -58,6 +57,8 @@ def result_shapes(result: Result, blue: bool = False) -> Iterator[Shape]:
     if command == "solve":
         yield from _solution_shapes(result, view, pen)
     elif command == "hint":
+        from roomscan.render.hint import hint_shapes
+
         yield from hint_shapes(result, pen)
     yield from note_shapes(result.doubts, result.repairs, (*view.mistakes, *result.clash))
     if command == "check":
@@ -82,6 +83,8 @@ def caption_of(result: Result) -> Caption:
         return Caption((headline(result)[0],))
     if result.request.command != "hint":
         return Caption()
+    from roomscan.render.hint import hint_caption
+
     pen = SECOND_ANSWER if result.place and result.place.blue else ANSWER
     marks = list(answer_shapes(result.puzzle, result.marks or (), PENCIL, dots=True))
     return hint_caption(result, pen, lambda shapes: _on_grid(result.puzzle, [*marks, *shapes]))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from roomscan.render.check import check_lines
-from roomscan.render.hint import placed_by_steps
 from roomscan.render.hint_text import hint_lines
 from roomscan.render.view import View, view_of
 from roomscan.result import Result
@@ -64,7 +63,7 @@ def _values(result: Result, view: View) -> Grid | None:
         return view.solution if result.status == "unique" else view.settled
     if view.solution:
         return view.solution
-    placed = placed_by_steps(result)
+    placed = view.hinted
     return tuple(tuple(placed.get((r, c), mark) for c, mark in enumerate(row)) for r, row in enumerate(result.marks))
 
 

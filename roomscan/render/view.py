@@ -15,6 +15,7 @@ class View:
     settled: Grid | None
     mistakes: tuple[Cell, ...]
     missing: tuple[Cell, ...]
+    hinted: dict[Cell, int]  # the values that a hint gives away
 
 
 def view_of(result: Result) -> View:
@@ -24,9 +25,11 @@ def view_of(result: Result) -> View:
     # An empty cell is plain to see, but to point at one that should be shaded gives it away.
     missing_is_secret = GENRES[result.genre].shading and not told
     hinted_mistakes = () if request.nudge else result.mistakes[:1]
+    steps = () if request.nudge else result.steps
     return View(
         solution=result.solution if told else None,
         settled=result.settled if told else None,
         mistakes=hinted_mistakes if request.command == "hint" else result.mistakes,
         missing=() if missing_is_secret else result.missing,
+        hinted={cell: value for step in steps for cell, value in step.placed.items()},
     )

@@ -2,6 +2,6 @@
 
 from solver.deductions.deduction import Deduction, Pattern, Role, Scene, Sign
 from solver.deductions.position import Position
-from solver.deductions.repertoire import Repertoire, Technique
+from solver.deductions.repertoire import Repertoire, Technique, repertoire_named
 
-__all__ = ["Deduction", "Pattern", "Position", "Repertoire", "Role", "Scene", "Sign", "Technique"]
+__all__ = ["Deduction", "Pattern", "Position", "Repertoire", "Role", "Scene", "Sign", "Technique", "repertoire_named"]

@@ -117,5 +117,6 @@ AQRE_HINTS = Repertoire(
         Technique(fillings, FILLINGS.least_effort, nested=True),
     ),
     glance=(NotAll, Count),
+    grade_limits=(20, 70, 180),
     plainly="the fourth in a line of black cells, or in a full room",
 )

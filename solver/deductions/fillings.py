@@ -47,6 +47,17 @@ def _blanks_run(shades: Shades, room: Unit, way: int) -> Flaw | None:
     return None
 
 
+def _walls_blank_run(shades: Shades, room: Unit, way: int) -> Flaw | None:
+    """The cells that must stay white so as not to complete a wall count too."""
+    plain, exits = room.open & ~way | shades.beside(way), shades.exits(way)
+    for run in shades.runs if exits else ():
+        if not run.open & ~plain & ~exits:
+            walls = [_wall(shades, way, cell) for cell in members(run.open & ~plain)]
+            would = "leave a line across two borders only cells that would split the white area"
+            return Flaw(would, Sign(Role.RUN, run.cells, BLACK), walls)
+    return None
+
+
 def _lopsided(shades: Shades, room: Unit, way: int) -> Flaw | None:
     for rule in shades.position.state.watching[room.cells[0]]:
         if isinstance(rule, Symmetric):
@@ -68,7 +79,7 @@ def _crowds_neighbour(shades: Shades, room: Unit, way: int) -> Flaw | None:
 
 
 EFFECTS = Effect[Shades]("touch another", Shades.beside), Effect[Shades]("split the white area", Shades.exits, _wall)
-OWN_TESTS = _splits, _blanks_run, _lopsided
+OWN_TESTS = _splits, _blanks_run, _lopsided, _walls_blank_run
 FILLINGS = Listing(Pattern("fillings", "the ways to fill a room", 2.5), EFFECTS, OWN_TESTS)
 NEIGHBOURS = Listing(
     Pattern("neighbour-fillings", "the ways to fill a room, and its neighbours", 4.5),

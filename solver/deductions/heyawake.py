@@ -55,7 +55,9 @@ def _spanner_breach(rule: Spanner, position: Position, broken: Broken) -> Told:
 
 
 @link.register
-def _wall_link(rule: NoLoops, position: Position, forced: Forced) -> Told:
+def _wall_link(rule: NoLoops, position: Position, forced: Forced) -> Told | None:
+    if any(other in forced.sources for cell in forced.cells for other in rule.beside[cell]):
+        return None
     return Told("or the white area would be split", [Sign(Role.WALL, [*forced.cells, *forced.sources])])
 
 
@@ -83,6 +85,6 @@ HEYAWAKE_HINTS = Repertoire(
         Technique(fillings.neighbour_fillings, fillings.NEIGHBOURS.least_effort, nested=True),
     ),
     glance=(BlacksApart, Count),
-    grade_limits=(15, 40, 80),
+    grade_limits=(10, 24, 55),
     plainly="beside a black cell, or in a full room",
 )

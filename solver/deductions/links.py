@@ -44,8 +44,8 @@ class Told(NamedTuple):
 
 
 @singledispatch
-def link(rule: Constraint, position: Position, forced: Forced) -> Told:
-    """Completes "Then A is black, ..."."""
+def link(rule: Constraint, position: Position, forced: Forced) -> Told | None:
+    """Completes "Then A is black, ...". None if the cells are white at a glance, for another reason."""
     return Told(f"as {rule.rule}", [Sign(Role.AREA, [*forced.cells, *forced.sources])])
 
 

@@ -170,6 +170,7 @@ LITS_HINTS = Repertoire(
         Technique(neighbour_fillings, NEIGHBOURS.least_effort),
     ),
     glance=(NotAll, Count),
+    grade_limits=(11, 24, 45),
     plainly="the last of a 2 x 2 square of black cells, or in a full room",
     implied=four_in_each_room,
 )

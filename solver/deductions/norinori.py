@@ -147,5 +147,6 @@ NORINORI_HINTS = Repertoire(
         Technique(fillings, FILLINGS.least_effort, nested=True),
     ),
     glance=(Dominoes, Count),
+    grade_limits=(3, 18, 55),
     plainly="beside a domino, between black cells, shut in, or in a full room",
 )

@@ -208,6 +208,6 @@ TECHNIQUES = (
     Technique(pair_of_numbers, PAIR.effort, nested=True),
     Technique(triple_of_cells, TRIPLE.effort),
 )
-RIPPLE_HINTS = Repertoire(TECHNIQUES, (Apart,), (4, 8, 16))
-SUGURU_HINTS = Repertoire(TECHNIQUES, (Apart,), (4, 8, 16))
-SUDOKU_HINTS = Repertoire(TECHNIQUES, (Apart,), (4, 8, 16))
+RIPPLE_HINTS = Repertoire(TECHNIQUES, (Apart,), (4, 8, 13))
+SUGURU_HINTS = Repertoire(TECHNIQUES, (Apart,), (4, 7.5, 12))
+SUDOKU_HINTS = Repertoire(TECHNIQUES, (Apart,), (4, 9, 20))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 from solver.deductions.deduction import Deduction
@@ -31,3 +32,9 @@ class Repertoire(NamedTuple):
     grade_limits: tuple[float, float, float] = (15, 40, 80)  # the work at which medium, hard and expert begin
     plainly: str = ""  # for shading, what `glance` comes to; completes "a white cell is ..."
     implied: Callable[[Puzzle], Iterable[Constraint]] | None = None  # what follows from the rules, and people use
+
+
+def repertoire_named(name: str | None) -> Repertoire:
+    """What a genre's `deductions` stands for."""
+    repertoire: Repertoire = resolve_name(name) if name else Repertoire()
+    return repertoire

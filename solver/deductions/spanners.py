@@ -122,18 +122,18 @@ def _clashes(shades: Shades, cell: int, others: Sequence[int]) -> tuple[str, lis
     signs, premises = [], []
     for other in others:
         if shades.beside(1 << other) >> cell & 1:
-            fault = "touch"
+            fault = "they touch"
         elif shades.filled(other) >> cell & 1:
-            fault = "overfill its room together with"
+            fault = "the room would be overfull"
             signs.append(Sign(Role.AREA, shades.room_of[cell].cells))
             premises += shades.position.blacks(shades.room_of[cell].cells)
         else:
-            fault = "split the white area together with"
+            fault = "the white area would be split"
             signs.append(Sign(Role.WALL, shades.wall(1 << other | 1 << cell)))
             premises += signs[-1].cells
         by_fault.setdefault(fault, []).append(other)
-    clauses = [f"{fault} a black {labels(cells, 'or')}" for fault, cells in by_fault.items()]
-    return f"A black {label(cell)} would {listed(clauses, 'or')}.", signs, resting_on(premises)
+    clauses = [f"with {labels(cells, 'or')} ({fault})" for fault, cells in by_fault.items()]
+    return f"{label(cell)} cannot be black together {listed(clauses, 'or')}.", signs, resting_on(premises)
 
 
 def _line(run: Run) -> Sign:

@@ -216,5 +216,6 @@ STAR_BATTLE_HINTS = Repertoire(
         Technique(left_over, LEFT_OVER.least_effort),
     ),
     glance=(BlacksApart, Count),
+    grade_limits=(6, 18, 70),
     plainly="next to a star, or in a full row, column or room",
 )

@@ -27,6 +27,7 @@ class Flaw(NamedTuple):
 
     would: str  # completes "this way would ..."
     ground: Sign
+    further: Sequence[Sign] = ()  # what the ground rests on in turn
 
 
 class Effect(NamedTuple, Generic[View]):
@@ -125,7 +126,7 @@ class Listing(Generic[View]):
         numbered = next((each for each in (ways, left) if len(each) <= MAX_NUMBERED), ()) if len(ways) > 1 else ()
         opening = _opening(view, choice, next((cell for cell in placed if cell in unit.cells), None))
         sentences = [opening, *_struck_out(ways, flaws, numbered is ways)]
-        grounds = [flaw.ground for flaw in flaws.values()]
+        grounds = [sign for flaw in flaws.values() for sign in (flaw.ground, *flaw.further)]
         which = "the way that is left" if len(left) == 1 else "each of the others" if flaws else "each"
         if len(ways) == 1:
             which = "it"
@@ -178,7 +179,8 @@ def _whitening(
     view: View, unit: Unit, ways: Sequence[int], whites: int, effects: Sequence[Effect[View]]
 ) -> tuple[list[str], list[Sign]]:
     """What a black cell among `whites` would do, beyond being left out, and the grounds for saying so."""
-    woulds, grounds = {}, []
+    woulds: dict[str, None] = {}
+    grounds = []
     for way in ways if whites & ~unit.open else ():
         rest = whites & ~unit.open
         for effect in effects:

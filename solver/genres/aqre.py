@@ -8,7 +8,6 @@ from solver.constraints.area import Connected
 from solver.constraints.impossible import no_letters
 from solver.constraints.shading import NotAll, blocks, room_counts
 from solver.constraints.tally import tallies
-from solver.deductions.aqre import AQRE_HINTS
 from solver.genres.conventions import clues_are_numbers, counts_fit_rooms, one_clue_a_room
 from solver.genres.genre import Genre, Link
 from solver.genres.looks import USUAL, counts_at_top
@@ -81,7 +80,7 @@ AQRE = Genre(
     ),
     conventions=(clues_are_numbers, one_clue_a_room, counts_leave_both_colours),
     look=look,
-    deductions=AQRE_HINTS,
+    deductions="solver.deductions.aqre:AQRE_HINTS",
     link=Link("aqre", walls_always=True),
     penpa_tags=("aqre",),
 )

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from solver.checker.shading import all_rooms_symmetric
 from solver.constraints.shading import Symmetric
-from solver.deductions.heyawake import HEYAWAKE_HINTS
 from solver.genres.conventions import clues_are_numbers, rooms_are_symmetric
 from solver.genres.genre import Genre, Link
 from solver.genres.heyawake import CONVENTIONS, HEYAWAKE, STATEMENT, variant_look
@@ -27,7 +26,7 @@ AYEHEYA = Genre(
     rules=(*HEYAWAKE.rules, symmetric_rooms),
     checks=(*HEYAWAKE.checks, all_rooms_symmetric),
     conventions=(*CONVENTIONS, clues_are_numbers, rooms_are_symmetric),
-    deductions=HEYAWAKE_HINTS,
+    deductions="solver.deductions.heyawake:HEYAWAKE_HINTS",
     look=variant_look,
     link=Link("ayeheya"),
     penpa_tags=("ayeheya (ekawayeh)",),

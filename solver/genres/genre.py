@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from solver.checker.violation import Check
-from solver.deductions import Repertoire
 from solver.genres.looks import usual
 from solver.masks import CAN_WHITE, EITHER
 from solver.model import BLACK, Cell, Puzzle
@@ -63,7 +62,8 @@ class Genre:
     checks: tuple[Check, ...]
     conventions: tuple[Convention, ...] = ()  # each gives the cells that no publisher would print so
     look: Look = usual  # how unlike this genre a puzzle looks, as a log-odds cost
-    deductions: Repertoire = field(default_factory=Repertoire)  # for hints; the general ones serve without any
+    # Its `Repertoire` for hints, as "module:name", so that solving does not import it. The general one serves without.
+    deductions: str | None = None
 
     link: Link | None = None
     penpa_tags: tuple[str, ...] = ()  # the first is written

@@ -5,7 +5,6 @@ from solver.constraints.connectivity import whites_connected
 from solver.constraints.impossible import no_letters
 from solver.constraints.packing import packing_bound
 from solver.constraints.shading import blacks_apart, room_counts, spanners
-from solver.deductions.heyawake import HEYAWAKE_HINTS
 from solver.genres.conventions import (
     clues_are_numbers,
     counts_fit_rooms,
@@ -46,7 +45,7 @@ HEYAWAKE = Genre(
     rules=(*RULES, no_letters),
     checks=(*CHECKS, check.no_letter_clues),
     conventions=(*CONVENTIONS, clues_are_numbers, rooms_are_rectangles),
-    deductions=HEYAWAKE_HINTS,
+    deductions="solver.deductions.heyawake:HEYAWAKE_HINTS",
     look=counts_at_top,
     link=Link("heyawake"),
     penpa_tags=("heyawake",),

@@ -10,7 +10,6 @@ from solver.constraints.area import Connected
 from solver.constraints.impossible import no_clues
 from solver.constraints.shading import NotAll, blocks
 from solver.constraints.tetrominoes import a_tetromino_in_each_room
-from solver.deductions.lits import LITS_HINTS
 from solver.genres.conventions import no_cell_has_a_clue, rooms_of_at_least
 from solver.genres.genre import Genre, Link
 from solver.genres.looks import rooms_of_mean_size
@@ -85,7 +84,7 @@ LITS = Genre(
     ),
     conventions=(no_cell_has_a_clue, partial(rooms_of_at_least, 4)),
     look=partial(rooms_of_mean_size, 6, 10),
-    deductions=LITS_HINTS,
+    deductions="solver.deductions.lits:LITS_HINTS",
     link=Link("lits", old_flags="d"),
     penpa_tags=("lits",),
 )

@@ -8,7 +8,6 @@ from solver.checker.violation import Values, Violation
 from solver.constraints.dominoes import Dominoes
 from solver.constraints.impossible import no_clues
 from solver.constraints.shading import Count
-from solver.deductions.norinori import NORINORI_HINTS
 from solver.genres.conventions import no_cell_has_a_clue, rooms_of_at_least
 from solver.genres.genre import Genre, Link
 from solver.genres.looks import rooms_of_mean_size
@@ -52,7 +51,7 @@ NORINORI = Genre(
     checks=(check.only_black_and_white, check.nothing_printed, two_in_each_room, blacks_in_pairs),
     conventions=(no_cell_has_a_clue, partial(rooms_of_at_least, 2)),
     look=partial(rooms_of_mean_size, 4, 6),
-    deductions=NORINORI_HINTS,
+    deductions="solver.deductions.norinori:NORINORI_HINTS",
     link=Link("norinori"),
     penpa_tags=("norinori",),
 )

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from solver.checker import numbers as check
 from solver.constraints.numbers import Spacing, rooms_hold_each_number
-from solver.deductions.numbers import RIPPLE_HINTS
 from solver.genres.conventions import clues_are_numbers, givens_fit_rooms
 from solver.genres.genre import Genre, Link
 from solver.genres.looks import numbered_rooms, share_of_rooms
@@ -46,7 +45,7 @@ RIPPLE = Genre(
         check.equal_numbers_spaced,
     ),
     conventions=(clues_are_numbers, givens_fit_rooms),
-    deductions=RIPPLE_HINTS,
+    deductions="solver.deductions.numbers:RIPPLE_HINTS",
     look=look,
     link=Link("ripple"),
     penpa_tags=("ripple effect",),

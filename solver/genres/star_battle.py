@@ -6,7 +6,6 @@ from solver.checker import shading as check
 from solver.checker.violation import Values, Violation
 from solver.constraints.impossible import Impossible, no_clues
 from solver.constraints.shading import Count, StarsApart
-from solver.deductions.star_battle import STAR_BATTLE_HINTS
 from solver.genres.conventions import no_cell_has_a_clue, rooms_of_at_least
 from solver.genres.genre import STAR, Genre, Link
 from solver.model import BLACK, Cell, Puzzle, PuzzleError, name_cell
@@ -89,7 +88,7 @@ STAR_BATTLE = Genre(
     checks=(check.only_black_and_white, check.nothing_printed, stars_counted, stars_not_touching),
     conventions=(no_cell_has_a_clue, as_many_rooms_as_rows, space_for_the_stars),
     look=lambda puzzle: 0.0,  # its conventions leave little room for chance
-    deductions=STAR_BATTLE_HINTS,
+    deductions="solver.deductions.star_battle:STAR_BATTLE_HINTS",
     link=Link("starbattle"),
     penpa_tags=("star battle",),
 )

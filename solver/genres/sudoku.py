@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from solver.checker import numbers as check
 from solver.constraints.impossible import Impossible
 from solver.constraints.numbers import EachOnce, rooms_hold_each_number
-from solver.deductions.numbers import SUDOKU_HINTS
 from solver.genres.conventions import clues_are_numbers, givens_fit_rooms
 from solver.genres.genre import Genre, Link
 from solver.model import Cell, Puzzle
@@ -50,7 +49,7 @@ SUDOKU = Genre(
         check.no_repeats_in_lines,
     ),
     conventions=(clues_are_numbers, givens_fit_rooms, n_rooms_of_n_cells),
-    deductions=SUDOKU_HINTS,
+    deductions="solver.deductions.numbers:SUDOKU_HINTS",
     look=lambda puzzle: 0.0,  # its conventions leave no room for chance
     link=Link("sudoku", boxes=True),
     penpa_tags=("sudoku", "classic", "irregular"),

@@ -2,7 +2,6 @@
 
 from solver.checker import numbers as check
 from solver.constraints.numbers import NoTouching, rooms_hold_each_number
-from solver.deductions.numbers import SUGURU_HINTS
 from solver.genres.conventions import clues_are_numbers, givens_fit_rooms
 from solver.genres.genre import Genre, Link
 from solver.genres.looks import numbered_rooms, share_of_rooms
@@ -32,7 +31,7 @@ SUGURU = Genre(
         check.equal_numbers_not_touching,
     ),
     conventions=(clues_are_numbers, givens_fit_rooms),
-    deductions=SUGURU_HINTS,
+    deductions="solver.deductions.numbers:SUGURU_HINTS",
     look=look,
     link=Link("suguru"),
     penpa_tags=("suguru",),

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from solver.checker.shading import letters_obeyed
 from solver.constraints.shading import Asymmetric, Symmetric
-from solver.deductions.heyawake import HEYAWAKE_HINTS
 from solver.genres.conventions import rooms_are_symmetric
 from solver.genres.genre import Genre
 from solver.genres.heyawake import CHECKS, CONVENTIONS, HEYAWAKE, RULES, STATEMENT, variant_look
@@ -35,7 +34,7 @@ SYMMETRY_HEYAWAKE = Genre(
     rules=(*RULES, lettered_rooms),
     checks=(*CHECKS, letters_obeyed),
     conventions=(*CONVENTIONS, rooms_are_symmetric),
-    deductions=HEYAWAKE_HINTS,
+    deductions="solver.deductions.heyawake:HEYAWAKE_HINTS",
     look=variant_look,
     penpa_tags=("symmetry heyawake",),
 )

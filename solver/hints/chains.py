@@ -98,11 +98,12 @@ class _Story:
             self.effort += PLAIN_EFFORT * (len(narrowings) - len(placed))
             for value in sorted(set(placed.values())):
                 cells = [cell for cell in placed if placed[cell] == value]
-                if position.shading and value == WHITE and isinstance(rule, position.glance):
+                is_plain = position.shading and value == WHITE and isinstance(rule, position.glance)
+                if told := None if is_plain else link(rule, position, Forced(cells, value, sources, mask)):
+                    self._link(told, dict.fromkeys(cells, value))
+                else:
                     self.lasting.append(Sign(Role.IMPLIED, cells, value))
                     self.effort += PLAIN_EFFORT * len(cells)
-                else:
-                    self._link(link(rule, position, Forced(cells, value, sources, mask)), dict.fromkeys(cells, value))
         if not position.shading:
             self.lasting += [Sign(Role.OUT, [cell], value) for cell, value in lost]
 

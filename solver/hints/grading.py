@@ -6,8 +6,7 @@ import math
 
 from solver.budget import Budget
 from solver.deductions import Deduction
-from solver.genres import GENRES
-from solver.hints.ladder import first_position, ladder
+from solver.hints.ladder import first_position, ladder, repertoire_of
 from solver.model import Grid, Puzzle
 from solver.solving import DEFAULT_TIMEOUT, best_setting, solve
 
@@ -29,7 +28,7 @@ def difficulty(puzzle: Puzzle, timeout: float = DEFAULT_TIMEOUT, solution: Grid 
         if outcome.status != "unique" or outcome.solution is None:
             return None
         solution = outcome.solution
-    limits = GENRES[puzzle.genre].deductions.grade_limits
+    limits = repertoire_of(puzzle).grade_limits
     try:
         total = work(best_setting(puzzle, budget), solution, budget, enough=limits[-1])
     except TimeoutError:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from solver.budget import Budget
-from solver.deductions import Position, Technique
+from solver.deductions import Position, Repertoire, Technique, repertoire_named
 from solver.engines import auto
 from solver.genres import GENRES
 from solver.hints.what_if import CASES, ONE_RULE, WHAT_IF, cases, one_rule, what_if
@@ -21,8 +21,12 @@ class Ladder(NamedTuple):
     last_resorts: list[Technique]  # each only where nothing before it gives a move
 
 
+def repertoire_of(puzzle: Puzzle) -> Repertoire:
+    return repertoire_named(GENRES[puzzle.genre].deductions)
+
+
 def ladder(puzzle: Puzzle) -> Ladder:
-    own = GENRES[puzzle.genre].deductions.techniques
+    own = repertoire_of(puzzle).techniques
     usual = [*own, Technique(one_rule, ONE_RULE.effort), Technique(what_if, WHAT_IF.effort)]
     last_resorts = [Technique(cases, CASES.effort)]
     if nested := [technique for technique in own if technique.nested]:
@@ -46,7 +50,7 @@ def first_position(puzzle: Puzzle, solution: Grid, budget: Budget) -> Position:
 
 def _position(puzzle: Puzzle, entries: list[tuple[int, int]], solution: list[int], budget: Budget) -> Position:
     genre = GENRES[puzzle.genre]
-    state, repertoire = genre.state(puzzle), genre.deductions
+    state, repertoire = genre.state(puzzle), repertoire_of(puzzle)
     if repertoire.implied:
         state = State(puzzle, state.options, [*repertoire.implied(puzzle), *state.constraints], state.unfilled)
     position = Position(state, genre, repertoire.glance, budget)

@@ -59,6 +59,11 @@ class Step:
     lead_up: tuple[Step, ...] = ()
     sketches: tuple[Sketch, ...] = ()  # `why` in full, without the lead-up
 
+    @property
+    def placed(self) -> dict[Cell, int]:
+        """The value for each cell. A step that points out a mistake has a cell and no value."""
+        return dict(zip(self.cells, self.values, strict=False))
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "cells": _lists(self.cells),

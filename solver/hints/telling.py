@@ -11,7 +11,7 @@ from string import ascii_uppercase
 from solver.constraints.shading import Count
 from solver.deductions import Deduction, Position, Role, Scene, Sign
 from solver.deductions.words import TOKEN, conclusion, counted, label, labels
-from solver.genres import GENRES
+from solver.hints.ladder import repertoire_of
 from solver.hints.step import Detail, Nudge, Sketch, Step
 from solver.model import BLACK, WHITE, Cell, name_cell
 
@@ -24,7 +24,7 @@ MAX_NAMED = 6  # cells that an answer lists; more are only counted, and drawn
 def take_step(position: Position, deductions: Sequence[Deduction]) -> Step:
     """Apply a lead-up and its move, and tell them."""
     *lead_up, move = [_told(position, deduction) for deduction in (*_merged(deductions[:-1]), deductions[-1])]
-    settled = {cell: value for step in (move, *lead_up) for cell, value in zip(step.cells, step.values, strict=True)}
+    settled = {cell: value for step in (move, *lead_up) for cell, value in step.placed.items()}
     nudge = move.nudge
     if lead_up:
         first = lead_up[0].nudge
@@ -45,7 +45,7 @@ def take_step(position: Position, deductions: Sequence[Deduction]) -> Step:
 def the_rest(position: Position) -> Step:
     """The white cells that were plain all along, and that no step had a use for."""
     whites = position.blank(position.whites(position.cells))
-    cols, plainly = position.puzzle.cols, GENRES[position.puzzle.genre].deductions.plainly
+    cols, plainly = position.puzzle.cols, repertoire_of(position.puzzle).plainly
     reasons = [position.glanced[cell, BLACK] for cell in whites]
     cells = _cells(whites, cols)
     why = f"Each cell that is still blank is {plainly or 'ruled out by a clue or a mark'}."
