@@ -111,7 +111,7 @@ def interpret(page: Page, reading: Reading, request: Request) -> Sighting:
         return set_aside(page, reading, refusal)
     deadline = Deadline.after(request.timeout)
     reading, found = recognise_any_way(reading, request, deadline)
-    if screened and (refusal := refuse_unsolved(reading, found)):
+    if screened and (refusal := refuse_unsolved(reading, found, request.genre is not None)):
         return set_aside(page, reading, refusal)
     puzzle = found.chosen.puzzle
     marks = replace(read_marks(reading, puzzle), other_prints=found.other_prints) if request.reads_marks else None

@@ -10,6 +10,13 @@ from vision.reading import Reading
 SMALL_CELL = 22  # pixels; a corner clue is then six pixels tall
 STEEP = 1.5  # the largest cell's side over the smallest's
 DIM = 0.35  # the print's contrast
+CLEAR_EDGE, MANY_EDGES = 3.0, 0.2  # log-odds, and the share of edges under them; a good picture has next to none
+
+
+def is_poor(reading: Reading) -> bool:
+    """Whether borders may have gone unseen because the picture is small or faint, and leaves many edges unclear."""
+    unclear = np.mean(np.abs(np.concatenate([reading.right.ravel(), reading.below.ravel()])) < CLEAR_EDGE)
+    return bool(unclear > MANY_EDGES and (reading.mesh.cell_size < SMALL_CELL or reading.board.contrast < DIM))
 
 
 def picture_fault(reading: Reading) -> str:

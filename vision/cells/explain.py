@@ -15,6 +15,7 @@ from vision.cells.lines import half_edges, weight
 
 RIM = 2  # pixels at each side of a cell's contents, where a bold border reaches in
 BODY = 0.5  # of a glyph's darkest ink; its outline
+PRINT, LOWEST = 0.35, 4  # the least darkness of small type, and its least height in pixels
 AS_DARK = 0.6  # of the usual clue's darkness; show-through and rubbed-out pencil are fainter
 AS_TALL = 0.72, 1.35  # of the usual clue's height; dots and candidates are lower, marks taller
 WHOLE = 0.9  # of its height, that a glyph fills; candidates one above the other leave a gap
@@ -33,7 +34,7 @@ class Mismatch:
     """Where the reading and the ink disagree. The arrays are boolean: two per cell, two shaped like the borders."""
 
     stray: Array  # no clue was read, yet something is set as the clues are
-    signed: Array  # a clue was read, and more is printed beside it
+    signed: Array  # the print is wider than the clue that was read, or than one digit where none was
     right: Array  # the edge weighs as the other kind of line does
     below: Array
     has_bold: bool  # the edges read as bold do carry more ink than the others
@@ -59,13 +60,15 @@ def tint_steps(board: Board) -> tuple[Array, Array]:
 
 def _compare_cells(board: Board, digits: Array, free: Array) -> tuple[Array, Array]:
     clues = digits > 0
-    if not clues.any():
-        return clues, clues
     contents = board.contents[..., RIM:-RIM, RIM:-RIM]
     darkness = contents.max((2, 3))
     body = contents > BODY * darkness[..., None, None]
     (top, bottom), (left, right) = _span(body.any(3)), _span(body.any(2))
     height, middle = bottom - top, (top + bottom) / 2
+    wide = right - left > height * (DIGIT_WIDTH * np.maximum(digits, 1) + SIGN_WIDTH)
+    signed = wide & (clues | free & (darkness > PRINT) & (height >= LOWEST))
+    if not clues.any():
+        return clues, signed
     grey, lightest = ((tiles(board.ink, contents.shape[2])[:, :, channel] * body).sum((2, 3)) for channel in (0, 1))
     colour = lightest / np.maximum(grey, 1e-3)
     tall = height / np.median(height[clues])
@@ -77,7 +80,7 @@ def _compare_cells(board: Board, digits: Array, free: Array) -> tuple[Array, Arr
         & (np.abs(middle - np.median(middle[clues])) < SAME_PLACE * CELL)
         & (np.abs(colour - np.median(colour[clues])) < SAME_COLOUR)
     )
-    return free & like_a_clue, clues & (right - left > height * (DIGIT_WIDTH * digits + SIGN_WIDTH))
+    return free & like_a_clue, signed
 
 
 def _span(inked: Array) -> tuple[Array, Array]:

@@ -1,0 +1,69 @@
+"""Tell a room puzzle of another genre from a misprinted or misread one of ours."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from roomscan.recognise.search import CLOSE, Candidate
+from roomscan.skipped import Skipped
+from solver import Puzzle, violations
+from vision.cells.pieces import describe
+from vision.cells.roles import Role
+from vision.reading import Reading
+
+SIGNED = 0.65  # share of the clues with a sign, or too large for their room, from which they are sums or products
+FEWEST_SIGNS = 3  # and their number
+MANY_SYMBOLS, ONE_SIZE = 5, 0.12  # printed symbols differ in height by less than this share; blots by more
+MANY_FAULTS = 3  # clues that break a rule outright; a misprint or a misreading makes one or two
+
+OTHER_SIGNS = Skipped("other-genre", "a grid has sums or signs, as KenKen has; roomscan does not solve its genre")
+OTHER_SYMBOLS = Skipped("other-genre", "a grid has symbols that belong to no genre that roomscan knows")
+OTHER_RULES = Skipped("other-genre", "a grid has many clues that fit no genre that roomscan knows")
+
+
+def as_stranger(reading: Reading, chosen: Candidate) -> Skipped | None:
+    """Why a grid that has not one solution is of another genre, if its print shows that."""
+    if _has_signs(reading, chosen.puzzle):
+        return OTHER_SIGNS
+    if _has_foreign_symbols(reading, chosen):
+        return OTHER_SYMBOLS
+    return OTHER_RULES if _count_faults(chosen) >= MANY_FAULTS else None
+
+
+def _has_signs(reading: Reading, puzzle: Puzzle) -> bool:
+    """Whether most of the rooms' first cells, or most clues, hold more than a clue of ours."""
+    odd = reading.mismatch.signed.copy()
+    for room in puzzle.room_cells:
+        for r, c in room:
+            clue = puzzle.clues[r][c]
+            odd[r, c] |= isinstance(clue, int) and clue > len(room)
+    heads = sum(odd[room[0]] for room in puzzle.room_cells)
+    clues = sum(odd[cell] for cell in puzzle.clue_cells)
+    in_heads = heads >= max(FEWEST_SIGNS, SIGNED * len(puzzle.room_cells), SIGNED * odd.sum())
+    return bool(in_heads or clues >= max(FEWEST_SIGNS, SIGNED * len(puzzle.clue_cells)))
+
+
+def _count_faults(chosen: Candidate) -> int:
+    """How many plainly printed clues, in plainly drawn rooms, would have to go before none breaks a rule outright."""
+    puzzle = chosen.puzzle
+    unclear = [change for change in chosen.evidence.changes if change.cost < CLOSE]
+    if puzzle.walls or any(change.kind == "edge" for change in unclear):
+        return 0
+    struck = {cell for change in unclear for cell in change.cells}
+    faults = 0
+    for broken in violations(puzzle, ((None,) * puzzle.cols,) * puzzle.rows):
+        clues = set(broken.cells).intersection(puzzle.clue_cells)
+        if clues and struck.isdisjoint(clues):  # one misprinted clue may take part in several
+            struck |= clues
+            faults += 1
+    return faults
+
+
+def _has_foreign_symbols(reading: Reading, chosen: Candidate) -> bool:
+    """Whether a number puzzle that nobody has written in has many discs, arrows or the like, all of one size."""
+    role = reading.roles.role
+    symbols = np.isin(role, (Role.MARK, Role.FOREIGN)) | reading.mismatch.stray
+    if chosen.genre.shading or (role == Role.ANSWER).any() or symbols.sum() < MANY_SYMBOLS:
+        return False
+    heights = describe(reading.board, symbols).height
+    return bool(np.mean(np.abs(heights / np.median(heights) - 1) < ONE_SIZE) > SIGNED)
