@@ -77,7 +77,7 @@ def _run(args: argparse.Namespace) -> int:
         )
     if args.command == "serve":
         from roomscan.terminal.server import announce
-        from roomscan.web import serve
+        from roomscan.web.server import serve
 
         serve(args.folder, port=args.port, lan=args.lan, jobs=jobs, request=Request(**options), announce=announce)
         return 0
@@ -110,7 +110,7 @@ def _port(text: str) -> int:
 def _parser() -> Parser:
     parser = Parser(
         prog="roomscan",
-        description="Solve Ripple Effect, Heyawake, Suguru and sudoku puzzles on their photo.",
+        description="Solve Ripple Effect, Heyawake and other room puzzles on their photo.",
         epilog=EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from roomscan.recognise.boxes import ALIKE
 from roomscan.recognise.causes import is_poor, picture_fault
-from roomscan.recognise.evidence import Evidence
+from roomscan.recognise.evidence import CLEAR, Evidence
 from roomscan.recognise.search import Recognition
 from roomscan.recognise.strangers import as_stranger
 from roomscan.skipped import Skipped
@@ -42,6 +43,8 @@ def refuse_on_sight(reading: Reading) -> Skipped | None:
 def refuse_unsolved(reading: Reading, found: Recognition, genre_named: bool) -> Skipped | None:
     """Why a grid is no puzzle although it has been read; None for a misprinted or misread one."""
     puzzle, evidence, framing = found.chosen.puzzle, found.chosen.evidence, reading.framing
+    if _rooms_are_invented(reading, found):
+        return _without_rooms(reading, evidence)
     if found.outcome.status == "unique":  # which vouches for odd rooms only if they have bold borders
         return None if _has_rooms(puzzle) or reading.mismatch.has_bold else NO_ROOMS
     if np.mean((reading.glyphs.kind.argmax(2) == PRINTED) | reading.roles.entries) >= FULL:
@@ -53,6 +56,13 @@ def refuse_unsolved(reading: Reading, found: Recognition, genre_named: bool) -> 
     if framing.clipped.any() or framing.runs_out or (framing.open_side and not evidence.covered):
         return CUT_OFF
     return None if genre_named or evidence.lacks_clues else as_stranger(reading, found.chosen)
+
+
+def _rooms_are_invented(reading: Reading, found: Recognition) -> bool:
+    """Whether all the lines look alike, and the rooms come from repairs that nothing in the picture pays for."""
+    bold = len(found.chosen.evidence.borders) / (reading.right.size + reading.below.size)
+    spent = sum(change.cost for change in found.chosen.changes if change.kind == "edge")
+    return not ALIKE < bold < 1 - ALIKE and spent > CLEAR
 
 
 def _without_rooms(reading: Reading, evidence: Evidence) -> Skipped:

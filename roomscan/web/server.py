@@ -6,6 +6,7 @@ import logging
 import secrets
 import signal
 import sys
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -14,20 +15,19 @@ import uvicorn
 from roomscan.book.collection import Collection
 from roomscan.request import Request
 from roomscan.system.signals import handling
-from roomscan.web import Announce
 from roomscan.web.app import make_app
 from roomscan.web.guard import Guard
 from roomscan.web.network import LOOPBACK, home_addresses, listen
 from roomscan.web.workroom import open_workroom
 
+Announce = Callable[[Sequence[str], bool], None]  # takes the URLs, and whether they are for a phone
 TOKEN_BYTES = 16
 PARTING_SECONDS = 1  # that open requests get after Ctrl-C
 MOST_HEAD_BYTES = 1_000_000  # of a request's address and headers; the address may hold a few whole puzzles
 
 
-def run_server(
-    folder: Path | None, port: int | None, lan: bool, jobs: int, request: Request, announce: Announce
-) -> None:
+def serve(folder: Path | None, *, port: int | None, lan: bool, jobs: int, request: Request, announce: Announce) -> None:
+    """Serve the page, and the collection in `folder` if there is one, until Ctrl-C. `announce` gets its URLs."""
     if folder is not None:
         Collection(folder)  # refuses a folder that is none, before anything starts
     addresses = list(dict.fromkeys([*(home_addresses() if lan else []), LOOPBACK]))

@@ -1,15 +1,10 @@
-import json
-import shlex
-import subprocess
-import sys
-
 import cv2
 import numpy as np
 import pytest
 
 import roomscan
+from benchmarks.score import score
 from tests.support import (
-    COMMAND,
     SAMPLES,
     label,
     lists,
@@ -129,18 +124,8 @@ def test_a_printed_answer_is_not_a_puzzle():
 
 @pytest.mark.parametrize("folder", ["real/published", "real/negatives", "simulated/saved-as"])
 def test_the_labelled_pictures_are_right_and_none_is_silently_wrong(shared, folder):
-    call = [
-        sys.executable,
-        shared.parent / "score.py",
-        "--command",
-        shlex.join(COMMAND),
-        shared / folder,
-        "--",
-        "--jobs",
-        "1",
-    ]
-    totals = json.loads(subprocess.run(call, capture_output=True, text=True, check=True).stdout.splitlines()[-1])
-    assert (totals["right"], totals["silent"], totals["unanswered"]) == (totals["puzzles"], 0, 0)
+    totals = score([shared / folder], options=["--jobs", "1"])
+    assert (totals.right, totals.silent, totals.dropped, totals.unanswered) == (totals.puzzles, 0, 0, 0)
 
 
 def test_a_sudoku_whose_boxes_are_not_bold_gets_them_openly():

@@ -17,8 +17,9 @@ import segno
 from roomscan.errors import InputError, UsageError
 from roomscan.request import Request
 from roomscan.terminal.server import announce
-from roomscan.web import network, serve, server
+from roomscan.web import network, server
 from roomscan.web.network import LOOPBACK, home_addresses, listen
+from roomscan.web.server import serve
 from tests.web.support import ROOT
 
 

@@ -57,7 +57,8 @@ def judge_visibility(board: Board, right: Array, below: Array, digits: Array) ->
     spilt = _spread(patched & ~digits, (patched | filled) & ~digits)
     patched, filled = patched | spilt, filled & ~spilt
     # No solver shades over the frame, so a patch that takes it away is a thumb or the like.
-    over_frame = _spread(lost & _at_lost_frame(upright, level), patched)
+    over_frame = _spread(_reaching_in(light, upright) | _reaching_in(light.T, level).T, patched | filled)
+    patched, filled = patched | over_frame, filled & ~over_frame
     washed = (lost & ~patched & ~filled) | over_frame
     return Visibility(washed, patched, filled, _unseen(upright, lost), _unseen(level, lost.T).T)
 
@@ -114,11 +115,13 @@ def _lost(gone: Array, faded: Array) -> Array:
     return np.asarray(lost | (faded > 0) & (cv2.dilate(lost.astype(np.uint8), None) > 0))
 
 
-def _at_lost_frame(upright: Array, level: Array) -> Array:
-    """The cells along the frame whose part of it is gone."""
-    cells = np.zeros((len(upright), len(level)), bool)
-    for view, presence in ((cells, upright), (cells.T, level)):
-        view[:, [0, -1]] |= (presence[..., [0, -1]] < GONE).any(1)
+def _reaching_in(light: Array, upright: Array) -> Array:
+    """The cells of the first and last column where the frame is gone and the margin beside it has changed too."""
+    profiles = half_edges(light)
+    margin = np.stack([profiles[:, :, 0, 0], profiles[:, :, -1, -1]], 2)
+    changed = np.abs(margin - np.median(margin, (0, 1))) > STEP
+    cells = np.zeros((len(upright), upright.shape[2] - 1), bool)
+    cells[:, [0, -1]] = (changed & (upright[..., [0, -1]] < GONE)).any(1)
     return cells
 
 

@@ -75,7 +75,7 @@ def test_a_clear_clue_is_never_overruled():
 
 
 def test_a_rival_reading_that_also_has_one_solution_is_a_doubt():
-    cell, other = next(found for one in (HEYAWAKE,) for found in misreadings(one, "unique"))
+    cell, other = next(misreadings(HEYAWAKE, "unique"))
     found, repairs, (doubt,) = told(seen(HEYAWAKE, {cell: {HEYAWAKE.clue_cells[cell]: 0.7, other: 0.3}}))
     assert (found.chosen.puzzle, repairs, doubt.cells, doubt.kind) == (HEYAWAKE, (), (cell,), "clue")
 
@@ -112,11 +112,10 @@ def test_a_failure_leads_with_one_cause_and_not_with_every_unclear_place():
 
 @pytest.mark.parametrize("odds", [-6.0, 6.0])
 def test_a_large_sudoku_needs_no_bold_lines(odds):
-    sides = ((r, c, side) for r in range(9) for c in range(8) for side in ("right",))
-    edges = {edge: odds for r, c, side in sides for edge in ((r, c, side), (c, r, "below"))}
-    nine = with_clues(SUDOKU, {})
-    found, _, _ = told(seen(nine, edges=edges))
-    assert found.chosen.puzzle == nine
+    size = SUDOKU.rows
+    edges = {edge: odds for r in range(size) for c in range(size - 1) for edge in ((r, c, "right"), (c, r, "below"))}
+    found, _, _ = told(seen(SUDOKU, edges=edges))
+    assert found.chosen.puzzle == SUDOKU
 
 
 def test_a_clue_that_the_odds_miss_is_a_doubt_because_its_ink_is_not_explained():
