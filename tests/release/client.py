@@ -55,7 +55,7 @@ assert all(hasattr(hinted.steps[0], key) for key in STEP_KEYS.split())
 assert set(STEP_KEYS.split()) <= hinted.to_dict()["steps"][0].keys()
 assert roomscan.Note(((0, 0),), "look here") == roomscan.Note(cells=((0, 0),), message="look here")
 
-book = roomscan.digitise([samples / "suguru.jpg"], folder / "book", pages=None, append=False, jobs=1, progress=False)
+book = roomscan.digitise([samples / "suguru.jpg"], folder / "book", pages=None, append=False, jobs=None, progress=False)
 assert (book.pages, book.puzzles, book.confirmed, book.timed_out, book.to_review) == (1, 1, 0, 0, 0)
 assert (Path(book.folder).name, len(book.inputs), list(book.failures)) == ("book", 1, [])
 assert [(entry["format"], entry["genre"]) for entry in book.entries()] == [(1, "suguru")]

@@ -58,5 +58,5 @@ def test_an_internal_error_is_called_a_bug_and_shows_its_traceback_on_request(mo
 
 def test_the_library_prints_nothing(puzzle_and_answer, tmp_path, capfd):
     roomscan.solve(puzzle_and_answer)[0].save(tmp_path / "out.png")
-    roomscan.digitise(puzzle_and_answer, tmp_path / "book", jobs=1)
+    roomscan.digitise(puzzle_and_answer, tmp_path / "book")
     assert capfd.readouterr() == ("", "")
