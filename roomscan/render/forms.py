@@ -14,7 +14,7 @@ from roomscan.request import Request
 from roomscan.result import FORMAT, Result
 from roomscan.transcript import Transcript
 from solver import solve
-from solver.formats import to_dict, to_penpa, to_pzprv3, to_url
+from solver.formats import to_dict, to_pzprv3, to_url
 from solver.genres import GENRES
 from solver.model import Grid
 from vision.draw.shapes import Caption
@@ -43,6 +43,8 @@ def convert(puzzles: Sequence[Result | Transcript], form: str, request: Request,
     for one in puzzles:
         title = GENRES[one.puzzle.genre].title
         if form == "penpa":
+            from solver.formats import to_penpa
+
             solution = _only_solution(one, request)
             texts.append(to_penpa(one.puzzle, solution, one.label or "") + "\n")
             if solution is None:

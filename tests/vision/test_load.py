@@ -259,9 +259,10 @@ def test_a_profile_for_other_colours_than_the_overlays_is_dropped():
     assert page.colour_profile() is None
 
 
-def test_decoding_leaves_the_process_as_it_was(monkeypatch):
+@pytest.mark.parametrize("kind", ["JPEG", "PNG"])
+def test_decoding_leaves_the_process_as_it_was(kind, monkeypatch):
     before = Image.MAX_IMAGE_PIXELS, PngImagePlugin.MAX_TEXT_CHUNK
-    (page,) = pages_of(saved(CLEAN, "JPEG"))
+    (page,) = pages_of(saved(CLEAN, kind))
     with monkeypatch.context() as patch:
         patch.delattr(os, "dup2")  # by which stderr could be redirected
         assert page.load().shape == (504, 481, 3)

@@ -6,12 +6,12 @@ import io
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PIL import ExifTags, Image, ImageFile, PngImagePlugin, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
 from vision.errors import PictureError
 from vision.load.kinds import load_plugin
@@ -72,7 +72,7 @@ def _open_frame(source: Path | bytes, kind: str, frame: int) -> Iterator[ImageFi
     formats = ["AVIF", "HEIF"] if kind == "HEIF" else [kind]  # some AVIF files carry only HEIF's signature
     for name in formats:
         load_plugin(name)
-    with _our_limits():
+    with _our_limits(), _long_metadata() if kind == "PNG" else nullcontext():
         try:
             with Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=formats) as picture:
                 if frame:  # otherwise stay where it opens: a HEIC's primary image need not be its first
@@ -91,17 +91,27 @@ def _open_frame(source: Path | bytes, kind: str, frame: int) -> Iterator[ImageFi
 
 @contextmanager
 def _our_limits() -> Iterator[None]:
-    """Pillow's own refuse a large scan, and a PNG with a megabyte of metadata. The caller's come back afterwards."""
-    png = PngImagePlugin
+    """Pillow's own limit refuses a large scan. The caller's comes back afterwards."""
     with _lock, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module=r"PIL\.")  # about damaged metadata, which is not used
-        before = Image.MAX_IMAGE_PIXELS, png.MAX_TEXT_CHUNK, png.MAX_TEXT_MEMORY
-        Image.MAX_IMAGE_PIXELS = MOST_PIXELS
-        png.MAX_TEXT_CHUNK = png.MAX_TEXT_MEMORY = MOST_METADATA_BYTES
+        before, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, MOST_PIXELS
         try:
             yield
         finally:
-            Image.MAX_IMAGE_PIXELS, png.MAX_TEXT_CHUNK, png.MAX_TEXT_MEMORY = before
+            Image.MAX_IMAGE_PIXELS = before
+
+
+@contextmanager
+def _long_metadata() -> Iterator[None]:
+    """Pillow refuses a PNG with a megabyte of it."""
+    from PIL import PngImagePlugin as png
+
+    before = png.MAX_TEXT_CHUNK, png.MAX_TEXT_MEMORY
+    png.MAX_TEXT_CHUNK = png.MAX_TEXT_MEMORY = MOST_METADATA_BYTES
+    try:
+        yield
+    finally:
+        png.MAX_TEXT_CHUNK, png.MAX_TEXT_MEMORY = before
 
 
 def _with_square_pixels(picture: Image.Image) -> Image.Image:
