@@ -16,6 +16,7 @@ from roomscan.recognise.doubts import list_doubts, list_repairs
 from roomscan.recognise.finished import as_finished
 from roomscan.recognise.marks import read_marks, written_digits
 from roomscan.recognise.matching import match_given
+from roomscan.recognise.remnants import explain_remnant
 from roomscan.recognise.screening import NOT_THE_GIVEN, refuse_on_sight, refuse_unsolved
 from roomscan.recognise.ways import recognise_any_way
 from roomscan.render.picture import render
@@ -29,7 +30,7 @@ from solver import solve, with_stars
 from vision.arrays import Array
 from vision.cells.ink import has_blue_ink
 from vision.draw.overlay import encode
-from vision.grid.lattice import find_grids, snap_to_lines
+from vision.grid.lattice import Grids, count_grids, snap_to_lines
 from vision.load import Page
 from vision.mesh import Mesh
 from vision.reading import Reading, read_grids
@@ -54,6 +55,7 @@ class Scan:
     page: Page
     picture: Array
     sightings: list[Sighting]
+    remnants: tuple[Skipped, ...] = ()  # what looks like a grid, but has no cells that can be read
 
     @property
     def results(self) -> tuple[Result, ...]:
@@ -61,7 +63,7 @@ class Scan:
 
     @property
     def skipped(self) -> tuple[Skipped, ...]:
-        return tuple(one.outcome for one in self.sightings if isinstance(one.outcome, Skipped))
+        return tuple(one.outcome for one in self.sightings if isinstance(one.outcome, Skipped)) + self.remnants
 
     @property
     def report(self) -> Report:
@@ -93,14 +95,16 @@ def scan_page(
     interpreter: Interpreter | None = None,
 ) -> Scan:
     """Do the job on every grid in `picture`, the pixels of `page`."""
-    readings = read_grids(picture, _meshes(picture, request), request.ocr)
+    grids = _grids(picture, request)
+    readings = read_grids(picture, grids.meshes, request.ocr)
+    remnants = tuple(explain_remnant(remnant, page.number) for remnant in grids.remnants)
     if interpreter:
-        return Scan(page, picture, interpreter(picture, readings))
+        return Scan(page, picture, interpreter(picture, readings), remnants)
     if given:
-        return Scan(page, picture, _with_given(page, picture, readings, request, given))
-    scan = Scan(page, picture, [interpret(page, reading, request) for reading in readings])
+        return Scan(page, picture, _with_given(page, picture, readings, request, given), remnants)
+    scan = Scan(page, picture, [interpret(page, reading, request) for reading in readings], remnants)
     if request.command == "check" and not scan.results:  # beside a puzzle, a full grid is the publisher's answer
-        return Scan(page, picture, [_checked_if_full(page, sighting, request) for sighting in scan.sightings])
+        return replace(scan, sightings=[_checked_if_full(page, sighting, request) for sighting in scan.sightings])
     return scan
 
 
@@ -139,13 +143,14 @@ def _checked_if_full(page: Page, sighting: Sighting, request: Request) -> Sighti
     return Sighting(reading, replace(result, place=_place(page, reading)))
 
 
-def _meshes(picture: Array, request: Request) -> list[Mesh]:
+def _grids(picture: Array, request: Request) -> Grids:
     if (outline := request.outline) is None:
-        return find_grids(picture)
+        return count_grids(picture)
     size = np.array(picture.shape[1::-1])
     if (np.abs(np.array(outline.corners) - size / 2) > size).any():
         raise UsageError("usage", "a corner lies far outside the picture; put each on the grid's frame")
-    return [snap_to_lines(picture, Mesh.from_corners(np.array(outline.corners), outline.rows, outline.cols))]
+    rough = Mesh.from_corners(np.array(outline.corners), outline.rows, outline.cols)
+    return Grids([snap_to_lines(picture, rough)], [])
 
 
 def _with_given(

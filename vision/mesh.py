@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -29,10 +29,40 @@ def halved(picture: Array) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
+class Gutter:
+    """Where a grid breaks off at a book's spine, to go on beyond it."""
+
+    axis: int  # 0 if it parts the rows, 1 if the columns
+    at: float  # cells along that axis; never a whole number, so that every line lies on one side
+    jump: Array  # the (x, y) in pixels across the gap, for each line that crosses it
+
+    def turned(self, way: int, rows: int, cols: int) -> Gutter:
+        """The same gutter once its grid of `rows` and `cols` is turned."""
+        sizes = [rows, cols]
+        gutter = self._reversed(1, cols) if way >= 4 else self
+        for _ in range(way % 4):  # a quarter turn reverses the columns, then swaps the axes
+            gutter = replace(gutter._reversed(1, sizes[1]), axis=1 - gutter.axis)
+            sizes.reverse()
+        return gutter
+
+    def _reversed(self, axis: int, size: int) -> Gutter:
+        if axis == self.axis:
+            return Gutter(self.axis, size - self.at, -self.jump)
+        return Gutter(self.axis, self.at, self.jump[::-1])
+
+    def shift(self, down: Array, across: Array) -> Array:
+        """The (x, y) by which the gap moves positions, given in cells and broadcast against each other."""
+        over, along = (across, down) if self.axis else (down, across)
+        jump = np.stack([np.interp(along, np.arange(len(self.jump)), part) for part in self.jump.T], -1)
+        return np.asarray(np.where((over > self.at)[..., None], jump, 0), np.float32)
+
+
+@dataclass(frozen=True, eq=False)
 class Mesh:
     """A point per lattice vertex: shape (rows + 1, cols + 1, 2), as (x, y) with pixel centres on integers."""
 
     points: Array
+    gutter: Gutter | None = None
 
     @classmethod
     def from_corners(cls, corners: Array, rows: int, cols: int) -> Mesh:
@@ -82,17 +112,35 @@ class Mesh:
         return min(self.cell_shape)
 
     def turned(self, way: int) -> Mesh:
-        return Mesh(np.ascontiguousarray(turn(self.points, way)))
+        gutter = self.gutter and self.gutter.turned(way, self.rows, self.cols)
+        return Mesh(np.ascontiguousarray(turn(self.points, way)), gutter)
 
     def scaled(self, factor: float | Array) -> Mesh:
         """The same mesh in a resized copy of the picture."""
-        return Mesh((self.points + 0.5) * factor - 0.5)
+        gutter = self.gutter and replace(self.gutter, jump=self.gutter.jump * factor)
+        return Mesh((self.points + 0.5) * factor - 0.5, gutter)
+
+    def block(self, top: int, bottom: int, left: int, right: int) -> Mesh:
+        """The cells between these lines, which may lie past the frame."""
+        down, across = np.arange(top, bottom + 1), np.arange(left, right + 1)
+        gutter = self.gutter
+        if gutter:
+            over, along = (across, down) if gutter.axis else (down, across)
+            gutter = Gutter(gutter.axis, gutter.at - over[0], gutter.jump.take(along, 0, mode="clip"))
+        return Mesh(self.at(down, across).astype(float), gutter)
 
     def contains(self, point: Array) -> bool:
         return cv2.pointPolygonTest(self.outline, (float(point[0]), float(point[1])), False) >= 0
 
+    def covers(self, other: Mesh) -> bool:
+        """Whether most of another mesh lies within this one."""
+        probes = np.array([[0.5, 0.5], [0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.75, 0.75]])
+        return sum(map(self.contains, other.place(probes * [other.cols, other.rows]))) >= 3
+
     def at(self, down: Array, across: Array) -> Array:
         """The (x, y) of every pair of a row and a column position, in cells; extends past the frame."""
+        if self.gutter:
+            return np.asarray(self._closed(self.gutter).at(down, across) + self.gutter.shift(down[:, None], across))
         points = self.points.astype(np.float32)
         for axis, places in ((1, across), (0, down)):
             low = np.clip(np.floor(places).astype(int), 0, points.shape[axis] - 2)
@@ -103,10 +151,16 @@ class Mesh:
 
     def place(self, spots: Array) -> Array:
         """The (x, y) in pixels of a list of (across, down) positions in cells."""
+        if self.gutter:
+            return np.asarray(self._closed(self.gutter).place(spots) + self.gutter.shift(spots[:, 1], spots[:, 0]))
         low = np.clip(np.floor(spots).astype(int), 0, [self.cols - 1, self.rows - 1])
         (c, r), (u, v), p = low.T, (spots - low).T[..., None], self.points
         upper, lower = p[r, c] * (1 - u) + p[r, c + 1] * u, p[r + 1, c] * (1 - u) + p[r + 1, c + 1] * u
         return np.asarray(upper * (1 - v) + lower * v)
+
+    def _closed(self, gutter: Gutter) -> Mesh:
+        """The mesh with its far part moved back over the gap."""
+        return Mesh(self.points - gutter.shift(np.arange(self.rows + 1)[:, None], np.arange(self.cols + 1)))
 
     def flatten(self, picture: Array, cell: int, margin: float) -> Array:
         """Resample the grid to square cells of `cell` pixels, with `margin` cells around the frame."""

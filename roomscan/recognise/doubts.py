@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from roomscan.deadline import Deadline
 from roomscan.jobs.solve import SETTLE_SECONDS
 from roomscan.notes import Note
 from roomscan.recognise.causes import picture_fault
 from roomscan.recognise.changes import Change
+from roomscan.recognise.framing import doubt_framing
 from roomscan.recognise.search import CLOSE, Candidate, Recognition
 from roomscan.request import Request
 from solver import settled, violations
@@ -56,16 +55,7 @@ def list_doubts(
     doubts += _unexplained(chosen)
     if reading.way_unsure and not checking:
         doubts.append(Note((), "it is unclear which way is up, so rows and columns may be turned", "frame"))
-    if clipped := tuple((r, c) for r, c in np.argwhere(reading.framing.clipped).tolist()):
-        doubts.append(
-            Note(
-                clipped, f"the picture cuts off part of the grid at {name_cell(clipped[0])}; include all of it", "frame"
-            )
-        )
-    elif reading.framing.runs_out:
-        doubts.append(
-            Note((), "lines run on from the grid to the picture's edge; check that none of it is cut off", "frame")
-        )
+    doubts += doubt_framing(reading.framing)
     if found.outcome.status == "unique" or (found.outcome.status == "multiple" and chosen.evidence.lacks_clues):
         return (*doubts, *_close_calls(found))
     return (*doubts, *_failure(found, reading, request))

@@ -31,7 +31,7 @@ NOT_THE_GIVEN = Skipped(
 
 def refuse_on_sight(reading: Reading) -> Skipped | None:
     """Why a grid is not worth solving, if it is not."""
-    if reading.framing.cut_through:
+    if "cut" in reading.framing.sides:
         return CUT_OFF
     if np.mean(reading.glyphs.kind.argmax(2) == PRINTED) >= FULL:
         return PRINTED_FULL
@@ -53,7 +53,7 @@ def refuse_unsolved(reading: Reading, found: Recognition, genre_named: bool) -> 
         return NO_ROOMS
     if not _has_rooms(puzzle):
         return _without_rooms(reading, evidence)
-    if framing.clipped.any() or framing.runs_out or (framing.open_side and not evidence.covered):
+    if framing.clipped.any() or ("cropped" in framing.sides and not evidence.covered):
         return CUT_OFF
     return None if genre_named or evidence.lacks_clues else as_stranger(reading, found.chosen)
 

@@ -1,4 +1,4 @@
-"""Link detected crossings into patches of lattice, and fit a smooth page through them."""
+"""Link detected crossings into patches of lattice."""
 
 from __future__ import annotations
 
@@ -9,17 +9,11 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.grid.crossings import Crossings
-from vision.mesh import Mesh
 
 Patch = dict[tuple[int, int], int]  # (col, row) of a vertex -> its index among the crossings
 FEWEST_CELLS = 4
 MOST_SKEW = 0.25  # of a side; how far a cell may be from a parallelogram about its middle
 MOST_ASPECT = 2.4  # a non-square cell seen at a steep tilt
-OUTLIER = 0.08  # cells; a vertex this far from the fitted page counts half
-CREASE = 0.14  # cells; likewise when it is moved on from there, together with its neighbours
-# How strongly the page resists bending, round by round: stiff at first, so that stray vertices are
-# dropped before it can bend to meet them.
-STIFFNESS = 1.0, 1.0, 0.3, 0.1, 0.03
 
 
 def link_patches(crossings: Crossings) -> Iterator[tuple[Array, Array]]:
@@ -61,32 +55,3 @@ def _quads(crossings: Crossings) -> Array:
     error = np.maximum(skew, np.linalg.norm(spokes.mean(1), axis=1)) / (sides.min(1) + 1e-6)
     good = np.flatnonzero((error < MOST_SKEW) & (sides.max(1) < MOST_ASPECT * sides.min(1)))
     return np.asarray(quads[good[np.argsort(error[good], kind="stable")]])
-
-
-def fit_mesh(places: Array, points: Array, rows: int, cols: int) -> Mesh | None:
-    """A perspective view of a gently bent page, through vertices at (col, row) `places` seen at `points`."""
-    if len(places) < 6 or np.ptp(places, axis=0).min() < 1:
-        return None
-    view = cv2.findHomography(places.astype(np.float32), points.astype(np.float32))[0]
-    if view is None:
-        return None
-    lattice = np.dstack(np.meshgrid(np.arange(cols + 1.0), np.arange(rows + 1.0)))
-    flat = Mesh(cv2.perspectiveTransform(lattice, view))
-    if not cv2.isContourConvex(flat.corners.astype(np.float32)) or flat.cell_size < 2:
-        return None
-    degrees = [min(n // 3 + 1, 7) for n in (cols, rows)]
-    terms = np.polynomial.legendre.legvander2d(lattice[..., 0] * 2 / cols - 1, lattice[..., 1] * 2 / rows - 1, degrees)
-    order = np.add.outer(np.arange(degrees[0] + 1), np.arange(degrees[1] + 1)).ravel()
-    at = places[:, 1], places[:, 0]
-    known, offsets, trust = terms[at], points - flat.points[at], np.ones((len(places), 1))
-    for stiffness in STIFFNESS:
-        normal = known.T @ (known * trust) + np.diag(stiffness * ((order / 3) ** 4 + 0.01))
-        bend = np.linalg.solve(normal, known.T @ (offsets * trust))
-        misses = offsets - known @ bend
-        trust = 1 / (1 + (np.linalg.norm(misses, axis=1, keepdims=True) / (OUTLIER * flat.cell_size)) ** 4)
-    # Creases, uneven ruling and the last turn into a spine are real, but no polynomial has them.
-    weight = 1 / (1 + (np.linalg.norm(misses, axis=1, keepdims=True) / (CREASE * flat.cell_size)) ** 4)
-    local = np.zeros((rows + 1, cols + 1, 3))
-    local[at] = np.hstack([misses * weight, weight])
-    local = np.asarray(cv2.GaussianBlur(local, (3, 3), 0.55, borderType=cv2.BORDER_CONSTANT))
-    return Mesh(flat.points + terms @ bend + local[..., :2] / (local[..., 2:] + 0.1))

@@ -1,0 +1,105 @@
+"""How each side of a mesh ends: in a frame, at the picture's edge, or on a line that should have a further row."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+import numpy as np
+
+from vision.arrays import Array
+from vision.cells.board import CELL
+from vision.grid.view import EDGE, FAINTEST, HALF, PAST_EDGE, RIM, View
+
+# closed:  it ends as a grid should, or the picture is cropped to the grid on this side and the opposite one
+# cropped: the picture ends at its last line and shows no frame, so a cut cannot be ruled out
+# cut:     its lines run on out of the picture
+# open:    it looks like an inner line, so rows may be missing
+# hidden:  its last row shows no lines; it is there because they run on under something
+Side = Literal["closed", "cropped", "cut", "open", "hidden"]
+
+FRAME = 0.7  # of the other sides' ink; an edge with less is not part of a frame
+WEAK = 0.4  # likewise; blur and glare make a true frame faint, but seldom fainter than this all along
+BOLDER = 1.5  # a frame's ink over a thin line's, from which the two can be told apart
+JOINED = 0.5  # the share of their usual ink with which lines run on
+STUB = 0.14, 0.3  # cells beyond a side; clear of the frame's own width, and short of a neighbour
+UNLIKE = 0.25  # a step in brightness across an edge, as a share, from which its ink cannot be weighed
+CLEAR = 0.5  # the share of their usual ink that nearby lines keep where nothing hides the page
+THIN_SHARE = 0.2  # of a side's edges; a stain or a crease thins fewer
+
+
+def judge_sides(view: View) -> list[Side]:
+    """The top, right, bottom and left side."""
+    edges = [frame_edges(side) for side in view.sides]
+    return [_judge(view, way, edges) for way in range(4)]
+
+
+def is_closed(view: View) -> bool:
+    return set(judge_sides(view)) == {"closed"}
+
+
+def _judge(view: View, way: int, edges: list[Array]) -> Side:
+    side, opposite = view.sides[way], view.sides[way - 2]
+    frame = _frame_ink(edges[way - 2], np.concatenate([edges[way - 1], edges[way - 3]]))
+    bare = side.level_lines()[RIM] < WEAK * frame
+    if side.margin < PAST_EDGE + 1 and runs_out(side) and (bare or runs_on(side) or not frame):
+        return "cut"
+    if side.margin < PAST_EDGE:
+        return "cropped" if bare and opposite.margin >= PAST_EDGE else "closed"
+    if _is_blank(side, frame):
+        return "hidden"
+    return "open" if _is_inner_line(side, edges[way], frame) or runs_on(side) else "closed"
+
+
+def frame_edges(side: View) -> Array:
+    """The ink of each edge along a side; NaN beside a black cell or a dark ground, and out of the picture."""
+    strip = side.grey[EDGE - 9 : EDGE + 9, EDGE:-EDGE].reshape(18, -1, CELL).mean(2)
+    outer, inner = strip[:5].max(0), strip[-5:].max(0)
+    paper = np.maximum(np.maximum(outer, inner), np.median(inner))
+    in_sight = np.minimum(side.room[:-1], side.room[1:]) > PAST_EDGE / 2
+    return np.where(in_sight & (np.minimum(outer, inner) > (1 - UNLIKE) * paper), side.level_edges[RIM], np.nan)
+
+
+def _frame_ink(opposite: Array, adjacent: Array) -> float:
+    """The ink to expect of a side, or 0 if it is unknown. Print and blur can differ between the two directions."""
+    known = [edges[np.isfinite(edges)] for edges in (opposite, adjacent)]
+    return min((max(float(np.median(edges)), 0) for edges in known if len(edges)), default=0.0)
+
+
+def runs_out(side: View) -> bool:
+    """Whether the upright lines go on past the side, towards the picture's edge."""
+    reach = min(side.margin, 0.6)
+    return reach > STUB[0] + 2 / CELL and side.joins(STUB[0], reach) > JOINED
+
+
+def runs_on(side: View) -> bool:
+    """Whether the frame at both ends, and most lines between, go on past the side."""
+    lines = side.running(*STUB)
+    return bool(min(lines[0], lines[-1], np.sort(lines)[len(lines) // 4]) > JOINED) and not _has_neighbour(side)
+
+
+def _has_neighbour(side: View) -> bool:
+    """Whether the lines beyond the side belong to another grid, whose frame lies just beside this one."""
+    steady = np.median(side.ink[EDGE - HALF : EDGE + 2, EDGE:-EDGE], axis=1)[::-1]
+    own = int(steady[:4].argmax())
+    rise = steady[own:] - np.minimum.accumulate(steady[own:])
+    return bool(rise.max() > WEAK * steady[own] and side.joins(0.5, 0.9) > JOINED)
+
+
+def _is_blank(side: View, frame: float) -> bool:
+    """Whether neither the side nor the lines that should meet it are there."""
+    lines = side.running(-0.4, -STUB[0])
+    return bool(max(lines[0], lines[-1], np.median(lines)) < WEAK and np.median(side.level_edges[RIM]) < WEAK * frame)
+
+
+def _is_inner_line(side: View, edges: Array, frame: float) -> bool:
+    """Whether part of a side is as thin as the lines inside, where those are not faded too."""
+    inner = np.sort(side.level_edges[RIM + 1 : -RIM - 1], axis=None)
+    if frame < BOLDER * max(inner[len(inner) // 4], FAINTEST) or np.isnan(edges).all():
+        return False
+    first, usual = side.upright_edges[0], np.sort(side.upright_edges[:, 1:-1], axis=None)
+    clarity = np.minimum(np.minimum(first[:-1], first[1:]) / max(usual[len(usual) // 4], FAINTEST), 1)
+    thinnest = WEAK * frame  # most grids are square, and few become so by losing rows
+    if side.mesh.rows != side.mesh.cols:  # the shadow of a sheet's edge adds ink to the thin and the bold alike
+        thinnest = FRAME * (frame + max(frame, np.nanmax(edges))) / 2
+    unframed = (clarity > CLEAR) & (edges < min(thinnest, 0.85 * frame) * clarity)
+    return bool(unframed.sum() >= max(2, THIN_SHARE * len(edges)))

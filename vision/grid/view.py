@@ -1,0 +1,123 @@
+"""A mesh and its surroundings as flat ink, and what that ink says about one side."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+from vision.cells.board import CELL, is_light_on_dark
+from vision.mesh import Mesh, turn
+
+HALF = CELL // 2
+RIM = 1  # lines looked at beyond each side
+EDGE = HALF + RIM * CELL  # pixels from the view's edge to the mesh's
+PAST_EDGE = 0.3  # cells; a line this near the picture's edge, on either side of it, may be out of sight
+SHADING = 0.15  # a step in darkness across a line that shows a shaded cell beside it
+GAP = 0.45  # the share of a stroke's darkness under which it is broken
+HEAVIEST = 8  # a border's ink over a thin line's, at most
+FAINTEST = 0.03  # the ink of a line that can still be measured, in pixels of full black
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A mesh and its rim, flattened, with the top side as the one in question."""
+
+    mesh: Mesh
+    grey: Array  # dark on light, with half a cell beyond the outermost lines
+    ink: Array  # darkness against the paper
+    size: tuple[int, int]  # the picture's width and height
+
+    def turned(self, way: int) -> View:
+        return View(self.mesh.turned(way), turn(self.grey, way), turn(self.ink, way), self.size)
+
+    @cached_property
+    def sides(self) -> list[View]:
+        """The view with its top, right, bottom and left side on top."""
+        return [self.turned(way) for way in range(4)]
+
+    @cached_property
+    def level_edges(self) -> Array:
+        """The ink of each level edge, the rim's included: shape (rows + 1 + 2 * RIM, cols)."""
+        return ridges(self.ink.T[EDGE:-EDGE], CELL, SHADING).T
+
+    @cached_property
+    def upright_edges(self) -> Array:
+        """The ink of each of the mesh's upright edges: shape (rows, cols + 1)."""
+        return ridges(self.ink[EDGE:-EDGE], CELL)[:, RIM:-RIM]
+
+    @cached_property
+    def darkness(self) -> float:
+        """How dark the grid's own print is."""
+        inset = EDGE + CELL // 4
+        return float(np.percentile(self.ink[inset:-inset:2, inset:-inset:2], 98))
+
+    def level_lines(self) -> Array:
+        """The ink of each level line where it is weakest, apart from a few edges."""
+        return np.asarray(np.sort(self.level_edges, 1)[:, self.mesh.cols // 5])
+
+    def edges_near(self, line: int) -> Array:
+        """The ink of each edge of the boldest level line within a fifth of a cell of the given one."""
+        tops = ((RIM + line) * CELL + shift * CELL // 5 for shift in (0, -1, 1))
+        return max(
+            (ridges(self.ink[top : top + CELL].T[EDGE:-EDGE], CELL, SHADING)[:, 0] for top in tops), key=np.median
+        )
+
+    def strokes(self, row: int, shading: float = np.inf) -> Array:
+        """The ink of each upright edge of a row, from -1; 0 unless it runs unbroken from the row's foot."""
+        band = self.ink[EDGE + row * CELL + CELL // 8 : EDGE + (row + 1) * CELL]
+        darkness = band.reshape(len(band), -1, CELL)[:, RIM:-RIM, HALF - 4 : HALF + 4].max(2)
+        unbroken = darkness.min(0) > GAP * np.median(darkness, axis=0)
+        return np.asarray(ridges(band[: -CELL // 8], len(band) - CELL // 8, shading)[0, RIM:-RIM] * unbroken)
+
+    def running(self, start: float, end: float) -> Array:
+        """How strongly each upright line runs all the way between two heights, against its usual ink.
+
+        The heights are in cells beyond the side, and negative inside it.
+        """
+        top, bottom = EDGE - round(end * CELL), EDGE - round(start * CELL)
+        third = max(1, (bottom - top) // 3)
+        bands = ridges(self.ink[bottom - min(3 * third, bottom - top) : bottom], third)[:, RIM:-RIM]
+        return np.asarray(bands.min(0) / np.maximum(np.median(self.upright_edges, axis=0), FAINTEST))
+
+    def joins(self, start: float, end: float) -> float:
+        """The median of `running` over the inner lines. Ink that is far heavier than its line is lettering."""
+        lines = self.running(start, end)[1:-1]
+        return float(np.median(np.where(lines < HEAVIEST, lines, 0)))
+
+    @cached_property
+    def room(self) -> Array:
+        """How far each upright line could run on beyond the side before it leaves the picture, in cells."""
+        ends, outward = self.mesh.points[0], self.mesh.points[0] - self.mesh.points[1]
+        ahead = np.where(outward > 0, np.array(self.size) - 1 - ends, ends)
+        steep = np.abs(outward) > 0.3 * np.linalg.norm(outward, axis=1, keepdims=True)  # not along that edge
+        return np.asarray(np.where(steep, ahead / np.maximum(np.abs(outward), 1e-6), np.inf).min(1))
+
+    @cached_property
+    def margin(self) -> float:
+        """How much of the picture lies beyond the side, in cells."""
+        return float(np.median(self.room))
+
+
+def view_of(picture: Array, mesh: Mesh) -> View:
+    flat = mesh.flatten(picture, CELL, RIM + 0.5)
+    flat = flat if flat.ndim == 2 else cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY)
+    if is_light_on_dark(flat[RIM * CELL : -RIM * CELL, RIM * CELL : -RIM * CELL]):
+        flat = 255 - flat
+    span = np.ones((CELL * 3 // 2 | 1,) * 2, np.uint8)
+    ink = 1 - flat / (cv2.morphologyEx(flat, cv2.MORPH_CLOSE, span) + np.float32(1))
+    return View(mesh, flat, ink, (picture.shape[1], picture.shape[0]))
+
+
+def ridges(ink: Array, length: int, shading: float = np.inf) -> Array:
+    """The total ink of each upright line over the paper beside it, for each band of `length` pixels.
+
+    Where the two sides differ by more than `shading`, only the lighter one is paper.
+    """
+    across = ink.reshape(-1, length, ink.shape[1] // CELL, CELL).mean(1)
+    left, right = across[..., HALF - 9 : HALF - 4].min(2), across[..., HALF + 4 : HALF + 9].min(2)
+    paper = np.where(np.abs(left - right) > shading, np.minimum(left, right), (left + right) / 2)
+    return np.asarray((across[..., HALF - 5 : HALF + 5] - paper[..., None]).sum(2))
