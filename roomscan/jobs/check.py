@@ -83,7 +83,7 @@ def judge(result: Result, marks: Marks, timeout: float) -> Result:
     return replace(
         result,
         mistakes=tuple(mistakes),
-        broken=tuple(_broken(puzzle, solution, without(marks.grid, in_question), mistakes)),
+        broken=tuple(_broken(puzzle, without(marks.grid, in_question), mistakes)),
         verdict=verdict,
         missing=tuple(cell for cell in blank if cell not in in_question),
         doubts=tuple(doubts),
@@ -132,7 +132,7 @@ def _why_not_accuse(puzzle: Puzzle, marks: Marks, doubts: list[Note]) -> str | N
     return MISREAD if any(len(violations(other, marks.grid)) < broken for other in marks.other_prints) else None
 
 
-def _broken(puzzle: Puzzle, solution: Grid, grid: Grid, mistakes: list[Cell]) -> Iterator[Note]:
+def _broken(puzzle: Puzzle, grid: Grid, mistakes: list[Cell]) -> Iterator[Note]:
     """The rules that the mistakes break already.
 
     A black cell can also break one elsewhere, by cutting off white cells that nobody bothered to mark.
@@ -144,14 +144,15 @@ def _broken(puzzle: Puzzle, solution: Grid, grid: Grid, mistakes: list[Cell]) ->
     if not GENRES[puzzle.genre].shading or len(mistakes) > MOST_EXPLAINED:
         return
     cells = (cell for room in puzzle.room_cells for cell in room)
-    whitened = _with(grid, {(r, c): WHITE for r, c in cells if grid[r][c] is None and solution[r][c] == WHITE})
+    whitened = _with(grid, {(r, c): WHITE for r, c in cells if grid[r][c] is None})
     before = violations(puzzle, whitened)
     causes: dict[int, list[Cell]] = {}
     for r, c in (cell for cell in mistakes if grid[cell[0]][cell[1]] == BLACK):
         after = violations(puzzle, _with(whitened, {(r, c): WHITE}))
         mended = Counter(one.rule for one in before) - Counter(one.rule for one in after)
         for index, one in enumerate(before):
-            if one.rule in mended and one not in after and (r, c) not in one.cells:
+            among_whites = all(whitened[row][col] == WHITE for row, col in one.cells)
+            if among_whites and one.rule in mended and one not in after:
                 causes.setdefault(index, []).append((r, c))
     yield from (Note((*cause, *before[index].cells), before[index].message, "rule") for index, cause in causes.items())
 

@@ -21,7 +21,7 @@ BY_RULES_ALONE = Note(
 
 def as_finished(reading: Reading, request: Request) -> Transcript | None:
     """The grid in the genre whose rules it breaks least. If it breaks any, no digit is trusted as a clue."""
-    evidence = weigh(reading, LEGIBLE, shading=False, rectangles=False)
+    evidence = weigh(reading, marked=True, legible=LEGIBLE, shading=False, rectangles=False)
     genres = [genre for genre in GENRES.values() if not genre.shading and request.genre in (None, genre.name)]
     puzzles = [evidence.puzzle(genre, layout) for genre in genres for layout in evidence.layouts]
     puzzle = min(puzzles, key=lambda one: (_broken(one), GENRES[one.genre].look(one)), default=None)
