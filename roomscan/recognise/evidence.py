@@ -86,7 +86,7 @@ def weigh(reading: Reading, marked: bool, legible: float, shading: bool, rectang
     dark = shaded * darkness(reading.board)
     blocks = (dark > SOLID) & sight.filled & (glyphs.kind.argmax(2) == BLANK)
     blocked = frozenset(() if shading or shaded.all() else _cells(blocks))
-    stray = find_strays(reading, shading) & ~shaded & ~damage.touched
+    stray = find_strays(reading, shading, marked) & ~shaded & ~damage.touched
     odds = open_clues(clue_odds(glyphs), damage, stray)
     covered = _settle_shaded(odds, shaded, dark > OPAQUE, _bold(closed), legible) if shading else []
     for cell in (*blocked, *covered):

@@ -44,12 +44,13 @@ def find_damage(reading: Reading, shading: bool, marked: bool) -> Damage:
     return Damage(touched & ~digit, touched)
 
 
-def find_strays(reading: Reading, shading: bool) -> Array:
-    """The cells where something is set like a clue and no group of ink accounts for it."""
-    marks = reading.roles.role == Role.MARK
-    if shading and marks.sum() >= FEWEST_MARKS:
-        return np.asarray(reading.mismatch.stray & ~marks)
-    return reading.mismatch.stray
+def find_strays(reading: Reading, shading: bool, marked: bool) -> Array:
+    """The cells where something is set like a clue, or could hide one, and no group of ink accounts for it."""
+    role, mismatch = reading.roles.role, reading.mismatch
+    marks = np.isin(role, (Role.MARK, Role.FOREIGN))
+    if shading and (marked or marks.sum() >= FEWEST_MARKS):
+        return np.asarray(mismatch.stray & ~marks)
+    return np.asarray(mismatch.stray | (mismatch.heavy & marks))
 
 
 def edge_odds(reading: Reading, damage: Damage) -> tuple[Array, Array]:

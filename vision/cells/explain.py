@@ -31,9 +31,10 @@ TINT = 5.0  # grey levels between neighbouring cells; light changes less than th
 
 @dataclass(frozen=True, eq=False)
 class Mismatch:
-    """Where the reading and the ink disagree. The arrays are boolean: two per cell, two shaped like the borders."""
+    """Where the reading and the ink disagree. The arrays are boolean: three per cell, two shaped like the borders."""
 
     stray: Array  # no clue was read, yet something is set as the clues are
+    heavy: Array  # no clue was read, yet there is as much ink as in one, and as dark
     signed: Array  # the print is wider than the clue that was read, or than one digit where none was
     right: Array  # the edge weighs as the other kind of line does
     below: Array
@@ -45,10 +46,10 @@ def explain_ink(board: Board, digits: Array, free: Array, right: Array, below: A
 
     `right` and `below` are true at the edges read as bold.
     """
-    stray, signed = _compare_cells(board, digits, free)
+    stray, heavy, signed = _compare_cells(board, digits, free)
     ink = board.ink[..., 0]
     (odd_right, upright), (odd_below, level) = _compare_edges(ink, right), _compare_edges(ink.T, below.T)
-    return Mismatch(stray, signed, odd_right, odd_below.T, upright or level)
+    return Mismatch(stray, heavy, signed, odd_right, odd_below.T, upright or level)
 
 
 def tint_steps(board: Board) -> tuple[Array, Array]:
@@ -58,7 +59,7 @@ def tint_steps(board: Board) -> tuple[Array, Array]:
     return right, below
 
 
-def _compare_cells(board: Board, digits: Array, free: Array) -> tuple[Array, Array]:
+def _compare_cells(board: Board, digits: Array, free: Array) -> tuple[Array, Array, Array]:
     clues = digits > 0
     contents = board.contents[..., RIM:-RIM, RIM:-RIM]
     darkness = contents.max((2, 3))
@@ -68,19 +69,19 @@ def _compare_cells(board: Board, digits: Array, free: Array) -> tuple[Array, Arr
     wide = right - left > height * (DIGIT_WIDTH * np.maximum(digits, 1) + SIGN_WIDTH)
     signed = wide & (clues | free & (darkness > PRINT) & (height >= LOWEST))
     if not clues.any():
-        return clues, signed
+        return clues, clues, signed
     grey, lightest = ((tiles(board.ink, contents.shape[2])[:, :, channel] * body).sum((2, 3)) for channel in (0, 1))
     colour = lightest / np.maximum(grey, 1e-3)
     tall = height / np.median(height[clues])
+    dark = free & (darkness > AS_DARK * np.median(darkness[clues]))
     like_a_clue = (
-        (darkness > AS_DARK * np.median(darkness[clues]))
-        & (body.any(3).sum(2) > WHOLE * height)
+        (body.any(3).sum(2) > WHOLE * height)
         & (tall > AS_TALL[0])
         & (tall < AS_TALL[1])
         & (np.abs(middle - np.median(middle[clues])) < SAME_PLACE * CELL)
         & (np.abs(colour - np.median(colour[clues])) < SAME_COLOUR)
     )
-    return free & like_a_clue, signed
+    return dark & like_a_clue, dark & (grey > np.median(grey[clues])), signed
 
 
 def _span(inked: Array) -> tuple[Array, Array]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from vision.arrays import Array
 from vision.cells.board import PAD, Board, tiles
@@ -21,6 +22,7 @@ ABOVE_GRAIN = 3.0  # how much sharper than bare paper the thin lines must be for
 LEAST_GRAIN = 0.005  # a share of brightness; a screenshot has no grain, but its lines are rounded to pixels
 FLARE = 40.0  # grey levels added before taking ratios, so that noise in the dark is not magnified
 STEP = 0.12  # the share of brightness by which the two sides of an edge differ where one is tinted or shaded
+PALE = 0.04  # the share of brightness by which a patch outshines the paper; paper itself varies by half that
 STROKE = 11  # pixels; a third of a cell, and wider than the boldest border or digit
 PATCH = 0.3  # of the print's darkness; a lighter patch lets the print show through
 BLURRED = 1.6  # blur fills in a digit's loops; a patch is this much darker than what that leaves of the digits
@@ -34,7 +36,7 @@ class Visibility:
     """Booleans. The first three are per cell, and the last two are shaped like the odds of the borders."""
 
     washed: Array  # its lines are gone, and not under shading: glare, a tear, a sheet of paper, a thumb
-    patched: Array  # something dark lies on it: a blot, a thumb, or a solver's shading
+    patched: Array  # something lies on it: a blot, a sticker, a thumb, or a solver's shading
     filled: Array  # it is dark from corner to corner and evenly so, as a printer or an app fills a cell
     right: Array  # the edge right of a cell is gone or much faded
     below: Array
@@ -46,14 +48,16 @@ def judge_visibility(board: Board, right: Array, below: Array, digits: Array) ->
     upright, level = _presence(light, right < 0), _presence(light.T, below.T < 0)
     gone = _halves_per_cell(upright < GONE, level < GONE, frame_counts=2)  # an inner edge counts from both its cells
     lost = _lost(gone, _halves_per_cell(upright < FADED, level < FADED))
-    bodies = tiles(_bodies(board)[..., None], INSIDE)[:, :, 0]
-    darkest, lightest = bodies.max((2, 3)), bodies.min((2, 3))
+    bodies = _bodies(board)
+    outlines = cv2.morphologyEx(bodies, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
+    darkest, steepest = (tiles(layer[..., None], INSIDE).max((2, 3, 4)) for layer in (bodies, outlines))
     filled = (darkest > PATCH) & _reaches_corners(board)
     blurred = BLURRED * np.quantile(darkest[digits & ~filled], 0.8) if (digits & ~filled).sum() > 5 else 0.0
-    uneven = (darkest - lightest > PATCH) | (lightest > PATCH)
-    patched = ~filled & (darkest > np.where(digits, max(2 * PATCH, blurred), PATCH)) & (uneven | lost)
+    solid = (steepest > PATCH / 2) | (darkest > 2 * PATCH)  # a shadow comes on gradually
+    patched = ~filled & (darkest > np.where(digits, max(2 * PATCH, blurred), PATCH)) & (solid | lost)
     if patched.any():
         patched &= _stands_out(board)
+    patched |= ~filled & ~digits & _pale_patches(board)
     spilt = _spread(patched & ~digits, (patched | filled) & ~digits)
     patched, filled = patched | spilt, filled & ~spilt
     # No solver shades over the frame, so a patch that takes it away is a thumb or the like.
@@ -92,6 +96,21 @@ def _stands_out(board: Board) -> Array:
     cells = np.log(tiles(smooth[..., None], INSIDE)[:, :, 0] + np.float32(FLARE))
     ground = cv2.medianBlur(np.median(cells, (2, 3)), 5)
     return np.asarray(np.abs(cells - ground[..., None, None]).max((2, 3)) > STEP)
+
+
+def _pale_patches(board: Board) -> Array:
+    """The cells whose middle is lighter in some colour, or of another hue, than their corners and all their neighbours.
+
+    That is correction fluid, a sticker or a spot of glare. A tint fills the corners too.
+    """
+    colours = np.log(tiles(cv2.medianBlur(board.flat, 5), TO_CORNERS - 2) + np.float32(FLARE))
+    samples = colours[..., 8:-8:3, 8:-8:3]
+    middle, smooth = np.median(samples, (3, 4)), np.ptp(samples, axis=(3, 4)).max(2) < 2 * PALE
+    corners = colours[..., [1, 1, -2, -2], [1, -2, 1, -2]]
+    around = np.pad(middle, ((1, 1), (1, 1), (0, 0)), "reflect")
+    neighbours = np.delete(sliding_window_view(around, (3, 3), (0, 1)).reshape(*middle.shape, 9), 4, 3)
+    steps = middle[..., None] - np.concatenate([corners, neighbours], 3)
+    return np.asarray(smooth & ((steps.max(2).min(2) > PALE) | (np.ptp(steps, axis=2).min(2) > 2 * PALE)))
 
 
 def _bodies(board: Board) -> Array:

@@ -32,6 +32,10 @@ def glare(page, mesh, cell):
     cv2.circle(page, mesh.centres[cell].astype(int), CELL * 4 // 5, (255, 255, 255), -1)
 
 
+def sticker(page, mesh, cell):
+    cv2.circle(page, mesh.centres[cell].astype(int), CELL * 2 // 5, (190, 250, 255), -1)
+
+
 def thumb(page, mesh, cell):
     x, y = mesh.centres[cell].astype(int)
     cv2.line(page, (x, y), (0, y), (110, 140, 200), CELL + 10)
@@ -43,7 +47,13 @@ def hidden_cells(result):
 
 @pytest.mark.parametrize(
     ("original", "damage", "cell"),
-    [(RIPPLE, blot, (4, 4)), (RIPPLE, scribble, (2, 5)), (SUDOKU, glare, (4, 4)), (HEYAWAKE, thumb, (3, 0))],
+    [
+        (RIPPLE, blot, (4, 4)),
+        (RIPPLE, scribble, (2, 5)),
+        (SUDOKU, glare, (4, 4)),
+        (SUDOKU, sticker, (2, 6)),
+        (HEYAWAKE, thumb, (3, 0)),
+    ],
 )
 def test_a_doubt_names_the_cell_that_is_covered(original, damage, cell):
     page, mesh = page_of(original)
