@@ -17,6 +17,7 @@ MOST_BLOTS = 2  # separate dark patches on a shading puzzle; more are a solver's
 FEWEST_MARKS = 6  # on a page that someone is solving; fewer may be small zeros taken for dots
 LEGIBLE = np.log(0.99)  # the log-probability of a digit from which its cell is not hidden, whatever lies near
 SCRIBBLED = 0.05  # mean ink in a shaded cell besides its even tint; a printed tint or an app's highlight has none
+MARKED_AREA = 0.5  # share of an area's cells with a pen mark, from which nothing covers it; its fringe has fewer
 FAINT_EDGE = 0.25, 2.5  # the share of its log-odds that a faded edge keeps, and the most that it keeps
 ODD_EDGE = 3.0  # log-odds at most, where the ink speaks against them; the other reading is then tried as a rival
 NEAR_DAMAGE = 6.0  # the most that another reading costs beside damage; it may be a repair, but is no rival
@@ -40,6 +41,8 @@ def find_damage(reading: Reading, shading: bool, marked: bool) -> Damage:
     washed = sight.washed
     if shading and (marked or _count_patches(patched | shaded) > MOST_BLOTS):
         patched, washed = np.zeros_like(patched), washed & (sight.patched | ~shaded)
+    if shading:
+        washed = _without_marked_areas(washed, (reading.roles.role == Role.MARK) & ~sight.patched & ~shaded)
     touched = washed | patched
     return Damage(touched & ~digit, touched)
 
@@ -75,6 +78,13 @@ def _opened(odds: Array, unseen: Array, odd: Array, touched: Array) -> Array:
     odds = np.where(beside, np.clip(odds, -NEAR_DAMAGE, NEAR_DAMAGE), odds)
     odds = np.where(odd, np.clip(odds, -ODD_EDGE, ODD_EDGE), odds)
     return np.where(beside & unseen, np.clip(odds * share, -most, most), odds)
+
+
+def _without_marked_areas(washed: Array, marks: Array) -> Array:
+    """Beside bold pen strokes, thin lines can seem gone. But glare or a cover would have taken the strokes too."""
+    _, areas = cv2.connectedComponents(washed.astype(np.uint8), connectivity=4)
+    share = np.bincount(areas.ravel(), marks.ravel()) / np.maximum(np.bincount(areas.ravel()), 1)
+    return np.asarray(washed & (share[areas] < MARKED_AREA))
 
 
 def _count_patches(cells: Array) -> int:

@@ -19,6 +19,7 @@ from vision.cells.lines import half_edges, sharpness
 GONE, FADED = 0.25, 0.5  # of a line's usual sharpness; light and focus alone seldom take away more than half
 LEAST_GONE = 3  # half edges in one area, counted from each cell; a dash or a speck takes out fewer
 ABOVE_GRAIN = 3.0  # how much sharper than bare paper the thin lines must be for their absence to tell anything
+SOME_LINES = 0.12  # share of the thin lines that show very plainly, from which the grid is known to have them
 LEAST_GRAIN = 0.005  # a share of brightness; a screenshot has no grain, but its lines are rounded to pixels
 FLARE = 40.0  # grey levels added before taking ratios, so that noise in the dark is not magnified
 STEP = 0.12  # the share of brightness by which the two sides of an edge differ where one is tinted or shaded
@@ -75,7 +76,9 @@ def _presence(light: Array, thin: Array) -> Array:
     stepped = (np.abs(profiles[..., 0] - profiles[..., -1]) > STEP).any(1)[:, 1:-1]
     thin_lines = seen[..., 1:-1].min(1)[thin & ~stepped]
     plain = thin_lines[thin_lines > ABOVE_GRAIN * grain]
-    presence = seen / np.quantile(plain, 0.4) if len(plain) > len(thin_lines) / 2 else np.ones_like(seen)
+    most_show = len(plain) > len(thin_lines) / 2
+    some_stand_out = np.count_nonzero(plain > 2 * ABOVE_GRAIN * grain) > SOME_LINES * len(thin_lines)
+    presence = seen / np.quantile(plain, 0.25) if most_show or some_stand_out else np.ones_like(seen)
     frame = np.median(seen[..., [0, -1]], axis=(0, 1))
     # Without a frame on both sides, the picture is cropped to the grid or the grid is drawn so.
     presence[..., [0, -1]] = seen[..., [0, -1]] / frame if frame.min() > ABOVE_GRAIN * grain else 1
