@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from roomscan.render.hint_signs import SAMPLE, Drawing
+from roomscan.render.hint_signs import EXCLUDED, OPTION, SAMPLE, Drawing
 from roomscan.render.pens import MISTAKE, PENCIL, Pen
 from roomscan.result import Result
 from solver import Puzzle
@@ -72,7 +72,7 @@ def hint_caption(result: Result, pen: Pen, on_grid: Callable[[Sequence[Shape]], 
     return Caption(
         tuple(paragraphs),
         tuple((sample, meaning) for meaning, sample in meanings.items()),
-        tuple(_panel(result.puzzle, stage, on_grid(stage.shapes)) for stage in reasons),
+        tuple(_panel(result.puzzle, stage, on_grid(stage.shapes), number) for number, stage in enumerate(reasons, 1)),
     )
 
 
@@ -148,7 +148,7 @@ def _stage(
     return Stage(name, Caption(tuple(words), _key(drawing)), drawing.shapes, tuple(focus))
 
 
-def _panel(puzzle: Puzzle, stage: Stage, shapes: Iterable[Shape]) -> Panel:
+def _panel(puzzle: Puzzle, stage: Stage, shapes: Iterable[Shape], number: int) -> Panel:
     """A stage's cells with those around them, and the numbers of their rows and columns."""
     rows, cols = (
         range(max(0, min(lines) - 1), min(size, max(lines) + 2))
@@ -159,4 +159,6 @@ def _panel(puzzle: Puzzle, stage: Stage, shapes: Iterable[Shape]) -> Panel:
     middles = [(r, (RULER / 2 - 0.05, r + 0.5 - origin[1])) for r in rows]
     middles += [(c, (c + 0.5 - origin[0], RULER / 2)) for c in cols]
     rulers = [Label(str(line + 1), middle, 0.22, PENCIL.colour, "ruler") for line, middle in middles]
-    return Panel((*inside, *rulers), len(rows) + 1, len(cols) + 1, stage.caption.paragraphs)
+    first, *rest = stage.caption.paragraphs
+    has_notes = any(shape.role in (OPTION.role, EXCLUDED.role) for shape in stage.shapes)
+    return Panel((*inside, *rulers), len(rows) + 1, len(cols) + 1, (f"({number}) {first}", *rest), has_notes)

@@ -25,7 +25,8 @@ FORCED = Pen("forced", (232, 104, 0))
 LETTER = Pen("letter", INK.colour)
 
 TINT = 0.3  # opacity
-NOTE, NOTE_DOWN = 0.22, 0.8  # cells: the height of small digits, and how far down their cell they stand
+NOTE, NOTE_DOWN = 0.2, 0.8  # cells: the height of small digits, and how far down their cell they stand
+RAISED_DIGIT, RAISED = 0.42, 0.1  # cells: a number that makes room for small ones under it
 BADGE, BADGE_AT = 0.25, (0.79, 0.23)  # cells: a letter's height, and its place, clear of most printed clues
 SAMPLE = (0, 0)
 
@@ -39,7 +40,7 @@ class Drawing:
         self._plainly = repertoire_named(self.genre.deductions).plainly
         self._one_cell = Puzzle(puzzle.genre, [[0]], [[None]])
         self._tints: dict[Cell, Pen] = {}
-        self._values: list[Shape] = []
+        self._values: dict[tuple[Cell, Pen], int] = {}
         self._lines: list[Shape] = []
         self._notes: dict[Cell, dict[int, Pen]] = {}
         self._letters: dict[Cell, str] = {}
@@ -48,9 +49,10 @@ class Drawing:
     @property
     def shapes(self) -> tuple[Shape, ...]:
         tints = [pen.square(cell, 0, opacity=TINT) for cell, pen in self._tints.items() if cell not in self._filled]
-        notes = [shape for cell, digits in self._notes.items() for shape in _notes(cell, digits)]
+        notes = [shape for cell, digits in self._notes.items() for shape in _notes(cell, digits, self.genre.shading)]
+        values = [shape for (cell, pen), value in self._values.items() for shape in self._value(cell, value, pen)]
         letters = [shape for cell, letter in self._letters.items() for shape in _badge(cell, letter)]
-        return tuple(dict.fromkeys([*tints, *self._values, *self._lines, *notes, *letters]))
+        return tuple(dict.fromkeys([*tints, *values, *self._lines, *notes, *letters]))
 
     def write(self, values: dict[Cell, int], pen: Pen) -> None:
         """Values that are settled."""
@@ -65,7 +67,7 @@ class Drawing:
         for row, col, number in excluded:
             self._note([(row, col)], number, EXCLUDED, "ruled out")
         if cells:
-            self._explain("what follows", [pen.square(SAMPLE, 0.07, 0.08)])
+            self._explain("settled now", [pen.square(SAMPLE, 0.07, 0.08)])
 
     def name(self, labels: Iterable[tuple[str, Cell]]) -> None:
         self._letters |= {cell: letter for letter, cell in labels}
@@ -92,6 +94,7 @@ class Drawing:
             case Role.SIGHT:
                 self._lines += _sight(*cells)
                 self._note(cells[1:], value, EXCLUDED, "ruled out")
+                self._explain("by this number", [EXCLUDED.circle(SAMPLE, 0.38, 0.05)])
             case Role.OUT:
                 self._note(cells, value, EXCLUDED, "ruled out")
             case Role.OPTION:
@@ -114,8 +117,13 @@ class Drawing:
     def _sample(self, value: int, pen: Pen) -> Iterator[Shape]:
         return value_shapes(self._one_cell, SAMPLE, value, pen, dots=True)
 
+    def _value(self, cell: Cell, value: int, pen: Pen) -> Iterable[Shape]:
+        if not self.genre.shading and cell in self._notes:
+            return [pen.text((cell[0] - RAISED, cell[1]), value, RAISED_DIGIT)]
+        return value_shapes(self.puzzle, cell, value, pen, dots=True)
+
     def _put(self, cell: Cell, value: int, pen: Pen) -> None:
-        self._values += value_shapes(self.puzzle, cell, value, pen, dots=True)
+        self._values[cell, pen] = value
         if self.genre.shading and self.genre.symbol.shape == "fill" and value == BLACK:
             self._filled.add(cell)
 
@@ -139,7 +147,7 @@ class Drawing:
         is_white = self.genre.shading and value == WHITE
         for cell in cells:
             if is_white:
-                self._values.append(pen.circle(cell, 0.3, 0.06))
+                self._lines.append(pen.circle(cell, 0.3, 0.06))
             else:
                 self._put(cell, value, pen)
         meaning = meaning.format(f": {self.genre.word(value)}" if self.genre.shading else "")
@@ -156,12 +164,15 @@ def _wall(puzzle: Puzzle, cells: Sequence[Cell]) -> Iterator[Shape]:
     for a, b in combinations(cells, 2):
         if abs(a[0] - b[0]) == abs(a[1] - b[1]) == 1:
             yield WALL.line([_middle(min(a, b)), _middle(max(a, b))], 0.05)
+    ends = []
     for row, col in cells:
         yield WALL.circle((row, col), 0.08)
         for down, across in ((-1, 0), (0, -1), (0, 1), (1, 0)):
             r, c = row + down, col + across
             if not (0 <= r < puzzle.rows and 0 <= c < puzzle.cols) or puzzle.rooms[r][c] is None:
-                yield WALL.line([_middle((row, col)), (col + 0.5 + across / 2, row + 0.5 + down / 2)], 0.05)
+                ends.append(WALL.line([_middle((row, col)), (col + 0.5 + across / 2, row + 0.5 + down / 2)], 0.05))
+    if len(ends) > 1:  # a ring may pass the frame once by chance
+        yield from ends
 
 
 def _sight(source: Cell, target: Cell) -> Iterator[Shape]:
@@ -169,7 +180,7 @@ def _sight(source: Cell, target: Cell) -> Iterator[Shape]:
     (x0, y0), (x1, y1) = _middle(source), _middle(target)
     length = math.hypot(x1 - x0, y1 - y0)
     dx, dy = (x1 - x0) / length, (y1 - y0) / length
-    x, y = x1 - 0.3 * dx, y1 - 0.3 * dy
+    x, y = x1 - 0.4 * dx, y1 - 0.4 * dy
     yield EXCLUDED.circle(source, 0.38, 0.03)
     yield EXCLUDED.line([(x0 + 0.38 * dx, y0 + 0.38 * dy), (x, y)], 0.03, 0.7)
     back = [(x - 0.14 * dx + side * dy, y - 0.14 * dy - side * dx) for side in (-0.08, 0.08)]
@@ -188,10 +199,14 @@ def _outline(cells: Sequence[Cell]) -> Iterator[Shape]:
         yield from (BROKEN.line(side, 0.06) for other, side in sides.items() if other not in inside)
 
 
-def _notes(cell: Cell, digits: dict[int, Pen]) -> Iterator[Shape]:
-    """Small digits in a row along the bottom of a cell."""
+def _notes(cell: Cell, digits: dict[int, Pen], backed: bool) -> Iterator[Shape]:
+    """Small digits in a row along the bottom of a cell; `backed`, on a patch of paper."""
     pitch = min(NOTE * 1.1, 0.86 / len(digits)) if max(digits) < 10 else min(NOTE * 1.8, 0.86 / len(digits))
     height = min(NOTE, pitch * (1.15 if max(digits) < 10 else 0.6))
+    if backed:
+        (x, _), y, reach = _middle(cell), cell[0] + NOTE_DOWN, len(digits) * pitch / 2
+        top, bottom = y - 0.55 * height, y + 0.6 * height
+        yield PAPER.line([(x - reach, top), (x + reach, top), (x + reach, bottom), (x - reach, bottom)], 0)
     for index, (number, pen) in enumerate(sorted(digits.items())):
         across = cell[1] + 0.5 + (index - (len(digits) - 1) / 2) * pitch
         yield from _digit(number, (across, cell[0] + NOTE_DOWN), height, pen)

@@ -53,7 +53,7 @@ def _walls_blank_run(shades: Shades, room: Unit, way: int) -> Flaw | None:
     for run in shades.runs if exits else ():
         if not run.open & ~plain & ~exits:
             walls = [_wall(shades, way, cell) for cell in members(run.open & ~plain)]
-            would = "leave a line across two borders only cells that would split the white area"
+            would = "leave a white run across two borders, as a black cell in it would split the white area"
             return Flaw(would, Sign(Role.RUN, run.cells, BLACK), walls)
     return None
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import singledispatch
 from typing import NamedTuple
 
-from solver.constraints.numbers import Apart, EachOnce
+from solver.constraints.numbers import Apart, Different, EachOnce
 from solver.constraints.shading import BlacksApart, Count, NotAll, Symmetric
 from solver.deductions.deduction import Role, Sign
 from solver.deductions.position import Position
@@ -97,7 +97,8 @@ def _number_breach(rule: Apart, position: Position, broken: Broken) -> Told:
         assert isinstance(rule, EachOnce)
         fault = f"the {rule.kind} of {label(broken.anchor)} has no place for {a_number(members(broken.mask)[0])}"
         return Told(fault, [Sign(Role.BROKEN, rule.cells)])
+    number = broken.options[broken.emptied].bit_length() - 1
+    fault = f"in one {rule.kind}" if isinstance(rule, Different) else "too near each other"
     return Told(
-        f"{label(broken.cells[0])} rules out the last number for {label(broken.emptied)}",
-        [Sign(Role.BROKEN, [broken.emptied])],
+        f"{labels(broken.cells)} are both {number}, {fault}", [Sign(Role.BROKEN, [cell]) for cell in broken.cells]
     )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -49,7 +49,7 @@ def last_cell(position: Position) -> Iterator[Deduction]:
         reasons = []
         if sources:
             reasons.append(f"by the {number}{'s' if len(sources) > 1 else ''} at {labels(sources)}")
-        if any((other, number) not in position.glanced for other in others):
+        if any(sign.role is Role.OUT for sign in signs):
             reasons.append("by an earlier deduction")
         why = (
             f"The {unit.kind} of {label(cell)} needs {a_number(number)}, which is ruled out of its other empty "
@@ -136,9 +136,9 @@ def _last_number(position: Position, cell: int) -> Deduction:
     room = _room(position, cell)
     used: dict[str, list[int]] = {}
     earlier, near, signs = [], [], [Sign(Role.AREA, room.cells)]
-    premises = resting_on([cell])
+    premises = resting_on([cell], 0)
     for other in members(room.numbers & ~position.options[cell]):
-        constraint, sources, _ = position.glanced.get((cell, other), (None, (), 0))
+        constraint, sources = _ruled_out_by(position, cell, other)
         premises |= resting_on(sources, 0)
         if isinstance(constraint, Different):
             used.setdefault(constraint.kind, []).append(other)
@@ -146,6 +146,7 @@ def _last_number(position: Position, cell: int) -> Deduction:
                 signs.append(Sign(Role.SIGHT, [sources[0], cell], other))
         elif constraint is None:
             earlier.append(other)
+            premises[cell] |= 1 << other
             signs.append(Sign(Role.OUT, [cell], other))
         else:
             near.append(f"the {other} at {label(sources[0])}")
@@ -160,7 +161,7 @@ def _last_number(position: Position, cell: int) -> Deduction:
         why = f"{label(cell)} is a room by itself."
     else:
         size = "1 or 2" if largest == 2 else f"a number from 1 to {largest}"
-        why = f"{label(cell)} takes {size}, but {', and '.join(reasons)}."
+        why = f"{label(cell)} takes {size}, but {(', and ' if len(reasons) == 2 else '; ').join(reasons)}."
     effort = SIGHT_EFFORT * (len(near) + 2 * max(0, len(used) - 1))
     return Deduction(TOO_NEAR if near else LAST_NUMBER, why, room.cells, premises, {cell: number}, (), signs, effort)
 
@@ -182,9 +183,19 @@ def _ruled_out_of(position: Position, cells: Iterable[int], number: int) -> list
     """For each cell, the written number that rules `number` out of it, or else that it is out."""
     signs = []
     for cell in cells:
-        reason = position.glanced.get((cell, number))
-        signs.append(Sign(Role.SIGHT, [reason[1][0], cell], number) if reason else Sign(Role.OUT, [cell], number))
+        _, sources = _ruled_out_by(position, cell, number)
+        signs.append(Sign(Role.SIGHT if sources else Role.OUT, [*sources, cell], number))
     return signs
+
+
+def _ruled_out_by(position: Position, cell: int, number: int) -> tuple[Apart | None, Sequence[int]]:
+    """The plainest rule by which a written number rules `number` out of a cell, and where that one stands."""
+    for rule in position.state.triggered[cell]:
+        if isinstance(rule, Apart):
+            for other in rule.reach(cell, number):
+                if position.written.get(other) == number:
+                    return rule, [other]
+    return None, ()
 
 
 def _sources(signs: Iterable[Sign]) -> list[int]:

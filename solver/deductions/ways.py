@@ -123,14 +123,16 @@ class Listing(Generic[View]):
             }
         left = [way for way in ways if way not in flaws]
         placed = dict.fromkeys(members(agreed.black), BLACK) | dict.fromkeys(members(agreed.white), WHITE)
-        numbered = next((each for each in (ways, left) if len(each) <= MAX_NUMBERED), ()) if len(ways) > 1 else ()
+        numbered = next((each for each in (ways, left) if len(each) <= MAX_NUMBERED), ())
+        if is_whole := list(ways) == [agreed.black]:
+            numbered = ()
         opening = _opening(view, choice, next((cell for cell in placed if cell in unit.cells), None))
-        sentences = [opening, *_struck_out(ways, flaws, numbered is ways)]
+        sentences = [opening, *_struck_out(ways, flaws, numbered is ways and len(ways) > 1)]
         grounds = [sign for flaw in flaws.values() for sign in (flaw.ground, *flaw.further)]
         which = "the way that is left" if len(left) == 1 else "each of the others" if flaws else "each"
         if len(ways) == 1:
             which = "it"
-        if agreed.black:
+        if agreed.black and not is_whole:
             sentences.append(f"{which.capitalize()} uses {labels(placed)}.")
         elif agreed.white:
             woulds, more = _whitening(view, unit, left, agreed.white, effects)

@@ -17,8 +17,8 @@ LETTERS_A_LINE = 64  # few enough to be read when the whole picture is fitted to
 LETTER_WIDTH, LINE_HEIGHT = 0.52, 1.45  # of the font's size
 LETTERS_IN_A_LINE_HEIGHT = LINE_HEIGHT / LETTER_WIDTH
 SAMPLE = 1.25  # lines that a key's sample cell is high
-PANEL_CELL = 1.8  # lines, at most
-NARROWEST_TEXT = 22  # letters beside a panel; with less room its words go below it
+PANEL_CELL, FINE_CELL = 1.8, 2.6  # lines, at most
+NARROWEST_TEXT = 26  # letters beside a panel; with less room its words go below it
 GAP = 1.5  # letters
 
 
@@ -73,7 +73,7 @@ def _add_key(layout: Layout, caption: Caption, letters: int) -> None:
 
 
 def _add_panel(layout: Layout, panel: Panel, left: float, line: float, letters: float) -> None:
-    cell = min(PANEL_CELL, letters / panel.cols / LETTERS_IN_A_LINE_HEIGHT)
+    cell = min(FINE_CELL if panel.fine else PANEL_CELL, letters / panel.cols / LETTERS_IN_A_LINE_HEIGHT)
     width, below = cell * panel.cols * LETTERS_IN_A_LINE_HEIGHT + GAP, line + cell * panel.rows
     layout.figures.append(Figure(left, line - 0.5, cell, panel))
     if letters - width >= NARROWEST_TEXT:

@@ -43,6 +43,7 @@ class Panel:
     rows: int
     cols: int
     paragraphs: tuple[str, ...]
+    fine: bool = False  # it has small print, and needs larger cells
 
 
 @dataclass(frozen=True)
