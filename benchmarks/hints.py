@@ -3,6 +3,7 @@
 python -m benchmarks.hints walk FILE...     whole walk-throughs: soundness, length of the words, techniques
 python -m benchmarks.hints stuck FILE...    one hint from part-solved positions: is it a move, and how soon
 python -m benchmarks.hints grades FILE...   how the puzzles spread over the grades
+python -m benchmarks.hints chains FILE...   the commonest suppositions, which may be patterns without a name yet
 
 A FILE is a .jsonl whose puzzles carry an "id" and a "solution". Times are CPU seconds.
 The exit status is 1 if a figure falls short.
@@ -12,6 +13,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import sys
 import time
 from collections import Counter
@@ -28,6 +30,7 @@ from solver.hints.telling import MAX_MESSAGE
 from solver.model import BLACK, Cell, Grid
 
 SMALL = 100  # cells
+COMMONEST = 10  # chains
 WANTED_SHORT = 0.98  # of the walk-throughs
 MOST_CASES = 0.05  # of the Heyawake
 WANTED_SECONDS = 0.5  # for a hint on a 10 x 10, in 95% of positions
@@ -51,14 +54,14 @@ def percentile(values: Sequence[float], share: float) -> float:
 
 def moves(puzzle: Puzzle, step: Step) -> list[Cell]:
     shading = GENRES[puzzle.genre].shading
-    return [cell for cell, value in zip(step.cells, step.values, strict=True) if value == BLACK or not shading]
+    return [cell for cell, value in step.placed.items() if value == BLACK or not shading]
 
 
 def is_sound(published: Published, worked: list[Step]) -> bool:
     """Whether the steps fill each cell once with its published value, and make a move while any is left."""
     _, puzzle, solution = published
     placed = [] if GENRES[puzzle.genre].shading else list(puzzle.clue_cells.items())
-    placed += [placement for step in worked for placement in zip(step.cells, step.values, strict=True)]
+    placed += [placement for step in worked for placement in step.placed.items()]
     moved = [bool(moves(puzzle, step)) for step in worked]
     return (
         sorted(placed) == [((r, c), v) for r, row in enumerate(solution) for c, v in enumerate(row) if v is not None]
@@ -135,8 +138,23 @@ def grades(puzzles: list[Published]) -> bool:
     return not found[None]
 
 
+def chains(puzzles: list[Published]) -> bool:
+    outlines: Counter[str] = Counter()
+    example: dict[str, str] = {}
+    for name, puzzle, _ in puzzles:
+        for number, step in enumerate(steps(puzzle, timeout=120), 1):
+            for part in (part for part in (*step.lead_up, step) if part.rule in ("what-if", "cases")):
+                words = " ".join(sentence for sketch in part.sketches for sentence in sketch.sentences)
+                outline = re.sub(r"\b\d+\b", "n", re.sub(r"\b[A-Z]\d?\b", "X", words))
+                outlines[outline] += 1
+                example.setdefault(outline, f"{name}, step {number}")
+    for outline, count in outlines.most_common(COMMONEST):
+        print(f"  {count} of {outlines.total()} ({example[outline]}): {outline}")
+    return True
+
+
 def main() -> int:
-    jobs = {"walk": walk, "stuck": stuck, "grades": grades}
+    jobs = {"walk": walk, "stuck": stuck, "grades": grades, "chains": chains}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("files", type=Path, nargs="+")

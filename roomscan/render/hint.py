@@ -56,7 +56,7 @@ def hint_caption(result: Result, pen: Pen, on_grid: Callable[[Sequence[Shape]], 
     """The last step's words, and panels for its lead-up and its suppositions. `on_grid` adds the puzzle to shapes."""
     if not result.steps:
         return Caption()
-    step, key = result.steps[-1], _key(_summary(result, pen))
+    step, key = result.steps[-1], _summary(result, pen).key
     if result.request.nudge:
         return Caption(tuple(step.nudge.message for step in result.steps), key)
     reasons = list(_reasons(result, pen))
@@ -90,7 +90,7 @@ def _summary(result: Result, pen: Pen) -> Drawing:
         drawing.name(label for label in step.sketches[-1].labels if label[1] in step.stated)
     _conclude(drawing, step, pen)
     if step.rule == "mistake":
-        drawing.key["the mistake"] = (MISTAKE.circle(SAMPLE, 0.42, 0.09),)
+        drawing.explain("the mistake", [MISTAKE.circle(SAMPLE, 0.42, 0.09)])
     return drawing
 
 
@@ -138,14 +138,10 @@ def _after(puzzle: Puzzle, steps: Iterable[Step], pen: Pen) -> Drawing:
     return drawing
 
 
-def _key(drawing: Drawing) -> tuple[tuple[tuple[Shape, ...], str], ...]:
-    return tuple((sample, meaning) for meaning, sample in drawing.key.items())
-
-
 def _stage(
     name: Literal["nudge", "why", "answer"], drawing: Drawing, words: Iterable[str], focus: Iterable[Cell]
 ) -> Stage:
-    return Stage(name, Caption(tuple(words), _key(drawing)), drawing.shapes, tuple(focus))
+    return Stage(name, Caption(tuple(words), drawing.key), drawing.shapes, tuple(focus))
 
 
 def _panel(puzzle: Puzzle, stage: Stage, shapes: Iterable[Shape], number: int) -> Panel:

@@ -24,6 +24,7 @@ SUPPOSED = Pen("supposed", (120, 40, 220))
 FORCED = Pen("forced", (232, 104, 0))
 LETTER = Pen("letter", INK.colour)
 
+TINTS = {AREA: "where to look", RIVAL: "also in play"}
 TINT = 0.3  # opacity
 NOTE, NOTE_DOWN = 0.2, 0.8  # cells: the height of small digits, and how far down their cell they stand
 RAISED_DIGIT, RAISED = 0.42, 0.1  # cells: a number that makes room for small ones under it
@@ -36,7 +37,7 @@ class Drawing:
 
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle, self.genre = puzzle, GENRES[puzzle.genre]
-        self.key: dict[str, tuple[Shape, ...]] = {}
+        self._key: dict[str, tuple[Shape, ...]] = {}
         self._plainly = repertoire_named(self.genre.deductions).plainly
         self._one_cell = Puzzle(puzzle.genre, [[0]], [[None]])
         self._tints: dict[Cell, Pen] = {}
@@ -45,6 +46,12 @@ class Drawing:
         self._notes: dict[Cell, dict[int, Pen]] = {}
         self._letters: dict[Cell, str] = {}
         self._filled: set[Cell] = set()  # a tint would change their colour
+
+    @property
+    def key(self) -> tuple[tuple[tuple[Shape, ...], str], ...]:
+        shown = {pen for cell, pen in self._tints.items() if cell not in self._filled}
+        tints = [((pen.square(SAMPLE, 0, opacity=TINT),), meaning) for pen, meaning in TINTS.items() if pen in shown]
+        return *tints, *((sample, meaning) for meaning, sample in self._key.items())
 
     @property
     def shapes(self) -> tuple[Shape, ...]:
@@ -59,7 +66,7 @@ class Drawing:
         for cell, value in values.items():
             self._put(cell, value, pen)
         for value in sorted(set(values.values())) if self.genre.shading else ():
-            self._explain(self.genre.word(value), self._sample(value, pen))
+            self.explain(self.genre.word(value), self._sample(value, pen))
 
     def conclude(self, cells: Sequence[Cell], excluded: Iterable[tuple[int, int, int]], pen: Pen) -> None:
         """Frame the cells that a deduction settles, and strike out what it rules out."""
@@ -67,7 +74,7 @@ class Drawing:
         for row, col, number in excluded:
             self._note([(row, col)], number, EXCLUDED, "ruled out")
         if cells:
-            self._explain("settled now", [pen.square(SAMPLE, 0.07, 0.08)])
+            self.explain("settled now", [pen.square(SAMPLE, 0.07, 0.08)])
 
     def name(self, labels: Iterable[tuple[str, Cell]]) -> None:
         self._letters |= {cell: letter for letter, cell in labels}
@@ -76,9 +83,9 @@ class Drawing:
         symbol = self.genre.symbol
         match role:
             case Role.AREA:
-                self._tint(cells, AREA, "where to look")
+                self._tint(cells, AREA)
             case Role.RIVAL:
-                self._tint(cells, RIVAL, "also in play")
+                self._tint(cells, RIVAL)
             case Role.KNOWN:
                 self._plain(cells, PENCIL, f"{symbol.zero}: {self._plainly}")
             case Role.IMPLIED:
@@ -86,15 +93,15 @@ class Drawing:
             case Role.RUN:
                 self._lines.append(RUN[value].line([_middle(min(cells)), _middle(max(cells))], 0.2, 0.45))
                 needed = symbol.noun if value == BLACK else f"{symbol.zero} cell"
-                self._explain(f"a line that needs a {needed}", [RUN[value].line([(0.1, 0.5), (0.9, 0.5)], 0.25, 0.45)])
+                self.explain(f"a line that needs a {needed}", [RUN[value].line([(0.1, 0.5), (0.9, 0.5)], 0.25, 0.45)])
             case Role.WALL:
                 self._lines += _wall(self.puzzle, cells)
                 sample = WALL.line([(0.1, 0.9), (0.9, 0.1)], 0.07), WALL.circle(SAMPLE, 0.13)
-                self._explain("a wall that would split the white area", sample)
+                self.explain("a wall that would split the white area", sample)
             case Role.SIGHT:
                 self._lines += _sight(*cells)
                 self._note(cells[1:], value, EXCLUDED, "ruled out")
-                self._explain("by this number", [EXCLUDED.circle(SAMPLE, 0.38, 0.05)])
+                self.explain("by this number", [EXCLUDED.circle(SAMPLE, 0.38, 0.05)])
             case Role.OUT:
                 self._note(cells, value, EXCLUDED, "ruled out")
             case Role.OPTION:
@@ -106,13 +113,13 @@ class Drawing:
                 self._lines += [SUPPOSED.square(cell, 0.07, 0.06) for cell in cells]
             case Role.FORCED:
                 self._ghost(cells, value, FORCED, "forced{}")
-                self._explain("letters give the order", _badge(SAMPLE, "B", (0.5, 0.5), 2))
+                self.explain("letters give the order", _badge(SAMPLE, "B", (0.5, 0.5), 2))
             case Role.BROKEN:
                 self._lines += _outline(cells)
-                self._explain("where it breaks", [BROKEN.square(SAMPLE, 0.07, 0.1)])
+                self.explain("where it breaks", [BROKEN.square(SAMPLE, 0.07, 0.1)])
 
-    def _explain(self, meaning: str, sample: Iterable[Shape]) -> None:
-        self.key.setdefault(meaning, tuple(sample))
+    def explain(self, meaning: str, sample: Iterable[Shape]) -> None:
+        self._key.setdefault(meaning, tuple(sample))
 
     def _sample(self, value: int, pen: Pen) -> Iterator[Shape]:
         return value_shapes(self._one_cell, SAMPLE, value, pen, dots=True)
@@ -127,21 +134,20 @@ class Drawing:
         if self.genre.shading and self.genre.symbol.shape == "fill" and value == BLACK:
             self._filled.add(cell)
 
-    def _tint(self, cells: Iterable[Cell], pen: Pen, meaning: str) -> None:
+    def _tint(self, cells: Iterable[Cell], pen: Pen) -> None:
         self._tints = dict.fromkeys(cells, pen) | self._tints
-        self._explain(meaning, [pen.square(SAMPLE, 0, opacity=TINT)])
 
     def _plain(self, cells: Iterable[Cell], pen: Pen, meaning: str) -> None:
         for cell in cells:
             self._put(cell, WHITE, pen)
-        self._explain(meaning, self._sample(WHITE, pen))
+        self.explain(meaning, self._sample(WHITE, pen))
 
     def _note(self, cells: Iterable[Cell], number: int, pen: Pen, meaning: str) -> None:
         for cell in cells:
             digits = self._notes.setdefault(cell, {})
             if digits.get(number) != EXCLUDED:
                 digits[number] = pen
-        self._explain(meaning, _digit(2, (0.5, 0.5), 0.5, pen))
+        self.explain(meaning, _digit(2, (0.5, 0.5), 0.5, pen))
 
     def _ghost(self, cells: Iterable[Cell], value: int, pen: Pen, meaning: str) -> None:
         is_white = self.genre.shading and value == WHITE
@@ -152,7 +158,7 @@ class Drawing:
                 self._put(cell, value, pen)
         meaning = meaning.format(f": {self.genre.word(value)}" if self.genre.shading else "")
         sample = [pen.circle(SAMPLE, 0.3, 0.08)] if is_white else self._sample(value if self.genre.shading else 2, pen)
-        self._explain(meaning, sample)
+        self.explain(meaning, sample)
 
 
 def _middle(cell: Cell) -> Point:

@@ -42,8 +42,9 @@ def one_area(position: Position) -> Iterator[Deduction]:
         if beyond := sets.black & ~near:
             far = sets.flood(beyond & -beyond, free & ~(1 << cell))
             part, other = sorted((near, far), key=int.bit_count)
-            inner, outer = members(part & sets.black)[0], members(other & sets.black)[0]
-            why = f"Black cells are joined, and {label(inner)} can reach {label(outer)} only through {label(cell)}."
+            inner, outer = (_nearest(sets, side & sets.black, cell) for side in (part, other))
+            way = f"{label(inner)} can reach {label(outer)} only through {label(cell)}"
+            why = f"The black cells form one area, and {way}."
             yield _deduction(sets, ONLY_EXIT, why, part, 1 << inner | 1 << outer, {cell: BLACK})
 
 
@@ -56,6 +57,11 @@ def cuts_off(sets: Sets, unit: Unit, way: int) -> Flaw | None:
         return None
     part = min(near, sets.flood(beyond & -beyond, free), key=int.bit_count)
     return Flaw("cut some black cells off", Sign(Role.RIVAL, members((part | sets.beside(part)) & ~unit.open)))
+
+
+def _nearest(sets: Sets, cells: int, to: int) -> int:
+    row, col = divmod(to, sets.cols)
+    return min(members(cells), key=lambda cell: abs(cell // sets.cols - row) + abs(cell % sets.cols - col))
 
 
 def _deduction(sets: Sets, pattern: Pattern, why: str, part: int, blacks: int, placed: dict[int, int]) -> Deduction:

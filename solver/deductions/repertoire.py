@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pkgutil import resolve_name
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ class Technique(NamedTuple):
     find: Callable[[Position], Iterable[Deduction]]
     effort: float
     nested: bool = False
+    find_at: Callable[[Position, Sequence[int]], Iterable[Deduction]] | None = None  # a slow one, for some cells
 
 
 class Repertoire(NamedTuple):

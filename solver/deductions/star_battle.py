@@ -165,7 +165,8 @@ def _bands(position: Position) -> list[tuple[str, list[tuple[int, int]]]]:
     for kind in ("row", "column"):
         lines = [(line.count, as_set(line.cells)) for line in position.constraints(Count) if line.kind == kind]
         for first, last in combinations_with_replacement(range(len(lines)), 2):
-            name = f"{kind} {first + 1}" if first == last else f"{kind}s {first + 1} to {last + 1}"
+            joint = "and" if last == first + 1 else "to"
+            name = f"{kind} {first + 1}" if first == last else f"{kind}s {first + 1} {joint} {last + 1}"
             bands.append((name.capitalize(), lines[first : last + 1]))
     return sorted(bands, key=lambda band: len(band[1]))
 

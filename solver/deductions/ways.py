@@ -18,6 +18,7 @@ from solver.model import BLACK, WHITE
 FLAW_EFFORT = 1.0  # for each different ground on which ways are struck out
 MAX_NUMBERED = 6  # ways whose numbers fit in the cells of a picture
 MAX_GROUNDS = 5  # more cannot be told apart in one picture
+MAX_EXAMPLES = 2  # grounds that are drawn where the ways are too many to number
 
 View = TypeVar("View", bound=Sets)
 
@@ -141,7 +142,8 @@ class Listing(Generic[View]):
             unused = f"{which.capitalize()} leaves out {labels(placed)}."
             sentences.append(f"With {which}, {there} would {listed(woulds, 'or')}." if woulds else unused)
         grounds = list({(sign.role, frozenset(sign.cells)): sign for sign in grounds}.values())
-        signs = [Sign(Role.AREA, unit.cells), *choice.signs, *way_signs(numbered), *grounds[:MAX_GROUNDS]]
+        drawn = grounds[: MAX_GROUNDS if len(ways) <= MAX_NUMBERED else MAX_EXAMPLES]
+        signs = [Sign(Role.AREA, unit.cells), *choice.signs, *way_signs(numbered), *drawn]
         premises = resting_on([*unit.cells, *choice.premises, *(cell for sign in grounds for cell in sign.cells)])
         effort = self.way_effort * len(ways) + FLAW_EFFORT * len(grounds)
         gist = f"{opening} Compare those that break no rule."

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -24,8 +24,9 @@ LINKS_A_SCENE = 5  # the lines of more would cross too often
 class Nested(Constraint):
     """A deduction made under a supposition, standing on the trail as the reason for what it narrows."""
 
-    def __init__(self, deduction: Deduction) -> None:
+    def __init__(self, deduction: Deduction, seen: int) -> None:
         self.deduction = deduction
+        self.seen = seen  # the length of the trail when it was found; it rests on nothing later
 
 
 class Chain(NamedTuple):
@@ -144,19 +145,27 @@ class _Story:
 def _needed(trail: Sequence[Narrowing], failure: Contradiction) -> tuple[list[Narrowing], dict[int, int]]:
     """Walk back from the broken rule: the narrowings that it rests on, and the options whose loss matters."""
     lost: dict[int, int] = {}
+    waiting: list[Nested] = []
 
-    def rest_on(constraint: Constraint | None, cells: Sequence[int], mask: int) -> None:
-        premises = constraint.deduction.premises if isinstance(constraint, Nested) else dict.fromkeys(cells, mask)
+    def add(premises: Mapping[int, int]) -> None:
         for cell, options in premises.items():
             lost[cell] = lost.get(cell, 0) | options
+
+    def rest_on(constraint: Constraint | None, cells: Sequence[int], mask: int) -> None:
+        if isinstance(constraint, Nested):
+            waiting.append(constraint)
+        else:
+            add(dict.fromkeys(cells, mask))
 
     rest_on(*failure.reason)
     if failure.cell is not None:
         lost[failure.cell] = ANY
     needed = []
-    for narrowing in reversed(trail[1:]):
-        cell, before, after, reason = narrowing
-        if lost.get(cell, 0) & (before ^ after):
+    for index in reversed(range(len(trail))):
+        while waiting and index < waiting[0].seen:
+            add(waiting.pop(0).deduction.premises)
+        cell, before, after, reason = narrowing = trail[index]
+        if index and lost.get(cell, 0) & (before ^ after):
             if isinstance(reason[0], EachOnce) and reason[2] != ANY:
                 del lost[cell]  # the last place for a number, whatever other options the cell had
             rest_on(*reason)

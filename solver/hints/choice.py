@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from solver.deductions import Deduction, Position, Technique
 from solver.hints.ladder import Ladder
-from solver.hints.what_if import WHAT_IF
+from solver.hints.what_if import CASES, WHAT_IF
 
 FIRST_LIMIT = 1.5  # effort
 LIMIT_GROWTH = 1.5
@@ -121,16 +121,17 @@ class _Search:
 def _replayed(position: Position, proofs: list[Proof], spare: Proof, goal: Goal) -> list[Deduction] | None:
     """The same conclusions without `spare`, if they still follow with less effort.
 
-    A technique may rest on every known cell of a room though it needs only some. A supposition is exact.
+    A technique may rest on every known cell of a room though it needs only some.
     """
     deductions, saved = [], spare.deduction.effort
     for proof in proofs:
         deduction = proof.deduction
         if spare in proof.lead_up:
-            if proof.technique.effort >= WHAT_IF.effort:
+            if deduction.pattern is CASES:
                 return None
             wanted, is_move = set(deduction.narrowings()), goal(deduction)
-            found = proof.technique.find(position)
+            find, find_at = proof.technique.find, proof.technique.find_at
+            found = find_at(position, [cell for cell, _ in wanted]) if find_at else find(position)
             alike = [each for each in found if wanted.issubset(each.narrowings()) and goal(each) == is_move]
             if not alike:
                 return None

@@ -27,10 +27,11 @@ def repertoire_of(puzzle: Puzzle) -> Repertoire:
 
 def ladder(puzzle: Puzzle) -> Ladder:
     own = repertoire_of(puzzle).techniques
-    usual = [*own, Technique(one_rule, ONE_RULE.effort), Technique(what_if, WHAT_IF.effort)]
+    usual = [*own, Technique(one_rule, ONE_RULE.effort), Technique(what_if, WHAT_IF.effort, find_at=what_if)]
     last_resorts = [Technique(cases, CASES.effort)]
     if nested := [technique for technique in own if technique.nested]:
-        last_resorts.insert(0, Technique(partial(what_if, nested=nested), WHAT_IF.effort))
+        deep = partial(what_if, nested=nested)
+        last_resorts.insert(0, Technique(deep, WHAT_IF.effort, find_at=deep))
     return Ladder(sorted(usual, key=lambda technique: technique.effort), last_resorts)
 
 

@@ -18,7 +18,7 @@ from solver.model import BLACK, WHITE, Cell, name_cell
 MAX_MESSAGE = 220  # characters: what a phone shows under a grid
 LEVEL_EFFORTS = (2, 7, 30)  # where levels 2, 3 and 4 begin: a pattern, a supposition, and cases
 LETTERS = [letter for letter in ascii_uppercase if letter not in "IOS"]  # these would pass for 1, 0 and 5
-MAX_NAMED = 6  # cells that an answer lists; more are only counted, and drawn
+MAX_NAMED = 6  # white cells that an answer lists, or twice as many black ones; more are only counted, and drawn
 
 
 def take_step(position: Position, deductions: Sequence[Deduction]) -> Step:
@@ -165,7 +165,7 @@ def _told(position: Position, deduction: Deduction) -> Step:
 
 def _answer(position: Position, placed: dict[int, int], excluded: Sequence[tuple[int, int]]) -> str:
     values = set(placed.values())
-    if len(placed) > MAX_NAMED and len(values) == 1 and not excluded:
+    if len(values) == 1 and not excluded and len(placed) > MAX_NAMED * (2 if position.is_move(*values) else 1):
         return f"So {len(placed)} cells are {position.word(*values)}."
     stated = conclusion(position.word, placed, excluded)
     if len(placed) == 1 and position.is_move(*values):

@@ -53,10 +53,13 @@ def one_rule(position: Position) -> Iterator[Deduction]:
             yield Deduction(ONE_RULE, why, area, premises, placed, excluded, [Sign(Role.AREA, area)])
 
 
-def what_if(position: Position, nested: Sequence[Technique] = ()) -> Iterator[Deduction]:
-    """One supposition, and a chain of forced cells from it. A link may be one of the `nested` techniques."""
+def what_if(position: Position, only: Sequence[int] = (), nested: Sequence[Technique] = ()) -> Iterator[Deduction]:
+    """One supposition, and a chain of forced cells from it. A link may be one of the `nested` techniques.
+
+    With `only`, nothing is supposed of other cells.
+    """
     state = position.state
-    for cell, value in _suppositions(position):
+    for cell, value in _suppositions(position, only):
         state.keep(cell, 1 << value)
         try:
             state.propagate(position.budget)
@@ -95,8 +98,8 @@ def cases(position: Position) -> Iterator[Deduction]:
             return
 
 
-def _suppositions(position: Position) -> Iterator[tuple[int, int]]:
-    for cell in position.open(position.cells):
+def _suppositions(position: Position, only: Sequence[int] = ()) -> Iterator[tuple[int, int]]:
+    for cell in position.open(only or position.cells):
         for value in members(position.options[cell]):
             if not position.possible[cell] >> value & 1:
                 yield cell, value
@@ -107,7 +110,7 @@ def _narrow_by(position: Position, technique: Technique) -> bool:
     state, start = position.state, len(position.state.trail)
     found = sorted(technique.find(position), key=lambda deduction: (bool(deduction.narrowings()), deduction.effort))
     for deduction in found:
-        reason = (Nested(deduction), (), 0)
+        reason = (Nested(deduction, start), (), 0)
         if not deduction.narrowings():
             raise Contradiction(reason)
         # A clash with another deduction is left to the constraints, which can say what is wrong.

@@ -1,21 +1,52 @@
+import json
+import re
+from random import Random
+
 import pytest
 
 from solver import solve
-from solver.genres import GENRES
-from solver.hints import difficulty, steps
-from tests.solver.boards import agreed, brute_force, draw, grid, published, random_puzzle
+from solver.checker import shading as check
+from solver.checker.violation import Violation
+from solver.constraints.shading import NotAll, blocks, room_counts
+from solver.formats import from_dict
+from solver.genres import GENRES, Genre, register
+from solver.hints import GRADES, difficulty, steps
+from solver.names import IDENTITIES
+from tests.solver.boards import agreed, brute_force, draw, grid, random_puzzle
 
 
-def worked(puzzle, hints):
-    """The grid that the givens and the steps fill in; no cell may be filled twice."""
+def parts(hints):
+    return [part for step in hints for part in (*step.lead_up, step)]
+
+
+def is_move(puzzle, step):
+    return 1 in step.values if GENRES[puzzle.genre].shading else bool(step.values)
+
+
+def worked(puzzle, hints, marks=None):
+    """The grid that the givens, the marks and the steps fill in; no cell may be filled twice."""
     numbers = not GENRES[puzzle.genre].shading
     cells = [[clue if numbers and isinstance(clue, int) else None for clue in row] for row in puzzle.clues]
+    cells = [list(row) for row in marks] if marks else cells
     for step in hints:
-        assert (step.cells or step.excluded) and step.because and step.message.endswith(".")
+        assert step.cells and step.because and step.message.endswith(".")
         for (r, c), value in zip(step.cells, step.values, strict=True):
             assert cells[r][c] is None
             cells[r][c] = value
     return tuple(map(tuple, cells))
+
+
+def assert_well_told(puzzle, hints):
+    """Moves come first, each message is short, and each letter in the words is in the picture that goes with them."""
+    moves = [is_move(puzzle, step) for step in hints]
+    assert moves == sorted(moves, reverse=True)
+    for part in parts(hints):
+        assert len(part.message) <= 220 and "<" not in part.message
+        for sketch in part.sketches:
+            named = re.findall(r"\b[B-Z]\d?\b", " ".join(sketch.sentences))
+            assert set(named) <= dict(sketch.labels).keys() <= dict(part.labels).keys()
+    for step in hints:
+        assert all(part.placed.items() <= step.placed.items() and not is_move(puzzle, part) for part in step.lead_up)
 
 
 @pytest.mark.parametrize(
@@ -46,28 +77,34 @@ def test_an_opening_is_one_named_step(rule, rooms, clues, result):
         ("count-needs-all", "heyawake", "aab", "1..", ".o.", "#.."),
         ("spanner", "heyawake", "abc", None, "oo.", "..#"),
         ("chain", "heyawake", "aaa aaa", None, "o#o .o.", "... o.."),
-        (
-            "loop",
-            "heyawake",
-            "aaaaa " * 5,
-            None,
-            "..o.. .o#o. o#o#o .o.o. .....",
-            "..... " * 3 + "..o.. .....",
-        ),
+        ("loop", "heyawake", "aaaaa " * 5, None, "..o.. .o#o. o#o#o .o.o. .....", "..... " * 3 + "..o.. ....."),
         ("cut-off", "heyawake", "aa#b", None, "o...", "...#"),
         ("symmetry", "ayeheya", "aaa", None, "#o.", "..#"),
+        ("symmetric-middle", "ayeheya", "aaa aaa aaa", "1.. ... ...", "... ... ...", "ooo o#o ooo"),
         ("asymmetry", "symmetry-heyawake", "aaa", "A..", "#o.", "..o"),
-        ("alternating-strip", "heyawake", "aaaa bbbb", "2... ....", "...o ....", "#o#. o.o."),
+        ("two-on-edge", "heyawacky", "bbaabb bbaabb bbbbbb bbbbbb", "..2... " + "...... " * 3, None, ".o..o."),
+        (
+            "either-or",
+            "heyawacky",
+            "bbbb baab babb bbbb",
+            ".... .1.. .... ....",
+            ".... .o.. .... ....",
+            ".... .... ..o. ....",
+        ),
         ("last-number", "ripple", "aaa", "1.3", "...", ".2."),
         ("too-near", "ripple", "aab", "..1", "...", ".2."),
         ("too-near", "suguru", "aa# ##b", "... ..1", "... ...", ".2. ..."),
         ("last-cell", "ripple", "aaaabbbb", "......4.", ".3......", "4......."),
+        ("partner", "norinori", "aaa aaa", None, "#.. o..", ".#o .oo"),
+        ("fillings", "lits", "aaaaa", None, None, ".###."),
+        ("only-exit", "aqre", "aaa", None, "#.#", ".#."),
+        ("three-in-line", "aqre", "aaaa", None, "ooo.", "...#"),
     ],
 )
 def test_the_next_step(rule, genre, rooms, clues, marks, result):
-    step = next(steps(draw(genre, rooms, clues), grid(marks)))
+    step = next(steps(draw(genre, rooms, clues), marks and grid(marks)))
     placed = {(r, c): v for r, row in enumerate(grid(result)) for c, v in enumerate(row) if v is not None}
-    assert (step.rule, dict(zip(step.cells, step.values, strict=True))) == (rule, placed)
+    assert (step.rule, step.placed) == (rule, placed)
 
 
 def test_a_message_gives_each_reason():
@@ -78,19 +115,43 @@ def test_a_message_gives_each_reason():
     )
     assert step.labels == (("A", (0, 2)), ("B", (0, 3)))
     assert step.because == ((0, 0), (0, 3))
+    assert step.nudge.message == "Look at row 1, columns 1 to 3. Technique: the last number for a cell."
+
+
+def test_a_number_in_the_room_is_the_plainer_reason():
+    puzzle = draw("ripple", "baa", "1..")
+    assert [step.rule for step in steps(puzzle, grid("..1"))] == ["last-number"]
+
+
+def test_a_move_brings_its_lead_up_and_skips_what_is_plain():
+    """The black cells leave (1, 1) white, as it would cut (1, 0) off, and only then is the room down to one cell."""
+    puzzle = draw("heyawake", "baac baac baac", ".1.. .... ....")
+    step = next(steps(puzzle, grid("#.o. .... #.o.")))
+    assert [(part.rule, part.placed) for part in step.lead_up] == [("chain", {(1, 1): 0})]
+    assert (step.rule, step.stated, step.placed[1, 2], step.placed[1, 1]) == ("count-needs-all", ((1, 2),), 1, 0)
+    assert step.to_dict()["lead_up"][0]["cells"] == [[1, 1]]
 
 
 @pytest.mark.parametrize("genre", GENRES)
 def test_steps_find_exactly_what_all_solutions_share(genre):
-    for seed in range(200, 280):
+    """From the clues, and from some cells of one solution. A step that needed the solution would find more."""
+    for seed in range(200, 240 if GENRES[genre].shading else 220):
         puzzle = random_puzzle(genre, seed)
-        expected, hints = brute_force(puzzle), list(steps(puzzle))
-        if expected:
-            assert worked(puzzle, hints) == agreed(puzzle, expected), puzzle
-            assert all(s[r][c] != number for step in hints for r, c, number in step.excluded for s in expected)
-        else:
+        solutions, hints = sorted(brute_force(puzzle), key=str), list(steps(puzzle))
+        assert (difficulty(puzzle) is not None) == (len(solutions) == 1)
+        if not solutions:
             assert hints == []
-        assert (difficulty(puzzle) is not None) == (len(expected) == 1)
+            continue
+        assert worked(puzzle, hints) == agreed(puzzle, solutions), puzzle
+        assert all(s[r][c] != number for step in hints for r, c, number in step.excluded for s in solutions)
+        assert_well_told(puzzle, hints)
+        rng, givens = Random(seed), worked(puzzle, [])
+        known = {
+            (r, c): v for r, row in enumerate(rng.choice(solutions)) for c, v in enumerate(row) if rng.random() < 0.2
+        }
+        marks = [[known.get((r, c), given) for c, given in enumerate(row)] for r, row in enumerate(givens)]
+        left = [s for s in solutions if all(s[r][c] == value for (r, c), value in known.items())]
+        assert worked(puzzle, steps(puzzle, marks), marks) == agreed(puzzle, left), (puzzle, marks)
 
 
 def test_wrong_marks_give_no_steps():
@@ -105,12 +166,83 @@ def test_the_time_limit():
     assert difficulty(draw("ripple", "aab"), timeout=0) is None
 
 
-def test_hints_finish_published_puzzles(shared):
-    rules = set()
-    for name, stride in (("ripple", 24), ("heyawake", 24), ("suguru", 24), ("sudoku", 12)):
-        for puzzle, solution in published(shared, name, stride):
-            if puzzle.rows * puzzle.cols <= 100:
-                hints = list(steps(puzzle))
-                assert worked(puzzle, hints) == solution
-                rules.update(part.rule for step in hints for part in (*step.lead_up, step))
-    assert rules >= {"checkered", "either-way", "fillings", "what-if"}
+@pytest.fixture
+def stripes():
+    """A genre with no deductions: rooms have counts, and no three cells in a row have one colour."""
+
+    def rule(puzzle):
+        return (NotAll(line, value, "no three in a row are alike") for line in blocks(puzzle, 1, 3) for value in (0, 1))
+
+    def no_three(puzzle, values):
+        for (r, c), value in values.items():
+            if values.get((r, c + 1)) == values.get((r, c + 2)) == value:
+                yield Violation("run", ((r, c),), "Three are alike.")
+
+    checks = check.counts_met, no_three
+    register(
+        Genre(name="stripes", title="Stripes", shading=True, clues="room", rules=(room_counts, rule), checks=checks)
+    )
+    yield "stripes"
+    del GENRES["stripes"], IDENTITIES["stripes"]
+
+
+def test_the_general_techniques_serve_a_genre_without_its_own(stripes):
+    puzzle = draw(stripes, "aaaaa bbbbb", "1.... 4....")
+    hints = list(steps(puzzle))
+    assert worked(puzzle, hints) == grid("oo#oo ##o##")
+    assert {part.rule for part in parts(hints)} == {"what-if", "one-rule"}
+    assert "no three in a row are alike" in " ".join(part.message for part in parts(hints))
+    assert_well_told(puzzle, hints)
+    assert difficulty(puzzle) in GRADES.values()
+
+
+def published(shared, name):
+    for path in (*(shared / "puzzles").glob("*.jsonl"), *(shared / "family").glob("*.jsonl")):
+        if path.stem.replace("-", "") == name.split("-")[0]:
+            (record,) = (json.loads(line) for line in path.read_text().splitlines() if f'"{name}"' in line)
+            return from_dict(record).puzzle, tuple(map(tuple, record["solution"]))
+    raise LookupError(name)
+
+
+@pytest.mark.parametrize(
+    ("name", "rules"),
+    [
+        ("heyawake-264_10x10", {"zigzag", "checkered"}),
+        ("heyawake-284_10x10", {"spanner-count", "linked-pairs"}),
+        ("heyawake-205_10x10", {"neighbour-fillings"}),
+        ("heyawake-51_10x10", {"fork", "either-way", "fillings"}),
+        ("ripple-442_6x6", {"all-places", "what-if"}),
+        ("sudoku-487_6x6", {"pair"}),
+        ("norinori-136_10x10", {"partner", "no-partner", "partners"}),
+        ("norinori-192_10x10", {"fillings"}),
+        ("lits-1_6x7", {"fillings", "neighbour-fillings"}),
+        ("starbattle-221_8x8", {"crowding", "confined"}),
+        ("starbattle-85_9x9", {"fillings"}),
+        ("aqre-76_10x10", {"line-count", "only-exit"}),
+        ("aqre-60_10x10", {"cases"}),
+    ],
+)
+def test_a_published_puzzle_is_finished_with_its_patterns(shared, name, rules):
+    puzzle, solution = published(shared, name)
+    hints = list(steps(puzzle))
+    assert worked(puzzle, hints) == solution
+    assert {part.rule for part in parts(hints)} >= rules
+    assert_well_told(puzzle, hints)
+
+
+def test_a_chain_runs_through_the_alphabet_and_gives_each_link_a_reason(shared):
+    puzzle, _ = published(shared, "ripple-442_6x6")
+    step = next(step for step in steps(puzzle) if step.rule == "what-if")
+    opening, *links, end = step.chain
+    assert opening == "A can be only 1 or 3. Suppose it is 3."
+    assert [link.split()[1] for link in links] == list("BCDEFGHJK")
+    assert all(re.search(r", the (last place for it|only number that)", link) for link in links)
+    assert end == "But then K and L are both 1, too near each other."
+    assert step.why.endswith("That forces B to L in turn, but then K and L are both 1, too near each other.")
+
+
+def test_the_grade_follows_the_amount_of_hard_work(shared):
+    """All three need a supposition, so their hardest step would not tell them apart."""
+    puzzles = [published(shared, f"heyawake-{number}_10x10")[0] for number in (515, 403, 580)]
+    assert [difficulty(puzzle) for puzzle in puzzles] == ["medium", "hard", "expert"]
+    assert difficulty(published(shared, "heyawake-263_10x10")[0]) == "easy"
