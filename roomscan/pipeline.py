@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +16,7 @@ from roomscan.errors import InputError, as_expected
 from roomscan.jobs.run import run_on_transcript
 from roomscan.report import Report
 from roomscan.request import Request
+from roomscan.system.background import meanwhile
 from roomscan.transcript import Transcript
 from solver.formats import Entry
 
@@ -22,7 +25,9 @@ if TYPE_CHECKING:
     from vision.arrays import Array
     from vision.load import Page
 
-PICTURE_STAGES = "roomscan.scan"  # the module that a page needs, and a text does not
+# What a page needs and a text does not, in the order of need.
+PICTURE_MODULES = "roomscan.locate", "numpy.ma", "numpy.polynomial", "roomscan.scan", "pysat.solvers"
+CELL_NETWORKS = "glyphs", "borders"
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,15 @@ def run_task(
         return replace(report, errors=(as_expected(error),))
 
 
+@cache
+def load_picture_stages() -> None:
+    for name in PICTURE_MODULES:
+        import_module(name)
+    from vision.network import preload
+
+    preload(CELL_NETWORKS)
+
+
 def _run_text(transcript: Transcript, task: Task) -> Report:
     if not task.solves_text:
         return Report(unsolved=(transcript,))
@@ -73,12 +87,14 @@ def _run_text(transcript: Transcript, task: Task) -> Report:
 
 
 def _scan(page: Page, task: Task, interpreter: Interpreter | None) -> Scan:
-    from roomscan.system.decoding import decode
+    with meanwhile(load_picture_stages):  # decoding and the grid network leave Python free to import
+        picture = page.load()
+        from roomscan.locate import locate_grids
 
-    picture = decode(page, meanwhile=PICTURE_STAGES)
+        grids = locate_grids(picture, task.request.outline)
     from roomscan.scan import scan_page
 
-    scan = scan_page(page, picture, task.request, task.given, interpreter)
+    scan = scan_page(page, picture, grids, task.request, task.given, interpreter)
     if task.request.debug:
         scan.save_stages(task.request.debug, task.name)
     return scan

@@ -7,10 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
 
-import numpy as np
-
 from roomscan.deadline import Deadline
-from roomscan.errors import InputError, UsageError
+from roomscan.errors import InputError
 from roomscan.jobs.run import run_job
 from roomscan.recognise.doubts import list_doubts, list_repairs
 from roomscan.recognise.finished import as_finished
@@ -30,9 +28,8 @@ from solver import solve, with_stars
 from vision.arrays import Array
 from vision.cells.ink import has_blue_ink
 from vision.draw.overlay import encode
-from vision.grid.lattice import Grids, count_grids, snap_to_lines
+from vision.grid.lattice import Grids
 from vision.load import Page
-from vision.mesh import Mesh
 from vision.reading import Reading, read_grids
 
 NO_GRID = "no puzzle grid was found; take the picture closer, flatter and in more light, with the whole grid in view"
@@ -90,12 +87,12 @@ Interpreter = Callable[[Array, list[Reading]], list[Sighting]]  # from a picture
 def scan_page(
     page: Page,
     picture: Array,
+    grids: Grids,
     request: Request,
     given: tuple[Transcript, ...] = (),
     interpreter: Interpreter | None = None,
 ) -> Scan:
     """Do the job on every grid in `picture`, the pixels of `page`."""
-    grids = _grids(picture, request)
     readings = read_grids(picture, grids.meshes, request.ocr)
     remnants = tuple(explain_remnant(remnant, page.number) for remnant in grids.remnants)
     if interpreter:
@@ -141,16 +138,6 @@ def _checked_if_full(page: Page, sighting: Sighting, request: Request) -> Sighti
     outcome = solve(puzzle, deadline.seconds_left, request.engine)
     result = run_job(puzzle, outcome, read_marks(reading, puzzle), request, deadline, transcript.doubts)
     return Sighting(reading, replace(result, place=_place(page, reading)))
-
-
-def _grids(picture: Array, request: Request) -> Grids:
-    if (outline := request.outline) is None:
-        return count_grids(picture)
-    size = np.array(picture.shape[1::-1])
-    if (np.abs(np.array(outline.corners) - size / 2) > size).any():
-        raise UsageError("usage", "a corner lies far outside the picture; put each on the grid's frame")
-    rough = Mesh.from_corners(np.array(outline.corners), outline.rows, outline.cols)
-    return Grids([snap_to_lines(picture, rough)], [])
 
 
 def _with_given(

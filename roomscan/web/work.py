@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from roomscan.errors import InputError, RoomscanError, UsageError
-from roomscan.pipeline import PICTURE_STAGES, Task, run_task
+from roomscan.errors import InputError, RoomscanError, UsageError, as_expected
+from roomscan.pipeline import Task, load_picture_stages, run_task
 from roomscan.request import Request
 from roomscan.skipped import Corners
 from roomscan.system.inputs import open_inputs
@@ -15,6 +14,7 @@ from roomscan.transcript import Transcript
 from roomscan.web.reveals import Reveal
 from roomscan.web.views import picture_view, place_view, result_view, skipped_view
 from solver.formats import Entry, read_text
+from vision.errors import PictureError
 
 if TYPE_CHECKING:
     from roomscan.scan import Scan
@@ -34,8 +34,8 @@ class Answer:
 
 
 def warm_up() -> None:
-    """Import the picture stages before the first upload needs them."""
-    import_module(PICTURE_STAGES)
+    """Load this module and the picture stages before the first upload needs them."""
+    load_picture_stages()
 
 
 def answer_upload(data: bytes, request: Request, page: int, given: str | None, blue: bool, reveal: Reveal) -> Answer:
@@ -64,7 +64,6 @@ def count_cells(data: bytes, corners: Corners) -> dict[str, int] | None:
     """The size of the grid between four corners of a picture; None if its lines show none that can be read."""
     import numpy as np
 
-    from roomscan.system.decoding import decode
     from vision.grid.counting import suggest_size
 
     part = next(open_inputs(data)).parts[0]
@@ -72,7 +71,10 @@ def count_cells(data: bytes, corners: Corners) -> dict[str, int] | None:
         raise part
     if isinstance(part, Entry):
         raise InputError("unreadable", "cells are counted in a picture; send one")
-    picture = decode(part, meanwhile=PICTURE_STAGES)
+    try:
+        picture = part.load()
+    except PictureError as error:
+        raise as_expected(error) from None
     height, width = picture.shape[:2]
     if not all(-width <= x <= 2 * width and -height <= y <= 2 * height for x, y in corners):
         raise UsageError("usage", "a corner lies far outside the picture; put each on the grid's frame")
