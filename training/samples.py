@@ -15,6 +15,7 @@ import numpy as np
 import roomscan
 from roomscan.render.picture import render
 from solver import Puzzle, solve
+from solver.genres import GENRES
 from training.simulator.books import PER_PAGE, book_page, write_pdf
 from training.simulator.generate import generate
 from training.simulator.hands import FORMS, Hand
@@ -31,6 +32,10 @@ SINGLES = {
     "symmetry-heyawake": (8, 23),
     "suguru": (7, 31),
     "sudoku": (9, 27),
+    "norinori": (8, 22),
+    "lits": (8, 27),
+    "star-battle": (8, 26),
+    "aqre": (8, 23),
 }
 PUZZLE_SEED = {"heyawake": 7}  # where the first seed gives a puzzle too hard to start with
 FILLED = {"ripple": (1, 45), "heyawake": (0, 50)}  # slips, and the seed
@@ -46,9 +51,8 @@ def _photograph(name: str, puzzles: list[Puzzle], seed: int, slips: int | None =
     rng = np.random.default_rng([5, seed])
     marks = None if slips is None else answer_marks(rng, puzzles[0], solve(puzzles[0]).solution or (), slips=slips)
     layouts = [layout_of(puzzle, "Simulated sample", marks) for puzzle in puzzles]
-    picture, meshes = simulate(
-        rng, layouts, Conditions(80 if len(puzzles) == 1 else 55, "desk", 0.8, False, plain=True, hand=HAND)
-    )
+    large = len(puzzles) == 1 and not GENRES[puzzles[0].genre].secondary
+    picture, meshes = simulate(rng, layouts, Conditions(80 if large else 55, "desk", 0.8, False, plain=True, hand=HAND))
     cv2.imwrite(str(FOLDER / f"{name}.jpg"), picture, [cv2.IMWRITE_JPEG_QUALITY, 80])
     lines = [
         _label(puzzle, marks, corners=mesh.corners.round(1).tolist())

@@ -4,10 +4,10 @@ import pytest
 
 from solver import PuzzleError, solve
 from solver.genres import GENRES
-from training.simulator.generate import DRAFTERS, generate
+from training.simulator.generate import generate
 
 
-@pytest.mark.parametrize("genre", DRAFTERS)
+@pytest.mark.parametrize("genre", GENRES)
 def test_a_seed_gives_one_puzzle_with_one_solution(genre):
     puzzle = generate(genre, 6, 6, seed=1)
     assert puzzle == generate(genre, 6, 6, seed=1) != generate(genre, 6, 6, seed=2)

@@ -21,11 +21,14 @@ ATTEMPTS = 200
 EFFORT_PER_CELL = 0.01  # of one solve; a draft that needs more is dropped
 MOVES_PER_CELL = 30  # before a draft is given up
 SHAPES_TRIED = 12  # for one room, before its neighbours are cleared away
+TILINGS_TRIED = 30  # for one draft without clues, of which most have no solution
 SPARE_CLUES = 0.25  # the share of clues kept without asking whether they are needed
 ROOMS_TAKEN_BACK = 2  # on average, when a tiling has no solution
 LETTER_SHARE = 0.5  # of new clues, where the genre has letters
 CUT_SHARE = 0.3  # how often a room whose clue leaves it open is cut, and not clued again
 LONGEST_SIDE = 5
+TWO_STARS_FROM = 9  # rows
+NORINORI_ROOM, LITS_ROOM = 5, 6.3  # cells on average
 RIPPLE_SIZES = (1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 6)
 SUGURU_SIZES = (4, 5, 5, 5, 5, 5, 6)
 LARGEST_RECTANGLES = (4, 6, 6, 9, 12, 16)  # cells; each room draws its limit from these
@@ -51,6 +54,7 @@ class Maker:
     def __init__(self, genre: str, rows: int, cols: int, rng: Random) -> None:
         self.genre, self.rows, self.cols, self.rng = genre, rows, cols, rng
         self.cells = all_cells(rows, cols)
+        self.stars = 1 if rows < TWO_STARS_FROM else 2
 
     def puzzle(self, rooms: Iterable[Room], clues: Mapping[Cell, Clue]) -> Puzzle:
         ids = {cell: number for number, room in enumerate(rooms) for cell in room}
@@ -59,6 +63,7 @@ class Maker:
             self.genre,
             [[ids.get(x) for x in line] for line in lines],
             [[clues.get(x) for x in line] for line in lines],
+            stars=self.stars,
         )
 
     def solve(self, rooms: Iterable[Room], clues: Mapping[Cell, Clue]) -> Outcome:
@@ -242,6 +247,48 @@ def _merged(rooms: list[Room], share: float, rng: Random) -> list[Room]:
     return rooms
 
 
+def _bare_rooms(maker: Maker, count: int) -> Draft | None:
+    """Shrink rooms to the black cells of a solution, then give out the white ones so that it stays the only one."""
+    rng = maker.rng
+    for _ in range(TILINGS_TRIED):
+        rooms = _territories(maker, max(1, count))
+        if solution := maker.solve(rooms, {}).solution:
+            break
+    else:
+        return None
+    for room in rooms:
+        for r, c in room[::-1]:
+            if solution[r][c] != BLACK and len(list(areas(set(room) - {(r, c)}))) == 1:
+                room.remove((r, c))
+    if maker.solve(rooms, {}).status != "unique":
+        return None
+    free = set(maker.cells).difference(*rooms)
+    refused: set[tuple[Cell, int]] = set()  # larger rooms only add solutions, so a refusal is final
+    while free:
+        offers = {(cell, i) for i, room in enumerate(rooms) for own in room for cell in _beside(own) if cell in free}
+        if not (offers := offers - refused):
+            return None
+        cell, index = rng.choice(sorted(offers))
+        rooms[index].append(cell)
+        if maker.solve(rooms, {}).status == "unique":
+            free.remove(cell)
+        else:
+            refused.add((rooms[index].pop(), index))
+    return rooms, {}
+
+
+def _territories(maker: Maker, count: int) -> list[Room]:
+    """Rooms that grow in turns from random cells until the board is full."""
+    rooms = [[cell] for cell in maker.rng.sample(maker.cells, count)]
+    free = set(maker.cells).difference(*rooms)
+    while free:
+        for room in rooms:
+            if edge := [other for cell in room for other in _beside(cell) if other in free]:
+                room.append(maker.rng.choice(edge))
+                free.remove(room[-1])
+    return rooms
+
+
 DRAFTERS: dict[str, Callable[[Maker], Draft | None]] = {
     "ripple": lambda maker: _numbered_rooms(maker, RIPPLE_SIZES, Spacing),
     "heyawake": _shaded_rooms,
@@ -250,4 +297,8 @@ DRAFTERS: dict[str, Callable[[Maker], Draft | None]] = {
     "symmetry-heyawake": lambda maker: _shaded_rooms(maker, letters=LETTERS),
     "suguru": lambda maker: _numbered_rooms(maker, SUGURU_SIZES, NoTouching),
     "sudoku": _sudoku,
+    "norinori": lambda maker: _bare_rooms(maker, round(len(maker.cells) / NORINORI_ROOM)),
+    "lits": lambda maker: _bare_rooms(maker, round(len(maker.cells) / LITS_ROOM)),
+    "star-battle": lambda maker: _bare_rooms(maker, maker.rows),
+    "aqre": lambda maker: _shaded_rooms(maker, merges=0.2),
 }
