@@ -4,6 +4,7 @@ import pytest
 
 import roomscan
 from benchmarks.score import score
+from solver.genres import GENRES
 from tests.support import (
     SAMPLES,
     label,
@@ -17,7 +18,7 @@ from vision.draw.overlay import draw
 from vision.draw.shapes import Label, Stroke
 
 
-@pytest.mark.parametrize("name", ["ripple", "heyawake", "heyawacky", "symmetry-heyawake", "suguru", "sudoku"])
+@pytest.mark.parametrize("name", [name for name in GENRES if name != "ayeheya"])
 def test_each_genre_is_detected_read_and_solved(name):
     (result,) = roomscan.solve(SAMPLES / f"{name}.jpg")
     assert result.puzzle == puzzle(name)
