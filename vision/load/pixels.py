@@ -10,7 +10,7 @@ from vision.arrays import Array
 from vision.errors import PictureError
 from vision.load.limits import check_size
 
-STRIP = 64  # rows converted at a time, so that no further copy of a large picture is made
+STRIP = 256  # rows converted at a time, so that no further copy of a large picture is made
 EXIF_TURNS = {  # the tag's value -> whether to transpose, then the axis code to flip by
     2: (False, 1),
     3: (False, -1),
@@ -59,8 +59,7 @@ def _as_bgr(picture: Image.Image) -> Array:
             strip = Image.alpha_composite(Image.new("RGBA", strip.size, backing), strip.convert("RGBA"))
         if strip.mode != "RGB":
             strip = strip.convert("RGB")
-        padded = np.frombuffer(strip.tobytes("raw", "RGBX"), np.uint8)  # Pillow's own layout, so a plain copy
-        cv2.cvtColor(padded.reshape(-1, picture.width, 4), cv2.COLOR_RGBA2BGR, pixels[top : top + STRIP])
+        pixels[top : top + STRIP] = np.frombuffer(strip.tobytes("raw", "BGR"), np.uint8).reshape(-1, picture.width, 3)
     return pixels
 
 
