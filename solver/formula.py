@@ -10,6 +10,8 @@ from solver.masks import members
 BACKEND = "minicard"  # counts natively, so a room's number needs no extra variables
 TRUE, FALSE = 1, -1
 MAX_OPTIONS = 150_000  # beyond this the clauses of a board could fill the memory
+MAX_LEARNT_LITERALS = 50_000_000  # of 4 bytes each, and the store is copied as it grows
+KEPT_PER_CLAUSE = 0.4  # learnt clauses that the backend keeps for each one that it was given
 SLICE_PROPAGATIONS = 300_000  # between two looks at the clock and at Ctrl-C
 PROPAGATION_WORK = 0.1
 CONFLICT_WORK = 5
@@ -39,6 +41,7 @@ class Formula:
         self.variables = TRUE
         self.shared: dict[Hashable, int] = {}
         self.charged = 0.0
+        self.widest_count = 0  # literals; a clause learnt from a count may be as long
         self.unless: list[int] = []  # literals that waive the rule being encoded
         self.solver.add_clause([TRUE])
         self.literals = [self._literals_for(mask) for mask in options]
@@ -91,6 +94,7 @@ class Formula:
             # A rule that can be waived has room for all, but for padding that is true while it holds.
             padding = [self.variable() for _ in range(len(free) - count if self.unless else 0)]
             self.add_all([[variable] for variable in padding])
+            self.widest_count = max(self.widest_count, len(free))
             self.solver.add_atmost(free + padding, count + len(padding))
 
     def exactly(self, literals: list[int], count: int) -> None:
@@ -121,6 +125,9 @@ class Formula:
             self.charged = work
             if answer is not None:
                 return answer
+            kept = min(stats["conflicts"], KEPT_PER_CLAUSE * self.solver.nof_clauses())
+            if kept * self.widest_count > MAX_LEARNT_LITERALS:
+                raise TooLarge
 
     def values(self) -> list[int]:
         """After `satisfiable` has said yes: the value of each cell."""

@@ -10,20 +10,37 @@ from collections.abc import Iterator, Sequence
 
 from solver.constraints.shading import Count, room_counts
 from solver.formula import TRUE, Formula
+from solver.masks import ANY
 from solver.model import BLACK, WHITE, Puzzle
-from solver.state import Constraint
+from solver.state import Constraint, Contradiction, State
 
 ROOM_SIZES = range(25, 401)  # cells; a smaller room is quick without it, and a larger one needs too many clauses
 
 
 class Tally(Constraint):
-    """A totalizer for the room's scarcer colour."""
+    """For SAT, a totalizer for the room's scarcer colour; for backtracking, a bound on how many it still needs."""
 
     rule = Count.rule
 
-    def __init__(self, count: Count, cols: int) -> None:
+    def __init__(self, count: Count, cols: int, run: int) -> None:
         self.cells, self.clues, self.cols = count.cells, count.clues, cols
         self.most, self.colour = min((count.count, BLACK), (len(count.cells) - count.count, WHITE))
+        self.watches, self.run = self.cells, run
+        self.directions = [_stretches(self.cells, 1, cols), _stretches(self.cells, cols, cols)]
+
+    def review(self, state: State) -> None:
+        """Lines in one direction share no cell, so what each needs adds up."""
+        options, own = state.options, 1 << self.colour
+        for stretches in self.directions:
+            needed = 0
+            for stretch in stretches:
+                without = 0
+                for cell in stretch:
+                    without += 1
+                    if options[cell] == own or without == self.run:
+                        needed, without = needed + 1, 0
+            if needed > self.most:
+                raise Contradiction((self, self.cells, ANY))
 
     def encode(self, formula: Formula) -> None:
         formula.add_all([[-over] for over in self._at_least(formula, self.cells)[self.most + 1 :]])
@@ -47,7 +64,17 @@ class Tally(Constraint):
         return [cell for cell, at in pairs if at <= middle], [cell for cell, at in pairs if at > middle]
 
 
-def tallies(puzzle: Puzzle) -> Iterator[Constraint]:
+def _stretches(cells: Sequence[int], step: int, cols: int) -> list[list[int]]:
+    """The straight, unbroken lines of cells that are `step` apart."""
+    ending_at: dict[int, list[int]] = {}
+    for cell in sorted(cells):
+        starts_row = step != cols and cell % cols == 0
+        ending_at[cell] = [*([] if starts_row else ending_at.pop(cell - step, [])), cell]
+    return list(ending_at.values())
+
+
+def tallies(run: int, puzzle: Puzzle) -> Iterator[Constraint]:
+    """For a genre in which no `run` cells in a line have one colour."""
     for count in room_counts(puzzle):
         if isinstance(count, Count) and len(count.cells) in ROOM_SIZES and count.count <= len(count.cells):
-            yield Tally(count, puzzle.cols)
+            yield Tally(count, puzzle.cols, run)

@@ -1,6 +1,7 @@
 """Aqre: shade one area, with no four cells of one colour in a line."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from solver.checker import shading as check
 from solver.checker.violation import Values, Violation
@@ -70,7 +71,7 @@ AQRE = Genre(
     secondary=True,
     shading=True,
     clues="room",
-    rules=(no_letters, room_counts, tallies, rules),
+    rules=(no_letters, room_counts, partial(tallies, RUN), rules),
     checks=(
         check.only_black_and_white,
         check.no_letter_clues,

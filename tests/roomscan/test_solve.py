@@ -116,6 +116,13 @@ def test_an_edited_reading_is_solved_on_the_photo():
         roomscan.solve(page, puzzle=puzzle("heyawacky"))
 
 
+def test_a_search_that_would_fill_the_memory_gives_up_and_asks_for_no_more_time():
+    huge = roomscan.Puzzle("heyawake", [[0] * 100] * 100, [[3000, *[None] * 99], *[[None] * 100] * 99])
+    (result,) = roomscan.solve(huge, timeout=100)
+    assert (result.status, [doubt.kind for doubt in result.doubts]) == ("timeout", ["size"])
+    assert "too large" in str(result) and "timeout" not in str(result)
+
+
 def test_a_printed_answer_is_not_a_puzzle():
     original, solution = puzzle("ripple"), label("ripple")["solution"]
     answer = roomscan.Puzzle("ripple", original.rooms, solution)

@@ -10,7 +10,7 @@ import pytest
 
 from solver import Puzzle, clash, nearest, settled, solve, with_stars
 from solver.budget import Budget
-from solver.constraints import packing
+from solver.constraints import packing, tally
 from solver.engines import ENGINES
 from solver.formats import read_text
 from solver.genres import GENRES
@@ -149,6 +149,20 @@ def test_published_puzzles_of_the_family_need_no_number_of_stars(shared, name, s
         assert with_stars(replace(puzzle, stars=None)) == puzzle
         outcome = solve(puzzle)
         assert (outcome.status, outcome.solution) == ("unique", solution)
+
+
+def test_backtracking_sees_that_a_dense_aqre_room_runs_out_of_white_cells():
+    clues = [[48, *[None] * 7], *[[None] * 8] * 7]
+    rooms = [[{(3, 2): 1, (4, 4): 2}.get((r, c), 0) for c in range(8)] for r in range(8)]
+    assert solve(Puzzle("aqre", rooms, clues), engine="backtrack", effort=5) == solve(Puzzle("aqre", rooms, clues))
+
+
+def test_the_tally_loses_no_solution(monkeypatch):
+    puzzles = [draw("aqre", "aaaaa aaaaa aaaab", f"{count}.... ..... .....") for count in range(3, 10, 2)]
+    expected = [set(solutions(puzzle, Budget(30))) for puzzle in puzzles]
+    monkeypatch.setattr(tally, "ROOM_SIZES", range(1, 100))
+    for engine in ("backtrack", "sat"):
+        assert [set(solutions(puzzle, Budget(30), engine)) for puzzle in puzzles] == expected
 
 
 def test_an_unknown_engine_is_refused():
