@@ -219,6 +219,6 @@ TECHNIQUES = (
     Technique(pair_of_numbers, PAIR.effort, nested=True),
     Technique(triple_of_cells, TRIPLE.effort),
 )
-RIPPLE_HINTS = Repertoire(TECHNIQUES, (Apart,), (4, 8, 13))
-SUGURU_HINTS = Repertoire(TECHNIQUES, (Apart,), (4, 7.5, 12))
-SUDOKU_HINTS = Repertoire(TECHNIQUES, (Apart,), (4, 9, 20))
+RIPPLE_HINTS = Repertoire(TECHNIQUES, (Apart,), (2.9, 5.5, 8.5))
+SUGURU_HINTS = Repertoire(TECHNIQUES, (Apart,), (2.3, 4.9, 8.5))
+SUDOKU_HINTS = Repertoire(TECHNIQUES, (Apart,), (3, 7, 14))
