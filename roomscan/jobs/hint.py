@@ -56,6 +56,6 @@ def _mistake(result: Result) -> Step:
         technique="checking your marks",
         why=f"{look} {why}",
         answer=f"Erase the mark at {name_cell((row, col))}.",
-        nudge=Nudge(near, f"Check your marks in {where(near)}: one is wrong."),
+        nudge=Nudge(near, f"Check your marks in {where(near)}: there is a mistake."),
         sketches=(Sketch((look, why), (Detail(Role.AREA, because or ((row, col),)),)),),
     )

@@ -84,6 +84,12 @@ def _symmetry_link(rule: Symmetric, position: Position, forced: Forced) -> Told:
     return Told("as the room is symmetric", [Sign(Role.AREA, rule.cells)])
 
 
+@breach.register
+def _symmetry_breach(rule: Symmetric, position: Position, broken: Broken) -> Told:
+    signs = [Sign(Role.AREA, rule.cells), Sign(Role.BROKEN, broken.cells)]
+    return Told(f"the room is not symmetric at {labels(broken.cells)}", signs)
+
+
 @link.register
 def _number_link(rule: Apart, position: Position, forced: Forced) -> Told:
     if isinstance(rule, EachOnce) and forced.mask != ANY:
