@@ -12,7 +12,8 @@ from functools import cache, partial
 from roomscan.deadline import Deadline
 from roomscan.recognise.evidence import weigh
 from roomscan.recognise.filling import fill_hidden
-from roomscan.recognise.search import CLOSE, MOST_COST, Candidate, Recognition, Search
+from roomscan.recognise.recognition import CLOSE, Candidate, Recognition
+from roomscan.recognise.search import MOST_COST, Search
 from roomscan.request import Request
 from solver import solve
 from solver.genres import GENRES, Genre

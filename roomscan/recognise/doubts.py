@@ -11,7 +11,7 @@ from roomscan.notes import Note
 from roomscan.recognise.causes import picture_fault
 from roomscan.recognise.changes import Change
 from roomscan.recognise.framing import doubt_framing
-from roomscan.recognise.search import CLOSE, Candidate, Recognition
+from roomscan.recognise.recognition import CLOSE, Candidate, Recognition
 from roomscan.request import Request
 from solver import settled, violations
 from solver.model import Cell, Grid, name_cell

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -69,7 +69,14 @@ class Evidence:
                 clues[r][c] = change.new
             else:
                 borders ^= {change.place}
-        return Puzzle.from_borders(genre.name, clues, borders, self.blocked)
+        bare = _bare_grid(len(clues), len(clues[0]), frozenset(borders), self.blocked)
+        return Puzzle(genre.name, bare.rooms, clues, bare.walls)
+
+
+@lru_cache(maxsize=8)
+def _bare_grid(rows: int, cols: int, borders: frozenset[Wall], blocked: frozenset[Cell] = frozenset()) -> Puzzle:
+    """The rooms alone. Every genre, and every other reading of a clue, has the same."""
+    return Puzzle.from_borders("heyawacky", [[None] * cols] * rows, borders, blocked)
 
 
 def weigh(reading: Reading, marked: bool, legible: float, shading: bool, rectangles: bool) -> Evidence:
@@ -81,7 +88,9 @@ def weigh(reading: Reading, marked: bool, legible: float, shading: bool, rectang
     glyphs, sight = reading.glyphs, reading.visibility
     damage = find_damage(reading, shading, marked)
     right, below = edge_odds(reading, damage)
-    edges, closed = _by_edge(right, below), _by_edge(*close_borders(right, below, rectangles))
+    edges = _by_edge(right, below)
+    all_clear = min(map(abs, edges.values())) >= CLEAR
+    closed = edges if all_clear else _by_edge(*close_borders(right, below, rectangles))
     shaded = (glyphs.shade.argmax(2) == SHADED) & ~damage.touched
     dark = shaded * darkness(reading.board)
     blocks = (dark > SOLID) & sight.filled & (glyphs.kind.argmax(2) == BLANK)
@@ -146,7 +155,7 @@ def _settle_shaded(odds: Array, shaded: Array, opaque: Array, borders: frozenset
     """Clear, in `odds`, the shaded cells where no clue would stand; return those that may hide one."""
     if not shaded.any():
         return []
-    rooms = Puzzle.from_borders("heyawacky", [[None] * shaded.shape[1]] * shaded.shape[0], borders).room_cells
+    rooms = _bare_grid(len(shaded), len(shaded[0]), borders).room_cells
     ranked = np.sort(odds, axis=2)
     legible = ranked[..., -1] - np.logaddexp.reduce(ranked[..., :-1], 2) > lead
     seen = (odds.argmax(2) > 0) & (legible | ~shaded)

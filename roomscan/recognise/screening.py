@@ -7,7 +7,7 @@ import numpy as np
 from roomscan.recognise.boxes import ALIKE
 from roomscan.recognise.causes import is_poor, picture_fault
 from roomscan.recognise.evidence import CLEAR, Evidence
-from roomscan.recognise.search import Recognition
+from roomscan.recognise.recognition import Recognition
 from roomscan.recognise.strangers import as_stranger
 from roomscan.skipped import Skipped
 from solver import Puzzle

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 
 from roomscan.deadline import Deadline
 from roomscan.recognise.changes import Change
 from roomscan.recognise.closure import LOOSE_END
 from roomscan.recognise.evidence import Evidence
+from roomscan.recognise.recognition import CLOSE, Candidate, Recognition
 from roomscan.request import Request
 from solver import Outcome, Puzzle, solve, violations
 from solver.genres import GENRES, Genre
@@ -18,7 +19,6 @@ from solver.genres.conventions import rooms_are_rectangles
 from solver.model import Cell
 from vision.reading import Reading
 
-CLOSE = 4.6  # another reading within this cost of the chosen one is a doubt, unless the rules exclude it
 LEGIBLE, HALF_LEGIBLE = 3.5, -0.5  # the lead of a clue under shading over all its other readings
 MOST_COST = 24.0  # of a whole reading with its repairs
 WALL = LOOSE_END  # a bold edge that ends inside a room
@@ -30,42 +30,6 @@ MOST_READINGS, MOST_SOLVES = 500, 60  # for a grid of 100 cells or fewer; larger
 SLOW_SOLVE = 12  # a search that gives up counts as this many
 
 Weigh = Callable[[float, bool, bool], Evidence]
-
-
-@dataclass(frozen=True, order=True)
-class Candidate:
-    cost: float
-    serial: int
-    genre: Genre = field(compare=False)
-    evidence: Evidence = field(compare=False)
-    changes: frozenset[Change] = field(compare=False)
-    puzzle: Puzzle = field(compare=False)
-    misfits: frozenset[Cell] = field(compare=False)
-
-
-@dataclass(frozen=True)
-class Recognition:
-    """The reading to report, and the close ones that the rules did not exclude."""
-
-    chosen: Candidate
-    outcome: Outcome
-    rivals: tuple[Candidate, ...] = ()
-    strain: float = 0.0  # how much likelier the picture alone makes the first reading
-    stricter: bool = False  # only a variant's extra rule makes it unique
-    loose: tuple[Candidate, ...] = ()  # close readings that were excluded for having several solutions
-
-    @property
-    def other_prints(self) -> tuple[Puzzle, ...]:
-        """What else may be printed. A loose reading counts only with shading, where it may lack just a hidden clue."""
-        genre = self.chosen.genre
-        others = self.rivals + self.loose if genre.shading else self.rivals
-        return tuple(other.puzzle for other in others if other.genre == genre)
-
-    @property
-    def close_genres(self) -> tuple[str, ...]:
-        """The genres between which the picture leaves a close call; none if it is plain."""
-        names = dict.fromkeys(candidate.genre.name for candidate in (self.chosen, *self.rivals))
-        return tuple(names) if len(names) > 1 or self.stricter else ()
 
 
 class Search:

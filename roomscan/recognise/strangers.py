@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from roomscan.recognise.search import CLOSE, Candidate
+from roomscan.recognise.recognition import CLOSE, Candidate
 from roomscan.skipped import Skipped
 from solver import Puzzle, violations
 from vision.cells.pieces import describe

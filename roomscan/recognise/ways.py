@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from roomscan.deadline import Deadline
 from roomscan.recognise.choice import recognise
-from roomscan.recognise.search import Recognition
+from roomscan.recognise.recognition import Recognition
 from roomscan.request import Request
 from vision.cells.glyphs import PRINTED
 from vision.reading import Reading
