@@ -17,7 +17,6 @@ AROUND: Sequence[Cell] = tuple((dr, dc) for dr in (-1, 0, 1) for dc in (-1, 0, 1
 
 WAVE = 64  # changes followed up between two looks at the budget
 CHANGE_WORK = 1.5
-REVIEW_WORK_PER_CELL = 0.2
 TRAIL_BYTES = 300_000_000  # only a room of thousands of cells comes near this
 CHANGE_BYTES = 160  # of one entry on the trail, without its mask
 
@@ -29,6 +28,7 @@ class Constraint:
     triggers: Sequence[int] = ()  # `decided` is called when one of these is down to one option
     watches: Sequence[int] = ()  # `review` is called after one of these has lost an option
     clues: Sequence[int] = ()  # the cells whose printed clues, together, impose it
+    review_work = 0.2  # for each watched cell, in the budget's units
     lazy = False  # whether SAT has to ask for `cuts`
 
     def start(self, state: State) -> None:
@@ -116,12 +116,12 @@ class State:
                         constraint.decided(self, cell)
                 stale.update(watching[cell])
             if self.followed == len(trail):
-                reviewed = 0
+                work = 0.0
                 for constraint in stale:
-                    reviewed += len(constraint.watches)
+                    work += constraint.review_work * len(constraint.watches)
                     constraint.review(self)
                 stale.clear()
-                budget.spend(REVIEW_WORK_PER_CELL * reviewed)
+                budget.spend(work)
 
     def undo(self, mark: int) -> None:
         """Go back to when the trail was `mark` long."""

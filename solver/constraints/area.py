@@ -17,6 +17,7 @@ class Connected(Constraint):
     """
 
     lazy = True
+    review_work = 2.0
 
     def __init__(self, puzzle: Puzzle, value: int, anchors: Sequence[Sequence[int]] = ()) -> None:
         self.rule = f"the {'black' if value == BLACK else 'white'} cells are connected"

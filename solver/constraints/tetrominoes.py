@@ -24,6 +24,7 @@ class Tetromino(Constraint):
     """The black cells of one room are one of its `placements`, unlike any finished tetromino that they touch."""
 
     rule = "each room holds one tetromino, which shares no side with another of its shape"
+    review_work = 0.5
 
     def __init__(self, puzzle: Puzzle, room: Sequence[Cell]) -> None:
         self.cells = indices(puzzle, room)
