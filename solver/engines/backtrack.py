@@ -13,7 +13,7 @@ BLAME_GROWTH = 1.02  # each dead end counts this much more than the one before
 BLAME_CEILING = 1e100
 
 
-class Search:
+class Backtracker:
     """Branches on the cell with the fewest options for its share in recent dead ends."""
 
     def __init__(self, state: State) -> None:
@@ -72,4 +72,4 @@ class Search:
 
 
 def solutions(state: State, budget: Budget) -> Iterator[list[int]]:
-    return (state.values() for _, failure in Search(state).leaves(budget) if failure is None)
+    return (state.values() for _, failure in Backtracker(state).leaves(budget) if failure is None)

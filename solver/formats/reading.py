@@ -19,6 +19,7 @@ MAX_DEPTH = 20  # a report line nests 7 deep
 MAX_BAD_IN_A_ROW = 100
 JSON_START = re.compile(r'\{|\[\s*(?:[\[\]{"0-9]|$)')  # a Markdown link starts with a bracket too
 MARKDOWN_LINK = re.compile(r"\[[^\[\]\n]*\]\(")
+CODE_FENCE = re.compile(r"^```[a-z0-9]*[ \t]*$", re.MULTILINE)
 Item = Entry | PuzzleError
 
 
@@ -29,6 +30,7 @@ def read_text(data: str | bytes, genre: str | None = None) -> list[Item]:
     """
     try:
         text = re.sub(r"\r\n?", "\n", data if isinstance(data, str) else decode_text(data)).lstrip("\ufeff")
+        text = CODE_FENCE.sub("", text)
         lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
         if not lines:
             raise PuzzleError("the input is empty")

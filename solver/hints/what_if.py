@@ -10,7 +10,7 @@ from solver.deductions import Deduction, Pattern, Position, Role, Scene, Sign, T
 from solver.deductions.deduction import resting_on
 from solver.deductions.words import label, labels, listed
 from solver.engines import auto
-from solver.engines.backtrack import Search
+from solver.engines.backtrack import Backtracker
 from solver.hints.chains import Nested, chain
 from solver.masks import ANY, members
 from solver.state import Contradiction
@@ -80,7 +80,7 @@ def what_if(position: Position, only: Sequence[int] = (), nested: Sequence[Techn
 
 def cases(position: Position) -> Iterator[Deduction]:
     """One supposition, after which every way to go on breaks a rule. Few cases are tried before many."""
-    search, most = Search(position.state), 2
+    search, most = Backtracker(position.state), 2
     while most <= MAX_CASES:
         for cell, value in _suppositions(position):
             if deduction := _refuted_in_cases(position, search, cell, value, most):
@@ -120,7 +120,7 @@ def _narrow_by(position: Position, technique: Technique) -> bool:
     return len(state.trail) > start
 
 
-def _refuted_in_cases(position: Position, search: Search, cell: int, value: int, most: int) -> Deduction | None:
+def _refuted_in_cases(position: Position, search: Backtracker, cell: int, value: int, most: int) -> Deduction | None:
     state = position.state
     ends = []
     state.keep(cell, 1 << value)

@@ -113,6 +113,7 @@ def test_what_puzz_link_cannot_hold(puzzle):
         LINE.encode("utf-16"),
         json.dumps(RECORD, indent=1),
         f"[\n{LINE}\n]",
+        f"```json\n{LINE}\n```\n",
         LINE.replace("3", '"3"').replace("2", "2.0"),
         json.dumps({"format": 1, "input": "a.jpg", "error": None, "puzzles": [RECORD]}),
     ],

@@ -41,7 +41,7 @@ STARS_IN_TITLE = re.compile(r"\b([1-9][0-9]?)[ -]?(?:★|☆|stars?\b)", re.IGNO
 
 
 @dataclass(frozen=True)
-class Drawing:
+class Contents:
     rows: int
     cols: int
     holes: frozenset[Cell]
@@ -57,7 +57,7 @@ class Drawing:
     tags: list[str]
 
 
-def read_drawing(text: str) -> Drawing:
+def read_drawing(text: str) -> Contents:
     """The drawing in the expanded text of a link's `p`."""
     if text[:1].isdigit():
         raise PuzzleError("this link is from version 1 of Penpa; open it in Penpa+ and share it again")
@@ -73,7 +73,7 @@ def not_understood(what: str) -> PuzzleError:
     return PuzzleError(f"the Penpa+ link draws {what}, which no genre of roomscan has; it is not solved without them")
 
 
-def _drawing(lines: list[str]) -> Drawing:
+def _drawing(lines: list[str]) -> Contents:
     header = lines[HEADER].split(",")
     if header[0] not in SQUARE_GRIDS:
         raise PuzzleError(f"the Penpa+ link has a {quote(header[0])} grid; roomscan reads square cells only")
@@ -104,7 +104,7 @@ def _drawing(lines: list[str]) -> Drawing:
     title = title.removeprefix("Title:").replace("%2C", ",").strip()
     in_title = STARS_IN_TITLE.search(title)
     tags = json.loads(lines[TAGS]) if len(lines) > TAGS and lines[TAGS].startswith("[") else []
-    return Drawing(
+    return Contents(
         rows,
         cols,
         holes=frozenset((r, c) for r in range(rows) for c in range(cols) if (r, c) not in board),

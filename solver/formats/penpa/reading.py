@@ -9,7 +9,7 @@ from typing import Any
 
 from solver.formats import pzpr
 from solver.formats.entry import Entry
-from solver.formats.penpa.drawing import Drawing, not_understood, read_drawing
+from solver.formats.penpa.drawing import Contents, not_understood, read_drawing
 from solver.formats.penpa.packing import expand, unpack
 from solver.genres import GENRES, Genre, genre_named
 from solver.guessing import Guess, guess_genre
@@ -34,7 +34,7 @@ def from_penpa(packed: str, genre: str | None = None) -> Entry:
     return Entry(guess.puzzle, _marks(drawing, guess.puzzle), {"doubts": doubts} if doubts else {})
 
 
-def _stated_genre(drawing: Drawing) -> Genre | None:
+def _stated_genre(drawing: Contents) -> Genre | None:
     tagged = [genre for genre in GENRES.values() if set(genre.penpa_tags) & set(drawing.tags)]
     if tagged:
         return max(tagged, key=lambda genre: genre.parent is not None)
@@ -50,26 +50,26 @@ def _stated_genre(drawing: Drawing) -> Genre | None:
     return GENRES[max(in_title)[1]] if in_title else None
 
 
-def _can_draw(drawing: Drawing, genre: Genre) -> bool:
+def _can_draw(drawing: Contents, genre: Genre) -> bool:
     if drawing.corner_clues and (genre.clues != "room" or drawing.corner_clues.keys() & drawing.clues):
         return False
     return genre.shading or not any(drawing.given_shades.get(cell) == BLACK for cell in drawing.clues)
 
 
-def _puzzle(drawing: Drawing, genre: Genre) -> Puzzle:
+def _puzzle(drawing: Contents, genre: Genre) -> Puzzle:
     clues = drawing.clues | drawing.corner_clues
     table = [[clues.get((r, c)) for c in range(drawing.cols)] for r in range(drawing.rows)]
     black = [] if genre.shading else [cell for cell, shade in drawing.given_shades.items() if shade == BLACK]
     return Puzzle.from_borders(genre.name, table, drawing.borders, drawing.holes.union(black), drawing.stars)
 
 
-def _marks(drawing: Drawing, puzzle: Puzzle) -> Grid | None:
+def _marks(drawing: Contents, puzzle: Puzzle) -> Grid | None:
     drawn = drawing.answer_shades | drawing.given_shades if GENRES[puzzle.genre].shading else drawing.answer_numbers
     marks = {cell: drawn[cell] for room in puzzle.room_cells for cell in room if cell in drawn}
     return tuple(tuple(marks.get((r, c)) for c in range(puzzle.cols)) for r in range(puzzle.rows)) if marks else None
 
 
-def _shading_doubts(drawing: Drawing, guess: Guess) -> Iterator[dict[str, Any]]:
+def _shading_doubts(drawing: Contents, guess: Guess) -> Iterator[dict[str, Any]]:
     """A puzzle here has no given shades. That is no loss only if its one solution has them anyway."""
     givens, outcome = drawing.given_shades, guess.outcome
     if GENRES[guess.puzzle.genre].shading and givens:
@@ -79,7 +79,7 @@ def _shading_doubts(drawing: Drawing, guess: Guess) -> Iterator[dict[str, Any]]:
             yield {"cells": [list(cell) for cell in sorted(givens)], "message": message, "kind": "clue"}
 
 
-def _genre_doubts(drawing: Drawing, guess: Guess, stated: Genre | None) -> list[dict[str, Any]]:
+def _genre_doubts(drawing: Contents, guess: Guess, stated: Genre | None) -> list[dict[str, Any]]:
     title = GENRES[guess.puzzle.genre].title
     known = {tag for genre in GENRES.values() for tag in genre.penpa_tags}
     messages = [f"this may be {GENRES[name].title} rather than {title}" for name in guess.rivals]
