@@ -57,7 +57,7 @@ def _page_routes(folder: Path | None) -> APIRouter:
         return {
             "version": __version__,
             "genres": {name: _genre_view(genre) for name, genre in GENRES.items()},
-            "black_kinds": {},
+            "mark_kinds": {},
             "most_bytes": MOST_BYTES,
             "collection": folder and folder.resolve().name,
         }

@@ -57,6 +57,8 @@ def answer_upload(data: bytes, request: Request, page: int, given: str | None, b
     puzzles = [result_view(result, blue, reveal) for result in report.results]
     for puzzle, place in zip(puzzles, places, strict=False):
         puzzle["place"] = place
+    if isinstance(part, Entry) and puzzles:
+        puzzles[0]["given_marks"] = part.marks  # solving reports no marks, and a check not the unclear ones
     return Answer(puzzles, [skipped_view(one) for one in report.skipped], picture, report.error, len(parts))
 
 

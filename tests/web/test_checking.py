@@ -17,9 +17,14 @@ def named(cell):
 
 
 @pytest.fixture(scope="module")
-def solid(client):
+def heyawake(client):
+    return client.post("/api/solve", content=(SAMPLES / "heyawake.jpg").read_bytes()).json()["puzzles"][0]
+
+
+@pytest.fixture(scope="module")
+def solid(heyawake):
     """The Heyawake shaded over its clues, with one black cell left out."""
-    [puzzle] = client.post("/api/solve", content=(SAMPLES / "heyawake.jpg").read_bytes()).json()["puzzles"]
+    puzzle = heyawake
     black = cells(puzzle["solution"], bool)
     hidden = {puzzle["rooms"][r][c] for r, c in black if puzzle["clues"][r][c] is not None}
     left_out = next((r, c) for r, c in black if puzzle["rooms"][r][c] in hidden and puzzle["clues"][r][c] is None)
@@ -118,6 +123,28 @@ def test_a_mistake_on_a_photo_is_revealed_and_a_corrected_mark_clears_it(user):
     user.page.get_by_role("button", name=f"{named((r, c)).capitalize()}:").click()
     user.is_on("edit")
     assert user.answer_to(lambda: user.write((r, c), due))["mistakes"] == []
+
+
+@on_desktop
+def test_an_answer_in_a_text_is_still_there_when_solve_turns_to_check(user):
+    user.paste(typed("ripple", marks=marks_of("ripple", wrong=BLANKS[:1])))
+    user.reads("Solved")
+    user.choose("Check")
+    user.reads("1 mistake")
+
+
+@on_desktop
+def test_marks_that_were_held_back_are_judged_only_when_asked(user):
+    doubt = {"cells": BLANKS[:2], "message": "2 marks were not judged", "kind": "mark"}
+    marks = marks_of("ripple", wrong=BLANKS[:2])
+    user.choose("Check")
+    user.paste(typed("ripple", marks=marks, doubts=[doubt]))
+    user.reads("Not sure yet")
+    expect(user.page.locator("#notes")).to_contain_text(
+        "Read as {} and {}.".format(*(marks[r][c] for r, c in BLANKS[:2]))
+    )
+    user.press("Judge as read")
+    user.reads("2 mistakes")
 
 
 @on_desktop

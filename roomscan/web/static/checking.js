@@ -5,7 +5,7 @@ import { includes } from "./draft.js";
 import { ask, isFresh, resultOf, revise } from "./item.js";
 import { go } from "./navigation.js";
 import { state } from "./store.js";
-import { capital, nameMark } from "./words.js";
+import { capital, listed, nameMark } from "./words.js";
 
 export function renderChecking() {
   const { item, sheet, job, about } = state;
@@ -18,16 +18,22 @@ export function renderChecking() {
   byId("final").checked = Boolean(item?.final);
   byId("black-choice").hidden = !item?.place || !about.genres[item.draft.genre].shading;
   if (byId("black-choice").hidden) return;
-  say(byId("black-name"), `${capital(nameMark(1, item.draft.genre))} is`);
-  const found = item.black
-    ? ""
-    : (item.notation?.black ?? []).map((kind) => about.black_kinds[kind] ?? kind).join(", ");
-  const options = [["", found ? `as found: ${found}` : "as found"], ...Object.entries(about.black_kinds)];
+  say(byId("black-name"), `${capital(nameMark(1, item.draft.genre))} is shown by`);
+  const found = !item.black && blackMarks(item);
+  const options = [["", found ? `as found: ${found}` : "as found"], ...Object.entries(about.mark_kinds)];
   refill(
     byId("black"),
     options.map(([value, text]) => html("option", { value }, text)),
   );
   byId("black").value = item.black ?? "";
+}
+
+/** The kinds of mark that were taken as black, in words. */
+export const blackMarks = ({ notation }) => listed((notation?.black ?? []).map((kind) => state.about.mark_kinds[kind]));
+
+export function chooseBlack() {
+  byId("black").focus();
+  byId("black").showPicker?.();
 }
 
 /** The status line's button: one more mistake, and after those one more missing cell. */

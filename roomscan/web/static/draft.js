@@ -4,7 +4,7 @@
 export const STEPS = { top: [-1, 0], right: [0, 1], bottom: [1, 0], left: [0, -1] };
 // The kinds of note that an edit of each layer can answer. Writing a mark says nothing of the clue under it.
 const ANSWERED = {
-  marks: ["mark"],
+  marks: ["mark", "ink"],
   clues: ["clue", "hidden", "ink", "other"],
   walls: ["edge", "room", "hidden", "other"],
 };
@@ -122,7 +122,8 @@ function wallAt(cell, side) {
 /** An edit answers the notes that are about its layer, and about no other cells than its own. */
 function settle(draft, layer, edited) {
   const isHere = ({ cells }) => cells.length > 0 && cells.every((cell) => includes(edited, cell));
-  const stands = (one) => !(isHere(one) && ANSWERED[layer].includes(one.kind ?? "other"));
+  const isOutdated = ({ kind }) => kind === "puzzle" && layer !== "marks"; // it told why the old print had failed
+  const stands = (one) => !isOutdated(one) && !(isHere(one) && ANSWERED[layer].includes(one.kind ?? "other"));
   return { ...draft, doubts: draft.doubts.filter(stands), repairs: draft.repairs.filter(stands) };
 }
 

@@ -26,7 +26,7 @@ export function newItem(puzzle, job = null) {
 /** The fields that Undo brings back. */
 function versionOf(puzzle) {
   return {
-    draft: draftOf(puzzle),
+    draft: draftOf({ ...puzzle, marks: puzzle.given_marks ?? puzzle.marks }),
     place: puzzle.place, // { mesh, blue, crop }, if it was seen in a picture
     marksUnread: Boolean(puzzle.place) && !puzzle.marks, // solving leaves handwriting out
     notation: puzzle.notation,

@@ -1,12 +1,13 @@
 // What a person should read about a result, the most pressing first, each with what can be done about it.
 
+import { blackMarks, chooseBlack } from "./checking.js";
 import { cleanNote } from "./clean.js";
 import { byId, html, icon, refill } from "./dom.js";
 import { accept, includes, isAboutMarks, write } from "./draft.js";
 import { ask, currentJob, edit, isFresh, resultOf } from "./item.js";
 import { go } from "./navigation.js";
 import { state, update } from "./store.js";
-import { capital, nameCell, nameMark, sentence } from "./words.js";
+import { capital, listed, nameCell, nameMark, sentence } from "./words.js";
 
 const FIRST_NOTES = 3; // shown before "more" is pressed, so that the buttons below stay near
 const GUIDE = {
@@ -89,8 +90,17 @@ function doubtNote(doubt, draft) {
   const inDraft = draft.doubts.find((one) => one.message === doubt.message);
   const isChoice = kind === "mark" || (kind === "clue" && options.length > 0);
   if (isChoice && cells.length === 1) return { ...note, ...choicesFor(note, draft) };
-  const tick = { sign: "check", label: "Looks right", run: () => edit(accept(state.item.draft, inDraft)) };
-  return { ...note, actions: inDraft && !(kind === "mark" && cells.length) ? [tick] : [] };
+  if (!inDraft) return note;
+  const run = () => edit(accept(state.item.draft, inDraft));
+  if (kind === "mark" && cells.length) {
+    const read = cells.map(([r, c]) => nameMark(draft.marks[r][c], draft.genre));
+    return { ...note, question: `Read as ${listed([...new Set(read)])}.`, actions: [{ text: "Judge as read", run }] };
+  }
+  const tick = { sign: "check", label: "Looks right", run };
+  if (kind !== "notation" || !state.item.place?.mesh || state.route.name !== "result")
+    return { ...note, actions: [tick] };
+  const taken = `Taken as ${nameMark(1, draft.genre)}: ${blackMarks(state.item) || "no mark"}.`;
+  return { ...note, question: taken, actions: [tick, { text: "Change", run: chooseBlack }] };
 }
 
 /** What was read in a note's one cell, and a button for each thing that it may be. */

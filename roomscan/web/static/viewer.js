@@ -10,6 +10,7 @@ import { state } from "./store.js";
 const MARGIN = 0.5; // cells around a grid, as in the server's crops
 const CONTEXT = 0.75; // cells shown around those that a hint or a note is about
 const LEAST_SHOWN = 6; // cells across and down, so that one can tell where they are
+const AMPLE_CELL = 64; // pixels; a large screen shows more cells rather than larger ones
 const AIR = 1.1; // how much larger than a skipped grid the view of it is
 const SKIPPED = "#a85400";
 
@@ -74,8 +75,9 @@ function focusBox(item) {
   const cells = drawingOf(item)?.focus;
   if (!cells?.length) return gridBox(item.draft);
   const [x, y, width, height] = boxAround(cells.map(([r, c]) => [c + 0.5, r + 0.5]));
+  const least = Math.max(LEAST_SHOWN, Math.min(innerWidth, innerHeight) / AMPLE_CELL);
   const stretch = (start, length, count) => {
-    const span = Math.min(Math.max(length + 1 + 2 * CONTEXT, LEAST_SHOWN), count + 2 * MARGIN);
+    const span = Math.min(Math.max(length + 1 + 2 * CONTEXT, least), count + 2 * MARGIN);
     return [clamp(start + length / 2 - span / 2, -MARGIN, count + MARGIN - span), span];
   };
   const [[left, across], [top, down]] = [stretch(x, width, item.draft.cols), stretch(y, height, item.draft.rows)];

@@ -6,6 +6,7 @@ export const JOBS = { solve: "Solve", hint: "Hint", check: "Check" };
 
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 export const nameCell = ([r, c]) => `row ${r + 1}, column ${c + 1}`;
+export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const sentence = (text) => capital(text) + (/[.?]$/.test(text) ? "" : ".");
 
