@@ -17,6 +17,8 @@ LATIN_ROOMS = (
     "aaab cabb ccdb cddd",
     "aab aab",
 )
+USUAL_SIZES = [(1, 1), (1, 5), (2, 3), (3, 3), (3, 3), (2, 5), (3, 4), (4, 3)]
+SIZES = {"aqre": [(1, 1), (1, 5), (2, 3), (3, 3), (2, 4), (4, 2), (2, 5)]}  # its solutions are many
 GROWN = {  # rows, columns and rooms, for the genres in which random borders seldom leave a solution
     "norinori": [(2, 4, 2), (3, 3, 2), (3, 4, 3), (1, 5, 2)],
     "lits": [(1, 4, 1), (3, 4, 2), (3, 4, 2), (2, 6, 2), (2, 6, 2)],
@@ -63,7 +65,7 @@ def random_puzzle(genre, seed):
     if genre == "sudoku":
         blank = draw(genre, rng.choice(LATIN_ROOMS))
     else:
-        rows, cols = rng.choice([(1, 1), (1, 5), (2, 3), (3, 3), (3, 3), (2, 5), (3, 4), (4, 3)])
+        rows, cols = rng.choice(SIZES.get(genre, USUAL_SIZES))
         cells = list(product(range(rows), range(cols)))
         edges = [(r, c, "right") for r, c in cells if c + 1 < cols]
         edges += [(r, c, "below") for r, c in cells if r + 1 < rows]
