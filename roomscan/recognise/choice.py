@@ -20,7 +20,8 @@ from solver.genres import GENRES, Genre
 from vision.reading import Reading
 
 HEAD_START = CLOSE  # of the leading genres, where there are clues and no genre gives one solution
-RIVAL_EFFORT = 0.15  # for each other genre; enough for a small grid, which is where two can fit by luck
+RIVAL_CELLS = 100  # a larger grid does not have one solution under two sets of rules by luck
+RIVAL_EFFORT = 0.08  # for each other genre; it proves most published puzzles of that size
 
 
 def recognise(reading: Reading, request: Request, deadline: Deadline) -> Recognition:
@@ -40,7 +41,9 @@ def _choose(reading: Reading, request: Request, deadline: Deadline) -> Recogniti
         return named.best() or named.likeliest()
     leading = search([genre for genre in GENRES.values() if not genre.secondary])
     secondary = search([genre for genre in GENRES.values() if genre.secondary])
-    first, second = sorted((leading, secondary), key=lambda one: min(one.first).cost)
+    likeliest = min(leading.first)
+    ordinary = likeliest.puzzle.clue_cells and not likeliest.misfits
+    first, second = (leading, secondary) if ordinary or likeliest.cost <= min(secondary.first).cost else (secondary, leading)
 
     found = first.best()
     proved = found if found and found.outcome.status == "unique" else None
@@ -54,7 +57,7 @@ def _choose(reading: Reading, request: Request, deadline: Deadline) -> Recogniti
 
     best = unique[0]
     rivals = [one.chosen for one in unique[1:] if _cost(one) < _cost(best) + CLOSE]
-    rivals += _also_unique(best, first.solved_as(best.chosen) | second.solved_as(best.chosen), request, deadline)
+    rivals += _also_unique(best, first.solved_as(best.chosen), request, deadline)
     if best.chosen.genre.secondary:
         rivals += _perhaps_misread(leading.first, best.chosen)
     return replace(best, rivals=(*best.rivals, *rivals))
@@ -79,6 +82,8 @@ def _unproved(
 def _also_unique(found: Recognition, excluded: set[str], request: Request, deadline: Deadline) -> Iterator[Candidate]:
     """The very same print under each other genre, or number of stars, that gives it one solution, and another."""
     chosen = found.chosen
+    if chosen.puzzle.rows * chosen.puzzle.cols > RIVAL_CELLS:
+        return
     for genre in GENRES.values():
         if genre.name in excluded or (genre is not chosen.genre and _family(genre) == _family(chosen.genre)):
             continue

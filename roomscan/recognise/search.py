@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from roomscan.deadline import Deadline
 from roomscan.recognise.changes import Change
@@ -39,8 +39,15 @@ class Search:
         self, reading: Reading, request: Request, deadline: Deadline, weigh: Weigh, genres: Sequence[Genre]
     ) -> None:
         self._start = partial(_BestFirst, reading, request, deadline, weigh, genres)
-        self._wary = self._start(LEGIBLE)
-        self.first = self._wary.first  # each genre's reading before any rule is applied
+
+    @cached_property
+    def _wary(self) -> _BestFirst:
+        return self._start(LEGIBLE)
+
+    @property
+    def first(self) -> list[Candidate]:
+        """Each genre's reading before any rule is applied."""
+        return self._wary.first
 
     def best(self, most: float = MOST_COST, patient: bool = True) -> Recognition | None:
         """The cheapest reading under `most` that has one solution, or that has several because clues are hidden.
