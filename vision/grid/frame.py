@@ -73,6 +73,9 @@ def with_hidden_rows(view: View) -> Mesh:
 def _rows_outside_frame(side: View, bold: float) -> int:
     """How many rows lie beyond a frame: a long bold line that turns inwards at an end, and that no print crosses."""
     for line in range(1, min(DEEPEST + 1, side.mesh.rows - 2)):
+        crossing = side.strokes(line - 1, SHADING).max()
+        if crossing > SOLID * bold:
+            continue
         edges = side.edges_near(line)
         solid = np.flatnonzero(edges > SOLID * bold)
         if len(solid) < max(FEWEST_LINES, side.mesh.cols - DEEPEST):
@@ -81,7 +84,7 @@ def _rows_outside_frame(side: View, bold: float) -> int:
         frame = min(
             np.sort(edges[first:last])[(last - first) // 5], side.upright_edges[line : line + 2, [first, last]].max()
         )
-        if frame > SOLID * bold and side.strokes(line - 1, SHADING).max() < GHOST * frame:
+        if frame > SOLID * bold and crossing < GHOST * frame:
             return line
     return 0
 

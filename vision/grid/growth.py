@@ -49,6 +49,10 @@ class Survey:
         return fit_mesh(np.argwhere(seen)[:, ::-1], self.points[block][seen], bottom - top, right - left)
 
 
+def is_sized(mesh: Mesh) -> bool:
+    return min(mesh.rows, mesh.cols) >= FEWEST_LINES and max(mesh.rows, mesh.cols) <= MOST_LINES
+
+
 def grow(grey: Array, seed: Mesh) -> Mesh | None:
     mesh, tried = seed, set()
     for _ in range(MOST_ROUNDS):

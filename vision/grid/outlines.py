@@ -9,9 +9,9 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.grid.counting import suggest_size
-from vision.grid.crossings import STRIDE
 from vision.grid.growth import share_seen, snap
 from vision.grid.patches import MOST_ASPECT
+from vision.grid.seeds import Overview
 from vision.grid.sides import JOINED, is_closed
 from vision.grid.view import View, view_of
 from vision.mesh import Mesh
@@ -33,9 +33,9 @@ class Outline:
     grid_odds: float  # the network's mean probability that its inside is part of a grid
 
 
-def find_outlines(small: Array, grid_map: Array, scale: float) -> list[Outline]:
-    """The outlines in `small`, the picture at `scale`, placed in the whole picture; the smallest first."""
-    level = cv2.GaussianBlur(small, (3, 3), 0.6)
+def find_outlines(overview: Overview) -> list[Outline]:
+    """The outlines, placed in the whole picture; the smallest first."""
+    level = cv2.GaussianBlur(overview.grey, (3, 3), 0.6)
     around = cv2.blur(level, (15, 15))
     dark = cv2.compare(level, cv2.convertScaleAbs(around, alpha=1 - INK, beta=-2), cv2.CMP_LT)
     contours, hierarchy = cv2.findContours(dark, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
@@ -45,8 +45,8 @@ def find_outlines(small: Array, grid_map: Array, scale: float) -> list[Outline]:
             continue
         if (corners := _four_corners(contour)) is not None:
             box = Mesh.from_corners(corners, 1, 1)
-            inside = box.scaled(1 / STRIDE).flatten(grid_map, 16, 0)
-            outlines.append(Outline(box.scaled(1 / scale), float(inside.mean())))
+            inside = box.scaled(overview.map_scale / overview.scale).flatten(overview.grid_map, 16, 0)
+            outlines.append(Outline(box.scaled(1 / overview.scale), float(inside.mean())))
     return sorted(outlines, key=lambda outline: outline.box.area)
 
 

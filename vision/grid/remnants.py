@@ -10,10 +10,10 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.cells.board import CELL
-from vision.grid.crossings import STRIDE
 from vision.grid.frame import FAINT, is_ghost
 from vision.grid.growth import FEWEST_LINES
 from vision.grid.outlines import Outline, clockwise
+from vision.grid.seeds import Overview
 from vision.grid.sides import is_closed
 from vision.grid.view import EDGE, View
 from vision.mesh import Mesh
@@ -28,7 +28,7 @@ Cause = Literal["hidden", "blurred", "unruled", "cut-off", "too-few", "too-many"
 
 GRID_LIKE = 0.45  # the network's probability, from which a region is part of a grid
 SMALLEST = 0.25  # of the area of a grid beside it; less is a logo, a keypad or an ornament
-SHORTEST_SIDE = 10  # pixels of the network's map; a few bold letters make smaller regions
+SHORTEST_SIDE = 7  # pixels of the network's map; a few bold letters make smaller regions
 FULL = 0.7  # the share of its cells with a sign, from which a lattice is a keypad and no piece of a puzzle
 MOST_ASPECT = 2.5  # a longer region is a headline or a toolbar
 
@@ -39,25 +39,25 @@ class Remnant:
     cause: Cause
 
 
-def find_remnants(
-    small: Array, grid_map: Array, scale: float, outlines: list[Outline], scraps: list[View], meshes: list[Mesh]
-) -> list[Remnant]:
+def find_remnants(overview: Overview, outlines: list[Outline], scraps: list[View], meshes: list[Mesh]) -> list[Remnant]:
     """Account for all signs of a grid outside `meshes`.
 
-    The signs are the network's `grid_map` of `small`, the picture at `scale`; outlines that it takes for a
+    The signs are the network's map of grids; outlines that it takes for a
     grid's; and `scraps`, the lattices of the wrong size.
     """
     misfits = [(scrap.mesh, fault) for scrap in scraps if (fault := _misfit(scrap))]
     pieces = [scrap.mesh for scrap in scraps]
     frames = [one.box for one in outlines if one.grid_odds > GRID_LIKE and not any(map(one.box.covers, meshes))]
-    signs = (grid_map > GRID_LIKE).astype(np.uint8)
+    signs = (overview.grid_map > GRID_LIKE).astype(np.uint8)
     for mesh in frames + pieces:
-        _paint(signs, mesh.scaled(scale / STRIDE), 1)
+        _paint(signs, mesh.scaled(overview.map_scale), 1)
     for mesh in meshes + [mesh for mesh, _ in misfits]:
-        _paint(signs, mesh.block(-1, mesh.rows + 1, -1, mesh.cols + 1).scaled(scale / STRIDE), 0)
+        _paint(signs, mesh.block(-1, mesh.rows + 1, -1, mesh.cols + 1).scaled(overview.map_scale), 0)
     remnants = [Remnant(mesh.corners, cause) for mesh, cause in misfits]
-    for region in _without_ghosts(small, _regions(signs), [mesh.scaled(scale / STRIDE).outline for mesh in meshes]):
-        box = Mesh.from_corners(clockwise(cv2.boxPoints(cv2.minAreaRect(region))), 1, 1).scaled(STRIDE / scale)
+    for region in _without_ghosts(
+        overview, _regions(signs), [mesh.scaled(overview.map_scale).outline for mesh in meshes]
+    ):
+        box = Mesh.from_corners(clockwise(cv2.boxPoints(cv2.minAreaRect(region))), 1, 1).scaled(1 / overview.map_scale)
         cause: Cause = "unruled"
         if region.min() <= 1 or (region.max(0) >= np.array(signs.shape[::-1]) - 2).any():
             cause = "cut-off"
@@ -90,7 +90,7 @@ def _paint(mask: Array, mesh: Mesh, value: int) -> None:
 
 def _regions(mask: Array) -> list[Array]:
     """The (x, y) around each region of a mask that has the shape of a grid."""
-    solid = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((4, 4), np.uint8))
+    solid = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     regions = [one.reshape(-1, 2) for one in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]]
     sides = [sorted(cv2.minAreaRect(region)[1]) for region in regions]
     return [
@@ -100,14 +100,17 @@ def _regions(mask: Array) -> list[Array]:
     ]
 
 
-def _without_ghosts(small: Array, regions: list[Array], grids: list[Array]) -> list[Array]:
+def _without_ghosts(overview: Overview, regions: list[Array], grids: list[Array]) -> list[Array]:
     """Leave out the regions that only show through from overleaf. All are polygons in the network's map."""
     if not regions:
         return regions
+    small = overview.grey
     ink = 1 - small / (cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((15, 15), np.uint8)) + np.float32(1))
 
     def darkness(polygon: Array) -> float:
-        inside = cv2.fillPoly(np.zeros_like(small), [(polygon * STRIDE).astype(np.int32)], (1,))
+        inside = cv2.fillPoly(
+            np.zeros_like(small), [(polygon * overview.scale / overview.map_scale).astype(np.int32)], (1,)
+        )
         return float(np.percentile(ink[inside > 0], 98))
 
     darkest = max(map(darkness, grids + regions))

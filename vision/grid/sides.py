@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.cells.board import CELL
-from vision.grid.view import EDGE, FAINTEST, HALF, PAST_EDGE, RIM, View
+from vision.grid.view import EDGE, FAINTEST, HALF, PAST_EDGE, RIM, View, middle
 
 # closed:  it ends as a grid should, or the picture is cropped to the grid on this side and the opposite one
 # cropped: the picture ends at its last line and shows no frame, so a cut cannot be ruled out
@@ -54,7 +54,7 @@ def frame_edges(side: View) -> Array:
     """The ink of each edge along a side; NaN beside a black cell or a dark ground, and out of the picture."""
     strip = side.grey[EDGE - 9 : EDGE + 9, EDGE:-EDGE].reshape(18, -1, CELL).mean(2)
     outer, inner = strip[:5].max(0), strip[-5:].max(0)
-    paper = np.maximum(np.maximum(outer, inner), np.median(inner))
+    paper = np.maximum(np.maximum(outer, inner), middle(inner))
     in_sight = np.minimum(side.room[:-1], side.room[1:]) > PAST_EDGE / 2
     return np.where(in_sight & (np.minimum(outer, inner) > (1 - UNLIKE) * paper), side.level_edges[RIM], np.nan)
 
@@ -62,7 +62,7 @@ def frame_edges(side: View) -> Array:
 def _frame_ink(opposite: Array, adjacent: Array) -> float:
     """The ink to expect of a side, or 0 if it is unknown. Print and blur can differ between the two directions."""
     known = [edges[np.isfinite(edges)] for edges in (opposite, adjacent)]
-    return min((max(float(np.median(edges)), 0) for edges in known if len(edges)), default=0.0)
+    return min((max(float(middle(edges)), 0) for edges in known if len(edges)), default=0.0)
 
 
 def runs_out(side: View) -> bool:
@@ -79,7 +79,7 @@ def runs_on(side: View) -> bool:
 
 def _has_neighbour(side: View) -> bool:
     """Whether the lines beyond the side belong to another grid, whose frame lies just beside this one."""
-    steady = np.median(side.ink[EDGE - HALF : EDGE + 2, EDGE:-EDGE], axis=1)[::-1]
+    steady = middle(side.ink[EDGE - HALF : EDGE + 2, EDGE:-EDGE].T)[::-1]
     own = int(steady[:4].argmax())
     rise = steady[own:] - np.minimum.accumulate(steady[own:])
     return bool(rise.max() > WEAK * steady[own] and side.joins(0.5, 0.9) > JOINED)
@@ -88,7 +88,7 @@ def _has_neighbour(side: View) -> bool:
 def _is_blank(side: View, frame: float) -> bool:
     """Whether neither the side nor the lines that should meet it are there."""
     lines = side.running(-0.4, -STUB[0])
-    return bool(max(lines[0], lines[-1], np.median(lines)) < WEAK and np.median(side.level_edges[RIM]) < WEAK * frame)
+    return bool(max(lines[0], lines[-1], middle(lines)) < WEAK and middle(side.level_edges[RIM]) < WEAK * frame)
 
 
 def _is_inner_line(side: View, edges: Array, frame: float) -> bool:

@@ -53,7 +53,8 @@ class View:
     def darkness(self) -> float:
         """How dark the grid's own print is."""
         inset = EDGE + CELL // 4
-        return float(np.percentile(self.ink[inset:-inset:2, inset:-inset:2], 98))
+        ink = self.ink[inset:-inset:3, inset:-inset:3]
+        return float(np.sort(ink, axis=None)[ink.size * 49 // 50])
 
     def level_lines(self) -> Array:
         """The ink of each level line where it is weakest, apart from a few edges."""
@@ -62,15 +63,13 @@ class View:
     def edges_near(self, line: int) -> Array:
         """The ink of each edge of the boldest level line within a fifth of a cell of the given one."""
         tops = ((RIM + line) * CELL + shift * CELL // 5 for shift in (0, -1, 1))
-        return max(
-            (ridges(self.ink[top : top + CELL].T[EDGE:-EDGE], CELL, SHADING)[:, 0] for top in tops), key=np.median
-        )
+        return max((ridges(self.ink[top : top + CELL].T[EDGE:-EDGE], CELL, SHADING)[:, 0] for top in tops), key=middle)
 
     def strokes(self, row: int, shading: float = np.inf) -> Array:
         """The ink of each upright edge of a row, from -1; 0 unless it runs unbroken from the row's foot."""
         band = self.ink[EDGE + row * CELL + CELL // 8 : EDGE + (row + 1) * CELL]
         darkness = band.reshape(len(band), -1, CELL)[:, RIM:-RIM, HALF - 4 : HALF + 4].max(2)
-        unbroken = darkness.min(0) > GAP * np.median(darkness, axis=0)
+        unbroken = darkness.min(0) > GAP * middle(darkness)
         return np.asarray(ridges(band[: -CELL // 8], len(band) - CELL // 8, shading)[0, RIM:-RIM] * unbroken)
 
     def running(self, start: float, end: float) -> Array:
@@ -81,12 +80,12 @@ class View:
         top, bottom = EDGE - round(end * CELL), EDGE - round(start * CELL)
         third = max(1, (bottom - top) // 3)
         bands = ridges(self.ink[bottom - min(3 * third, bottom - top) : bottom], third)[:, RIM:-RIM]
-        return np.asarray(bands.min(0) / np.maximum(np.median(self.upright_edges, axis=0), FAINTEST))
+        return np.asarray(bands.min(0) / np.maximum(middle(self.upright_edges), FAINTEST))
 
     def joins(self, start: float, end: float) -> float:
         """The median of `running` over the inner lines. Ink that is far heavier than its line is lettering."""
         lines = self.running(start, end)[1:-1]
-        return float(np.median(np.where(lines < HEAVIEST, lines, 0)))
+        return float(middle(np.where(lines < HEAVIEST, lines, 0)))
 
     @cached_property
     def room(self) -> Array:
@@ -99,7 +98,7 @@ class View:
     @cached_property
     def margin(self) -> float:
         """How much of the picture lies beyond the side, in cells."""
-        return float(np.median(self.room))
+        return float(middle(self.room))
 
 
 def view_of(picture: Array, mesh: Mesh) -> View:
@@ -112,12 +111,17 @@ def view_of(picture: Array, mesh: Mesh) -> View:
     return View(mesh, flat, ink, (picture.shape[1], picture.shape[0]))
 
 
+def middle(values: Array) -> Array:
+    """The upper median along the first axis; on arrays this small, ten times as quick as `np.median`."""
+    return np.asarray(np.sort(values, 0)[len(values) // 2])
+
+
 def ridges(ink: Array, length: int, shading: float = np.inf) -> Array:
     """The total ink of each upright line over the paper beside it, for each band of `length` pixels.
 
     Where the two sides differ by more than `shading`, only the lighter one is paper.
     """
-    across = ink.reshape(-1, length, ink.shape[1] // CELL, CELL).mean(1)
+    across = ink.reshape(-1, length, ink.shape[1] // CELL, CELL).sum(1) / length
     left, right = across[..., HALF - 9 : HALF - 4].min(2), across[..., HALF + 4 : HALF + 9].min(2)
     paper = np.where(np.abs(left - right) > shading, np.minimum(left, right), (left + right) / 2)
     return np.asarray((across[..., HALF - 5 : HALF + 5] - paper[..., None]).sum(2))
