@@ -28,7 +28,7 @@ SAME_GRID = 0.9  # share of edges that agree with the label; below it, the grid 
 def readings(picture: Path) -> Iterator[tuple[str, float, bool]]:
     """For each edge and cell of the labelled puzzles: its kind, its lead over the next reading, and if it is wrong."""
     pixels = Page(picture, "PNG" if picture.suffix == ".png" else "JPEG").load()
-    found = read_grids(pixels, find_grids(pixels))
+    found = read_grids(pixels, find_grids(pixels).grids)
     for label in json.loads(picture.with_suffix(".json").read_text())["puzzles"]:
         puzzle = from_dict(label).puzzle
         rooms = np.array(puzzle.rooms)

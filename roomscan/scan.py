@@ -93,8 +93,8 @@ def scan_page(
     interpreter: Interpreter | None = None,
 ) -> Scan:
     """Do the job on every grid in `picture`, the pixels of `page`."""
-    readings = read_grids(picture, grids.meshes, request.ocr)
-    remnants = tuple(explain_remnant(remnant, page.number) for remnant in grids.remnants)
+    readings = read_grids(picture, census.grids, request.ocr)
+    remnants = tuple(explain_remnant(remnant, page.number) for remnant in census.remnants)
     if interpreter:
         return Scan(page, picture, interpreter(picture, readings), remnants)
     if given:

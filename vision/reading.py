@@ -14,7 +14,8 @@ from vision.cells.explain import Mismatch, explain_ink
 from vision.cells.glyphs import BLANK, PRINTED, SYMBOLS, Glyphs, read_glyphs, reread_filled
 from vision.cells.roles import Roles, assign_roles
 from vision.cells.visibility import Visibility, judge_visibility
-from vision.grid.frame import Framing, judge_framing
+from vision.grid.frame import Framing
+from vision.grid.lattice import Grid, grid_at
 from vision.mesh import Mesh, undo
 from vision.page.lettering import text_leaves_open
 from vision.page.order import reading_order
@@ -55,30 +56,33 @@ class Reading:
         return explain_ink(self.board, digits, kind == BLANK, self.right > 0, self.below > 0)
 
 
-def read_grids(picture: Array, meshes: list[Mesh], ocr: str = "builtin") -> list[Reading]:
-    """Read the grids at `meshes` of a BGR picture, in reading order."""
+def read_grids(picture: Array, grids: list[Grid], ocr: str = "builtin") -> list[Reading]:
+    """Read the grids of a BGR picture, in reading order."""
+    meshes = [grid.mesh for grid in grids]
     boards = [cut_board(picture, mesh) for mesh in meshes]
     first = [read_glyphs(board) for board in boards]
     readings = []
     clueless = not any((glyphs.kind.argmax(2) == PRINTED).any() for glyphs in first)
-    for mesh, board, glyphs, way in zip(meshes, boards, first, ways_up(picture, meshes, first), strict=True):
-        upright = (
-            read_grid(picture, mesh.turned(undo(way)), ocr) if way else _reading(picture, mesh, board, glyphs, ocr)
-        )
-        readings.append(replace(upright, way_unsure=clueless and text_leaves_open(picture, mesh, way)))
+    for grid, board, glyphs, way in zip(grids, boards, first, ways_up(picture, meshes, first), strict=True):
+        upright = _read(picture, grid.turned(undo(way)), ocr) if way else _reading(grid, board, glyphs, ocr)
+        readings.append(replace(upright, way_unsure=clueless and text_leaves_open(picture, grid.mesh, way)))
     return [readings[index] for index in reading_order([reading.mesh for reading in readings])]
 
 
 def read_grid(picture: Array, mesh: Mesh, ocr: str = "builtin") -> Reading:
     """Read one grid, taking the mesh's way up as the right one."""
-    board = cut_board(picture, mesh)
-    return _reading(picture, mesh, board, read_glyphs(board), ocr)
+    return _read(picture, grid_at(picture, mesh), ocr)
 
 
-def _reading(picture: Array, mesh: Mesh, board: Board, glyphs: Glyphs, ocr: str) -> Reading:
+def _read(picture: Array, grid: Grid, ocr: str) -> Reading:
+    board = cut_board(picture, grid.mesh)
+    return _reading(grid, board, read_glyphs(board), ocr)
+
+
+def _reading(grid: Grid, board: Board, glyphs: Glyphs, ocr: str) -> Reading:
     glyphs = reread_filled(board, glyphs)
     if ocr == "tesseract":
         from vision.cells.ocr import reread_clues
 
         glyphs = reread_clues(board, glyphs)
-    return Reading(mesh, board, *read_borders(board), assign_roles(board, glyphs), judge_framing(picture, mesh))
+    return Reading(grid.mesh, board, *read_borders(board), assign_roles(board, glyphs), grid.framing)

@@ -6,6 +6,8 @@ in the two grid coordinates, whose coefficients c minimise
     sum of weight * |residual|^2  +  penalty * sum of (order / 3)^4 * |c|^2
 
 by iteratively reweighted least squares. The weights fall off with the residual, so that outliers drop out.
+
+Where an affine map alone fits the inner vertices, it is the model: the crossings on a frame are the least exact.
 """
 
 from __future__ import annotations
@@ -19,6 +21,7 @@ from vision.mesh import Mesh
 FEWEST_VERTICES = 6
 MOST_DEGREE = 7  # of the warp along one axis; it gains a degree for every three cells
 PENALTIES = 1.0, 1.0, 0.3, 0.1, 0.03  # annealed, so that outliers are dropped before the warp can bend to meet them
+EXACT, NEARLY_ALL = 0.03, 0.85  # cells by which the network misses a crossing on a screen, and how seldom by more
 OUTLIER = 0.08  # cells; the residual at which a vertex has half its weight in the warp
 CREASE = 0.14  # cells; likewise in the local correction
 CREASE_SIGMA = 0.55  # cells over which that correction is smoothed
@@ -36,6 +39,9 @@ def fit_mesh(places: Array, points: Array, rows: int, cols: int) -> Mesh | None:
     cell = flat.cell_size
     if not cv2.isContourConvex(flat.corners.astype(np.float32)) or cell < 2:
         return None
+    inner = ((places > 0) & (places < (cols, rows))).all(1)
+    if (affine := _fit_affine(places[inner], points[inner], cell)) is not None:
+        return Mesh(cv2.transform(lattice, affine))
     seen = places[:, 1], places[:, 0]
     offsets = (points - flat.points[seen]) / cell
     warp = _fit_warp(lattice, seen, offsets)
@@ -44,6 +50,16 @@ def fit_mesh(places: Array, points: Array, rows: int, cols: int) -> Mesh | None:
     residuals[seen] = offsets - warp[seen]
     weights[seen] = robust_weights(residuals[seen], CREASE)
     return Mesh(flat.points + (warp + local_mean(residuals, weights, CREASE_SIGMA)) * cell)
+
+
+def _fit_affine(places: Array, points: Array, cell: float) -> Array | None:
+    """The matrix that puts nearly all the places on their points, as in a screenshot; None if there is none."""
+    if len(places) < FEWEST_VERTICES:
+        return None
+    matrix, inliers = cv2.estimateAffine2D(
+        places.astype(np.float32), points.astype(np.float32), ransacReprojThreshold=EXACT * cell, maxIters=20
+    )
+    return matrix if matrix is not None and inliers.mean() >= NEARLY_ALL else None
 
 
 def _fit_warp(lattice: Array, seen: tuple[Array, Array], offsets: Array) -> Array:

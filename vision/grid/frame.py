@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.arrays import Array
-from vision.grid.growth import FEWEST_LINES, cells_beyond
-from vision.grid.sides import FRAME, JOINED, Side, judge_sides
+from vision.grid.growth import FEWEST_LINES, crossings_beyond
+from vision.grid.sides import FRAME, JOINED, Piece, Side
 from vision.grid.view import PAST_EDGE, RIM, SHADING, View, view_of
 from vision.mesh import Mesh, turn
 
 SOLID = 0.55  # a line's ink as a share of the frame's, from which it is a frame or a border
+CROPPED = 0.2  # cells by which a picture that is cropped to a frame may miss it
 DEEPEST = 4  # lines; how far inside a weak side the frame is sought
 GHOST = 0.45  # the darkness of show-through at most, as a share of the print's
 FAINT = 0.2  # and as a share of the paper's brightness
@@ -25,16 +26,22 @@ class Framing:
     sides: tuple[Side, ...]  # top, right, bottom and left
     clipped: Array  # a boolean per cell: part of it lies outside the picture
 
+    def turned(self, way: int) -> Framing:
+        top, right, bottom, left = self.sides
+        sides = (top, left, bottom, right) if way >= 4 else self.sides
+        return Framing(sides[way % 4 :] + sides[: way % 4], turn(self.clipped, way))
+
     def cells_along(self, side: int) -> list[tuple[int, int]]:
         """The (row, col) of the cells along one of `sides`."""
         cells = turn(np.moveaxis(np.indices(self.clipped.shape), 0, 2), side)[0]
         return sorted((row, col) for row, col in cells.tolist())
 
 
-def judge_framing(picture: Array, mesh: Mesh) -> Framing:
-    room = np.minimum(mesh.points, np.array(picture.shape[1::-1]) - 1 - mesh.points).min(2) / mesh.cell_size
+def judge_framing(piece: Piece) -> Framing:
+    mesh = piece.mesh
+    room = np.minimum(mesh.points, np.array(piece.view.size) - 1 - mesh.points).min(2) / mesh.cell_size
     clipped = np.minimum.reduce([room[:-1, :-1], room[1:, :-1], room[:-1, 1:], room[1:, 1:]]) < -PAST_EDGE
-    return Framing(tuple(judge_sides(view_of(picture, mesh))), clipped)
+    return Framing(piece.sides, clipped)
 
 
 def without_ghosts(views: list[View]) -> list[View]:
@@ -59,15 +66,15 @@ def fit_to_frame(grey: Array, view: View) -> Mesh:
     return mesh.block(top, mesh.rows - bottom, left, mesh.cols - right)
 
 
-def with_hidden_rows(view: View) -> Mesh:
+def with_hidden_rows(grey: Array, piece: Piece) -> Piece:
     """Add a row beyond the one side that is an inner line: something covers it. Two, if that makes a square."""
-    sides = judge_sides(view)
-    if sides.count("open") != 1 or "cut" in sides or view.mesh.rows == view.mesh.cols:
-        return view.mesh
-    short = view.sides[sides.index("open")].mesh
+    mesh, sides = piece.mesh, piece.sides
+    if sides.count("open") != 1 or "cut" in sides or mesh.rows == mesh.cols:
+        return piece
+    short = mesh.turned(sides.index("open"))
     count = 2 if short.cols - short.rows == 2 else 1
     top, right, bottom, left = (count * (side == "open") for side in sides)
-    return view.mesh.block(-top, view.mesh.rows + bottom, -left, view.mesh.cols + right)
+    return Piece(view_of(grey, mesh.block(-top, mesh.rows + bottom, -left, mesh.cols + right)))
 
 
 def _rows_outside_frame(side: View, bold: float) -> int:
@@ -91,16 +98,19 @@ def _rows_outside_frame(side: View, bold: float) -> int:
 
 def _has_further_row(grey: Array, side: View, bold: float) -> bool:
     """Whether print runs on through a whole cell beyond the side, and is more than a title's box."""
-    if side.margin < 1 - PAST_EDGE:
+    if side.margin < 1 - CROPPED:
         return False
-    solid = side.strokes(-1) > SOLID * bold
-    if solid[0] and solid[-1] and solid[1:-1].any():
+    beyond, within = (side.strokes(row) > SOLID * bold for row in (-1, 0))
+    if (beyond & within)[[0, -1]].all() and beyond[1:-1].any():  # the frame's two ends, and a border between them
         return True
     if side.level_lines()[RIM] >= FRAME * bold:
         return False
-    if side.margin < 1 + PAST_EDGE and side.joins(1 / 8, 5 / 8) > JOINED:  # the frame may be out of the picture
+    if side.margin < 1 + CROPPED and (beyond.any() or side.joins(1 / 8, 3 / 4) > JOINED):
         return True
-    return bool(solid.any() and (cells_beyond(grey, side.mesh) & (solid[:-1] | solid[1:])).any())
+    if not beyond.any():
+        return False
+    crossings = crossings_beyond(grey, side.mesh)
+    return bool((crossings & beyond).any() and crossings.sum() >= 2)
 
 
 def _bold_ink(view: View) -> float:

@@ -77,9 +77,9 @@ def snap(grey: Array, mesh: Mesh) -> Mesh:
     return _follow_lines(grey, mesh, seen.points[RIM:-RIM, RIM:-RIM])
 
 
-def cells_beyond(grey: Array, mesh: Mesh) -> Array:
-    """A boolean per column: the network sees a cell above the mesh's first row."""
-    return np.asarray(survey(grey, mesh.block(0, 1, 0, mesh.cols)).cells[RIM - 1, RIM:-RIM] > CELL_LIKE)
+def crossings_beyond(grey: Array, mesh: Mesh) -> Array:
+    """A boolean per upright line: the network sees a crossing on it, one cell above the mesh."""
+    return np.asarray(survey(grey, mesh.block(0, 1, 0, mesh.cols)).misses[RIM - 1, RIM:-RIM] < SNAP)
 
 
 def share_seen(grey: Array, mesh: Mesh) -> float:

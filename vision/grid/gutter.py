@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.cells.board import CELL
-from vision.grid.sides import JOINED, judge_sides
+from vision.grid.sides import JOINED, Piece
 from vision.grid.view import EDGE, HALF, RIM, View, view_of
 from vision.mesh import Gutter, Mesh, undo
 
@@ -41,14 +41,12 @@ def split_at_gutter(whole: View) -> tuple[Mesh, Mesh] | None:
     return None
 
 
-def join_across_gutters(grey: Array, views: list[View]) -> list[View]:
+def join_across_gutters(grey: Array, pieces: list[Piece]) -> list[Piece]:
     """Make one grid of two parts that face each other with sides that are no frames."""
-    if len(views) < 2:
-        return views
     sides = [
-        (view, side, state in ("open", "hidden"))
-        for view in views
-        for side, state in zip(view.sides, judge_sides(view), strict=True)
+        (piece, side, state in ("open", "hidden"))
+        for piece in pieces
+        for side, state in zip(piece.view.sides, piece.sides, strict=True)
     ]
     for (first, one, is_open), (second, other, other_is_open) in combinations(sides, 2):
         if first is second or not (is_open or other_is_open):
@@ -56,9 +54,9 @@ def join_across_gutters(grey: Array, views: list[View]) -> list[View]:
         mesh = _joined(one, other)
         # A part may end on a line that is bold all along, but so does a whole grid beside one that is covered.
         if mesh and ((is_open and other_is_open) or mesh.rows == mesh.cols):
-            rest = [view for view in views if view is not first and view is not second]
-            return join_across_gutters(grey, [*rest, view_of(grey, mesh)])
-    return views
+            rest = [piece for piece in pieces if piece not in (first, second)]
+            return join_across_gutters(grey, [*rest, Piece(view_of(grey, mesh))])
+    return pieces
 
 
 def _joined(one: View, other: View) -> Mesh | None:
@@ -96,5 +94,6 @@ def _overhang(side: View) -> float:
     lines = side.ink[: EDGE + CELL].reshape(EDGE + CELL, -1, CELL)[:, [RIM, -RIM - 1]]
     stroke = (lines[..., HALF - 4 : HALF + 4].max(2) - lines[..., [HALF - 8, HALF + 7]].min(2)).mean(1)[::-1]
     usual = np.median(stroke[CELL // 8 : CELL // 3])
-    run = np.cumsum(stroke[CELL // 8 :] - JOINED * usual)  # greatest where the stroke ends
-    return float(run.argmax() + 1 + CELL // 8) / CELL - 1
+    faint = stroke[CELL // 8 :] < JOINED * usual
+    breaks = np.append(faint[:-2] & faint[1:-1] & faint[2:], True)
+    return float(breaks.argmax() + CELL // 8) / CELL - 1

@@ -12,44 +12,54 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.grid.frame import fit_to_frame, with_hidden_rows, without_ghosts
+from vision.grid.frame import Framing, fit_to_frame, judge_framing, with_hidden_rows, without_ghosts
 from vision.grid.growth import is_sized, snap
 from vision.grid.gutter import join_across_gutters, split_at_gutter
 from vision.grid.outlines import fill_outlines, find_outlines
 from vision.grid.remnants import Remnant, find_remnants
 from vision.grid.seeds import find_lattices
+from vision.grid.sides import Piece
 from vision.grid.view import View, view_of
-from vision.mesh import Mesh
+from vision.mesh import Mesh, turn
 
 NARROWEST = 2  # rows or columns of a lattice that may be part of a grid
 FRAMING_ROUNDS = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Grids:
-    """What a picture holds. Each mesh is turned to lie nearest to the picture's own way up."""
+class Grid:
+    mesh: Mesh
+    framing: Framing
 
-    meshes: list[Mesh]
+    def turned(self, way: int) -> Grid:
+        return Grid(self.mesh.turned(way), self.framing.turned(way))
+
+
+@dataclass(frozen=True, eq=False)
+class Census:
+    """What a picture holds. Each grid is turned to lie nearest to the picture's own way up."""
+
+    grids: list[Grid]
     remnants: list[Remnant]
 
 
-def count_grids(picture: Array) -> Grids:
+def find_grids(picture: Array) -> Census:
     """The grids of a BGR picture, and what looks like a grid but gives no mesh."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     lattices, overview = find_lattices(grey)
-    views = without_ghosts([view_of(grey, mesh) for mesh in lattices if min(mesh.rows, mesh.cols) >= NARROWEST])
-    views = _outermost([part for view in views for part in _framed(grey, view)])
-    views = join_across_gutters(grey, views)
     outlines = find_outlines(overview)
-    views = fill_outlines(grey, outlines, views)
-    meshes = [_upright(with_hidden_rows(view)) for view in views if is_sized(view.mesh)]
-    scraps = [view for view in views if not is_sized(view.mesh)]
-    return Grids(meshes, find_remnants(overview, outlines, scraps, meshes))
+    views = without_ghosts([view_of(grey, mesh) for mesh in lattices if min(mesh.rows, mesh.cols) >= NARROWEST])
+    pieces = [Piece(view) for view in _outermost([part for view in views for part in _framed(grey, view)])]
+    pieces = join_across_gutters(grey, fill_outlines(grey, outlines, join_across_gutters(grey, pieces)))
+    whole = [with_hidden_rows(grey, piece) for piece in pieces if is_sized(piece.mesh)]
+    scraps = [piece for piece in pieces if not is_sized(piece.mesh)]
+    grids = [Grid(piece.mesh, judge_framing(piece)).turned(_nearest_upright(piece.mesh)) for piece in whole]
+    return Census(grids, find_remnants(overview, outlines, scraps, [grid.mesh for grid in grids]))
 
 
-def find_grids(picture: Array) -> list[Mesh]:
-    """The meshes alone."""
-    return count_grids(picture).meshes
+def grid_at(picture: Array, mesh: Mesh) -> Grid:
+    """The grid whose place is known."""
+    return Grid(mesh, judge_framing(Piece(view_of(picture, mesh))))
 
 
 def snap_to_lines(picture: Array, rough: Mesh) -> Mesh:
@@ -78,9 +88,11 @@ def _framed(grey: Array, view: View) -> list[View]:
     return [view]
 
 
-def _upright(mesh: Mesh) -> Mesh:
-    def lean(candidate: Mesh) -> float:
-        across, down = (np.diff(candidate.points, axis=axis).mean((0, 1)) for axis in (1, 0))
+def _nearest_upright(mesh: Mesh) -> int:
+    """The quarter turn that brings a mesh's rows nearest to the picture's."""
+
+    def alignment(way: int) -> float:
+        across, down = (np.diff(turn(mesh.points, way), axis=axis).mean((0, 1)) for axis in (1, 0))
         return float(across[0] / np.linalg.norm(across) + down[1] / np.linalg.norm(down))
 
-    return max((mesh.turned(way) for way in range(4)), key=lean)
+    return max(range(4), key=alignment)

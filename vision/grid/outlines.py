@@ -12,14 +12,14 @@ from vision.grid.counting import suggest_size
 from vision.grid.growth import share_seen, snap
 from vision.grid.patches import MOST_ASPECT
 from vision.grid.seeds import Overview
-from vision.grid.sides import JOINED, is_closed
+from vision.grid.sides import JOINED, Piece
 from vision.grid.view import View, view_of
 from vision.mesh import Mesh
 
 SHORTEST_SIDE = 36  # pixels in the searched copy of the picture
 INK = 0.05  # how much darker than its surroundings a frame is at least, as a share
 SQUARE_ENOUGH = 0.9  # the area of a shape's hull as a share of its four corners', or the reverse
-FAINTEST_SIGN = 0.3  # the network's probability of a grid, under which an outline's lines are not counted
+FAINTEST_SIGN = 0.6  # the network's probability of a grid, under which an outline's lines are not counted
 MOSTLY_SEEN = 0.8  # of a counted mesh's vertices
 MOST_OUTLINES = 8  # that have their lines counted; bounds the work on a page of boxes
 SAME_AREA = 0.93  # the share of an outline that its own mesh fills
@@ -70,24 +70,25 @@ def clockwise(corners: Array) -> Array:
     return np.roll(ordered, -int(ordered.sum(1).argmin()), 0)
 
 
-def fill_outlines(grey: Array, outlines: list[Outline], views: list[View]) -> list[View]:
+def fill_outlines(grey: Array, outlines: list[Outline], pieces: list[Piece]) -> list[Piece]:
     """Count the lines in each outline that holds no whole grid, and put its mesh in place of the pieces there."""
     budget = MOST_OUTLINES
     for outline in outlines:
-        box = outline.box
-        pieces = [view for view in views if box.covers(view.mesh)]
-        if not budget or outline.grid_odds < FAINTEST_SIGN or _is_explained(box, pieces):
-            continue
-        if any(view.mesh.covers(box) for view in views if view not in pieces):
-            continue
-        budget -= 1
-        if found := _counted(grey, box):
-            views = [*(view for view in views if view not in pieces), found]
-    return views
+        if budget and outline.grid_odds > FAINTEST_SIGN and not _is_explained(outline.box, pieces):
+            budget -= 1
+            if found := _counted(grey, outline.box):
+                pieces = [*(piece for piece in pieces if not outline.box.covers(piece.mesh)), Piece(found)]
+    return pieces
 
 
-def _is_explained(box: Mesh, pieces: list[View]) -> bool:
-    return bool(pieces) and (any(one.mesh.area > SAME_AREA * box.area for one in pieces) or all(map(is_closed, pieces)))
+def _is_explained(box: Mesh, pieces: list[Piece]) -> bool:
+    """Whether an outline is a frame that was found, lies within one, or has only whole grids in it."""
+    for piece in pieces:
+        share = piece.mesh.area / box.area
+        if piece.mesh.covers(box) and share > SAME_AREA and (share < 1 / SAME_AREA or "open" not in piece.sides):
+            return True
+    inside = [piece for piece in pieces if box.covers(piece.mesh)]
+    return bool(inside) and all(piece.is_closed for piece in inside)
 
 
 def _counted(grey: Array, box: Mesh) -> View | None:

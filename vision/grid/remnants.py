@@ -14,7 +14,7 @@ from vision.grid.frame import FAINT, is_ghost
 from vision.grid.growth import FEWEST_LINES
 from vision.grid.outlines import Outline, clockwise
 from vision.grid.seeds import Overview
-from vision.grid.sides import is_closed
+from vision.grid.sides import Piece
 from vision.grid.view import EDGE, View
 from vision.mesh import Mesh
 
@@ -28,6 +28,7 @@ Cause = Literal["hidden", "blurred", "unruled", "cut-off", "too-few", "too-many"
 
 GRID_LIKE = 0.45  # the network's probability, from which a region is part of a grid
 SMALLEST = 0.25  # of the area of a grid beside it; less is a logo, a keypad or an ornament
+SMALLEST_UNRULED = 0.04  # of the picture, where the network's map is the only sign
 SHORTEST_SIDE = 7  # pixels of the network's map; a few bold letters make smaller regions
 FULL = 0.7  # the share of its cells with a sign, from which a lattice is a keypad and no piece of a puzzle
 MOST_ASPECT = 2.5  # a longer region is a headline or a toolbar
@@ -39,11 +40,12 @@ class Remnant:
     cause: Cause
 
 
-def find_remnants(overview: Overview, outlines: list[Outline], scraps: list[View], meshes: list[Mesh]) -> list[Remnant]:
+def find_remnants(
+    overview: Overview, outlines: list[Outline], scraps: list[Piece], meshes: list[Mesh]
+) -> list[Remnant]:
     """Account for all signs of a grid outside `meshes`.
 
-    The signs are the network's map of grids; outlines that it takes for a
-    grid's; and `scraps`, the lattices of the wrong size.
+    The signs are the network's map, the outlines that it takes for a grid's, and `scraps`: lattices of the wrong size.
     """
     misfits = [(scrap.mesh, fault) for scrap in scraps if (fault := _misfit(scrap))]
     pieces = [scrap.mesh for scrap in scraps]
@@ -65,17 +67,18 @@ def find_remnants(overview: Overview, outlines: list[Outline], scraps: list[View
             cause = "hidden"
         elif any(map(box.covers, frames)):
             cause = "blurred"
-        remnants.append(Remnant(box.corners, cause))
+        if any(map(box.covers, pieces + frames)) or cv2.contourArea(region) > SMALLEST_UNRULED * signs.size:
+            remnants.append(Remnant(box.corners, cause))
     least = SMALLEST * min((mesh.area for mesh in meshes), default=0)
     return [remnant for remnant in remnants if cv2.contourArea(remnant.corners.astype(np.float32)) >= least]
 
 
-def _misfit(scrap: View) -> Cause | None:
+def _misfit(scrap: Piece) -> Cause | None:
     """Why a whole lattice is of no use; None for a piece of one."""
     fewer, more = sorted((scrap.mesh.rows, scrap.mesh.cols))
     if fewer >= FEWEST_LINES:
         return "too-many"
-    return "too-few" if more <= MOST_ASPECT * fewer and (is_closed(scrap) or _is_keypad(scrap)) else None
+    return "too-few" if more <= MOST_ASPECT * fewer and (scrap.is_closed or _is_keypad(scrap.view)) else None
 
 
 def _is_keypad(scrap: View) -> bool:
@@ -91,6 +94,7 @@ def _paint(mask: Array, mesh: Mesh, value: int) -> None:
 def _regions(mask: Array) -> list[Array]:
     """The (x, y) around each region of a mask that has the shape of a grid."""
     solid = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
     regions = [one.reshape(-1, 2) for one in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]]
     sides = [sorted(cv2.minAreaRect(region)[1]) for region in regions]
     return [

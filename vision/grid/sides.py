@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -9,6 +11,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.cells.board import CELL
 from vision.grid.view import EDGE, FAINTEST, HALF, PAST_EDGE, RIM, View, middle
+from vision.mesh import Mesh
 
 # closed:  it ends as a grid should, or the picture is cropped to the grid on this side and the opposite one
 # cropped: the picture ends at its last line and shows no frame, so a cut cannot be ruled out
@@ -27,30 +30,41 @@ CLEAR = 0.5  # the share of their usual ink that nearby lines keep where nothing
 THIN_SHARE = 0.2  # of a side's edges; a stain or a crease thins fewer
 
 
-def judge_sides(view: View) -> list[Side]:
-    """The top, right, bottom and left side."""
-    edges = [frame_edges(side) for side in view.sides]
-    return [_judge(view, way, edges) for way in range(4)]
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """A lattice that may be a grid, or part of one."""
 
+    view: View
 
-def is_closed(view: View) -> bool:
-    return set(judge_sides(view)) == {"closed"}
+    @property
+    def mesh(self) -> Mesh:
+        return self.view.mesh
+
+    @cached_property
+    def sides(self) -> tuple[Side, ...]:
+        """The top, right, bottom and left side."""
+        edges = [_frame_edges(side) for side in self.view.sides]
+        return tuple(_judge(self.view, way, edges) for way in range(4))
+
+    @property
+    def is_closed(self) -> bool:
+        return set(self.sides) == {"closed"}
 
 
 def _judge(view: View, way: int, edges: list[Array]) -> Side:
     side, opposite = view.sides[way], view.sides[way - 2]
     frame = _frame_ink(edges[way - 2], np.concatenate([edges[way - 1], edges[way - 3]]))
     bare = side.level_lines()[RIM] < WEAK * frame
-    if side.margin < PAST_EDGE + 1 and runs_out(side) and (bare or runs_on(side) or not frame):
+    if side.margin < PAST_EDGE + 1 and _runs_out(side) and (bare or _runs_on(side) or not frame):
         return "cut"
     if side.margin < PAST_EDGE:
         return "cropped" if bare and opposite.margin >= PAST_EDGE else "closed"
     if _is_blank(side, frame):
         return "hidden"
-    return "open" if _is_inner_line(side, edges[way], frame) or runs_on(side) else "closed"
+    return "open" if _is_inner_line(side, edges[way], frame) or _runs_on(side) else "closed"
 
 
-def frame_edges(side: View) -> Array:
+def _frame_edges(side: View) -> Array:
     """The ink of each edge along a side; NaN beside a black cell or a dark ground, and out of the picture."""
     strip = side.grey[EDGE - 9 : EDGE + 9, EDGE:-EDGE].reshape(18, -1, CELL).mean(2)
     outer, inner = strip[:5].max(0), strip[-5:].max(0)
@@ -65,16 +79,22 @@ def _frame_ink(opposite: Array, adjacent: Array) -> float:
     return min((max(float(middle(edges)), 0) for edges in known if len(edges)), default=0.0)
 
 
-def runs_out(side: View) -> bool:
+def _runs_out(side: View) -> bool:
     """Whether the upright lines go on past the side, towards the picture's edge."""
     reach = min(side.margin, 0.6)
     return reach > STUB[0] + 2 / CELL and side.joins(STUB[0], reach) > JOINED
 
 
-def runs_on(side: View) -> bool:
-    """Whether the frame at both ends, and most lines between, go on past the side."""
+def _runs_on(side: View) -> bool:
+    """Whether the frame at both ends, and most lines between, go on past the side. Of a square, all must."""
     lines = side.running(*STUB)
-    return bool(min(lines[0], lines[-1], np.sort(lines)[len(lines) // 4]) > JOINED) and not _has_neighbour(side)
+    weakest = np.sort(lines)[0 if _is_square(side) else len(lines) // 4]
+    return bool(min(lines[0], lines[-1], weakest) > JOINED) and not _has_neighbour(side)
+
+
+def _is_square(side: View) -> bool:
+    """Most grids are square, and few become so by losing rows."""
+    return side.mesh.rows == side.mesh.cols
 
 
 def _has_neighbour(side: View) -> bool:
@@ -98,8 +118,8 @@ def _is_inner_line(side: View, edges: Array, frame: float) -> bool:
         return False
     first, usual = side.upright_edges[0], np.sort(side.upright_edges[:, 1:-1], axis=None)
     clarity = np.minimum(np.minimum(first[:-1], first[1:]) / max(usual[len(usual) // 4], FAINTEST), 1)
-    thinnest = WEAK * frame  # most grids are square, and few become so by losing rows
-    if side.mesh.rows != side.mesh.cols:  # the shadow of a sheet's edge adds ink to the thin and the bold alike
-        thinnest = FRAME * (frame + max(frame, np.nanmax(edges))) / 2
+    boldest = np.nanmax(edges)
+    # The shadow of a sheet's edge adds ink to the thin and the bold alike.
+    thinnest = WEAK * min(frame, boldest) if _is_square(side) else FRAME * (frame + max(frame, boldest)) / 2
     unframed = (clarity > CLEAR) & (edges < min(thinnest, 0.85 * frame) * clarity)
     return bool(unframed.sum() >= max(2, THIN_SHARE * len(edges)))
