@@ -91,10 +91,10 @@ def _scan(page: Page, task: Task, interpreter: Interpreter | None) -> Scan:
         picture = page.load()
         from roomscan.locate import locate_grids
 
-        grids = locate_grids(picture, task.request.outline)
+        census = locate_grids(picture, task.request.outline)
     from roomscan.scan import scan_page
 
-    scan = scan_page(page, picture, grids, task.request, task.given, interpreter)
+    scan = scan_page(page, picture, census, task.request, task.given, interpreter)
     if task.request.debug:
         scan.save_stages(task.request.debug, task.name)
     return scan

@@ -28,7 +28,7 @@ from solver import solve, with_stars
 from vision.arrays import Array
 from vision.cells.ink import has_blue_ink
 from vision.draw.overlay import encode
-from vision.grid.lattice import Grids
+from vision.grid.lattice import Census
 from vision.load import Page
 from vision.reading import Reading, read_grids
 
@@ -87,7 +87,7 @@ Interpreter = Callable[[Array, list[Reading]], list[Sighting]]  # from a picture
 def scan_page(
     page: Page,
     picture: Array,
-    grids: Grids,
+    census: Census,
     request: Request,
     given: tuple[Transcript, ...] = (),
     interpreter: Interpreter | None = None,

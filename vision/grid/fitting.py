@@ -48,7 +48,7 @@ def fit_mesh(places: Array, points: Array, rows: int, cols: int) -> Mesh | None:
     # Creases, uneven ruling and the last turn into a spine are real, but no polynomial has them.
     residuals, weights = np.zeros_like(warp), np.zeros_like(warp[..., :1])
     residuals[seen] = offsets - warp[seen]
-    weights[seen] = robust_weights(residuals[seen], CREASE)
+    weights[seen] = _robust_weights(residuals[seen], CREASE)
     return Mesh(flat.points + (warp + local_mean(residuals, weights, CREASE_SIGMA)) * cell)
 
 
@@ -75,11 +75,11 @@ def _fit_warp(lattice: Array, seen: tuple[Array, Array], offsets: Array) -> Arra
         coefficients = np.linalg.solve(
             design.T @ (design * weights) + penalty * roughness, design.T @ (offsets * weights)
         )
-        weights = robust_weights(offsets - design @ coefficients, OUTLIER)
+        weights = _robust_weights(offsets - design @ coefficients, OUTLIER)
     return np.asarray(basis @ coefficients)
 
 
-def robust_weights(residuals: Array, scale: float) -> Array:
+def _robust_weights(residuals: Array, scale: float) -> Array:
     """1 / (1 + (|residual| / scale)^4) for (x, y) residuals, with a last axis of length 1."""
     return np.asarray(1 / (1 + (np.linalg.norm(residuals, axis=-1, keepdims=True) / scale) ** 4))
 

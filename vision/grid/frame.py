@@ -44,10 +44,10 @@ def judge_framing(piece: Piece) -> Framing:
     return Framing(piece.sides, clipped)
 
 
-def without_ghosts(views: list[View]) -> list[View]:
+def without_ghosts(pieces: list[Piece]) -> list[Piece]:
     """Leave out the grids that only show through from overleaf: faint, and much fainter than another."""
-    darkest = max((view.darkness for view in views), default=0)
-    return [view for view in views if not is_ghost(view.darkness, darkest)]
+    darkest = max((piece.view.darkness for piece in pieces), default=0)
+    return [piece for piece in pieces if not is_ghost(piece.view.darkness, darkest)]
 
 
 def is_ghost(darkness: float, darkest: float) -> bool:

@@ -13,7 +13,8 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.grid.crossings import STRIDE, find_crossings
-from vision.grid.fitting import fit_mesh, local_mean, robust_weights
+from vision.grid.crumple import better_places
+from vision.grid.fitting import fit_mesh, local_mean
 from vision.mesh import Mesh
 
 FEWEST_LINES, MOST_LINES = 4, 50  # rows or columns in a grid
@@ -26,9 +27,8 @@ CELL_LIKE = 0.7  # the network's probability from which a cell counts in full
 WHOLE_LINE = 0.72  # share of a row's cells that must count; a neighbour seldom lines up with so many
 FEWEST_SEEN = 0.35  # of a grid's vertices
 MOST_ROUNDS = 14
-SETTLED = 0.06  # cells; neighbouring vertices that miss the mesh by less, on average, are on it
-CRUMPLED = 0.4  # cells; how far from the mesh a vertex may be, if its neighbours are off the same way
-STRAY = 0.16  # cells; a vertex that differs this much from its neighbours counts half
+CRUMPLED = 0.4  # cells; how far from the mesh a vertex may be
+FEWEST_MOVES = 3  # vertices; fewer are no crumple, and not worth another look
 FOLLOWING_ROUNDS = 4
 
 
@@ -112,19 +112,19 @@ def survey(grey: Array, mesh: Mesh) -> Survey:
 
 
 def _follow_lines(grey: Array, mesh: Mesh, points: Array) -> Mesh:
-    """Move the vertices where the page is crumpled past what `fit_mesh` allows, and look again.
+    """Move vertices onto the crossings near them, and look again, until the mesh lies on the ink.
 
     `points` are the crossings that were last seen at the vertices.
     """
-    cell = mesh.cell_size
     for _ in range(FOLLOWING_ROUNDS):
-        seen = np.isfinite(points[..., :1])
-        residuals = np.where(seen, points - mesh.points, 0) / cell
-        drift = local_mean(residuals, seen * 1.0, 1.0)
-        if np.linalg.norm(drift, axis=2).max() < SETTLED:
+        moves = better_places(grey, mesh, points)
+        if not moves.any():
             break
-        weights = seen * robust_weights(residuals - drift, STRAY)
-        mesh = replace(mesh, points=mesh.points + local_mean(residuals, weights, 0.45) * cell)
+        offsets = np.where(moves[..., None], points - mesh.points, 0)
+        unseen = np.isnan(points[..., :1])  # these go with their neighbours, and may be seen from there
+        mesh = replace(mesh, points=mesh.points + np.where(unseen, local_mean(offsets, 1.0 - unseen, 1.0), offsets))
+        if moves.sum() < FEWEST_MOVES:
+            break
         points = survey(grey, mesh).points[RIM:-RIM, RIM:-RIM]
     return mesh
 

@@ -15,7 +15,7 @@ from vision.arrays import Array
 from vision.grid.frame import Framing, fit_to_frame, judge_framing, with_hidden_rows, without_ghosts
 from vision.grid.growth import is_sized, snap
 from vision.grid.gutter import join_across_gutters, split_at_gutter
-from vision.grid.outlines import fill_outlines, find_outlines
+from vision.grid.outlines import SAME_AREA, fill_outlines, find_outlines
 from vision.grid.remnants import Remnant, find_remnants
 from vision.grid.seeds import find_lattices
 from vision.grid.sides import Piece
@@ -48,9 +48,10 @@ def find_grids(picture: Array) -> Census:
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     lattices, overview = find_lattices(grey)
     outlines = find_outlines(overview)
-    views = without_ghosts([view_of(grey, mesh) for mesh in lattices if min(mesh.rows, mesh.cols) >= NARROWEST])
-    pieces = [Piece(view) for view in _outermost([part for view in views for part in _framed(grey, view)])]
-    pieces = join_across_gutters(grey, fill_outlines(grey, outlines, join_across_gutters(grey, pieces)))
+    views = [view_of(grey, mesh) for mesh in lattices if min(mesh.rows, mesh.cols) >= NARROWEST]
+    pieces = without_ghosts([Piece(part) for view in views for part in _framed(grey, view)])
+    pieces = join_across_gutters(grey, _outermost(pieces))
+    pieces = join_across_gutters(grey, without_ghosts(fill_outlines(grey, outlines, pieces)))
     whole = [with_hidden_rows(grey, piece) for piece in pieces if is_sized(piece.mesh)]
     scraps = [piece for piece in pieces if not is_sized(piece.mesh)]
     grids = [Grid(piece.mesh, judge_framing(piece)).turned(_nearest_upright(piece.mesh)) for piece in whole]
@@ -67,13 +68,15 @@ def snap_to_lines(picture: Array, rough: Mesh) -> Mesh:
     return snap(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), rough)
 
 
-def _outermost(views: list[View]) -> list[View]:
-    """Leave out the pieces that a larger one has grown over."""
-    return [
-        view
-        for view in views
-        if not any(other.mesh.area > view.mesh.area and other.mesh.covers(view.mesh) for other in views)
-    ]
+def _outermost(pieces: list[Piece]) -> list[Piece]:
+    """Leave out the pieces that another has grown over. In one frame, the coarser has missed the thin lines."""
+
+    def is_over(mesh: Mesh, other: Mesh) -> bool:
+        if SAME_AREA < mesh.area / other.area < 1 / SAME_AREA:
+            return (mesh.points.size, mesh.area) > (other.points.size, other.area) and mesh.covers(other)
+        return mesh.area > other.area and mesh.covers(other)
+
+    return [piece for piece in pieces if not any(is_over(other.mesh, piece.mesh) for other in pieces)]
 
 
 def _framed(grey: Array, view: View) -> list[View]:
