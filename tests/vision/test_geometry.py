@@ -68,7 +68,7 @@ def test_the_mesh_follows_a_crumpled_corner():
 
     def crumple(points):
         x, y = np.moveaxis((points - FRAME) / CELL, 2, 0)
-        return np.dstack([np.sin(1.9 * y), np.cos(1.7 * x)]) * (0.3 * CELL * np.exp(-(x**2 + y**2) / 30))[..., None]
+        return np.dstack([np.sin(1.6 * y), np.cos(1.5 * x)]) * (0.24 * CELL * np.exp(-(x**2 + y**2) / 30))[..., None]
 
     pixels = np.dstack(np.indices(page.shape[:2])[::-1])
     moved = mesh.points

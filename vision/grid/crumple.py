@@ -14,7 +14,7 @@ from vision.mesh import Mesh
 
 CELL = 24  # pixels a cell in the flattened view
 SETTLED = 0.08  # cells; a crossing this near its vertex is on it
-GAIN = 1.25  # the ink under a vertex's edges after a move over that before, from which it is made
+GAIN = 1.6  # the ink under a vertex's edges after a move over that before, from which it is made
 ALONG = np.linspace(0.1, 0.6, 6)  # where an edge is sampled, as shares of the way to the neighbour
 GRAIN = 4  # grey levels of noise
 WIDEST_LINE = 7  # pixels
