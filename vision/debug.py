@@ -11,7 +11,7 @@ from vision.arrays import Array
 from vision.cells.board import CELL, PAD
 from vision.cells.glyphs import BLANK, PLAIN, PRINTED, SYMBOLS
 from vision.grid.crossings import even_light, find_crossings
-from vision.grid.lattice import FIRST_LOOK
+from vision.grid.seeds import OVERVIEW
 from vision.network import sigmoid
 from vision.reading import Reading
 
@@ -21,7 +21,7 @@ RED, GREEN, BLUE = (0, 0, 230), (0, 160, 0), (230, 80, 0)
 
 def stage_pictures(picture: Array, readings: list[Reading]) -> Iterator[tuple[str, Array]]:
     """Each stage's name and its picture."""
-    scale = min(1.0, (FIRST_LOOK / (picture.size / 3)) ** 0.5)
+    scale = min(1.0, (OVERVIEW / (picture.size / 3)) ** 0.5)
     small = cv2.resize(
         picture,
         np.ceil(np.array(picture.shape[1::-1]) * scale).astype(int).tolist(),

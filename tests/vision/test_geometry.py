@@ -74,7 +74,7 @@ def test_the_mesh_follows_a_crumpled_corner():
     moved = mesh.points
     for _ in range(20):
         moved = mesh.points - crumple(moved)
-    assert_whole(cv2.remap(page, np.float32(pixels + crumple(pixels)), None, cv2.INTER_LINEAR), Mesh(moved))
+    assert_whole(cv2.remap(page, np.float32(pixels + crumple(pixels)), None, cv2.INTER_LINEAR), Mesh(moved), 0.21)
 
 
 def test_thin_lines_that_fade_out_leave_a_whole_grid():

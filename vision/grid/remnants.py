@@ -32,6 +32,7 @@ SMALLEST_UNRULED = 0.04  # of the picture, where the network's map is the only s
 SHORTEST_SIDE = 7  # pixels of the network's map; a few bold letters make smaller regions
 FULL = 0.7  # the share of its cells with a sign, from which a lattice is a keypad and no piece of a puzzle
 MOST_ASPECT = 2.5  # a longer region is a headline or a toolbar
+FEWEST_CELLS = 10  # unless it holds so many cells, and they break off without a frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,30 +48,38 @@ def find_remnants(
 
     The signs are the network's map, the outlines that it takes for a grid's, and `scraps`: lattices of the wrong size.
     """
-    misfits = [(scrap.mesh, fault) for scrap in scraps if (fault := _misfit(scrap))]
-    pieces = [scrap.mesh for scrap in scraps]
+    remnants = [Remnant(scrap.mesh.corners, cause) for scrap in scraps if (cause := _misfit(scrap))]
+    parts = [scrap for scrap in scraps if not _misfit(scrap)]
     frames = [one.box for one in outlines if one.grid_odds > GRID_LIKE and not any(map(one.box.covers, meshes))]
     signs = (overview.grid_map > GRID_LIKE).astype(np.uint8)
-    for mesh in frames + pieces:
+    for mesh in frames + [part.mesh for part in parts]:
         _paint(signs, mesh.scaled(overview.map_scale), 1)
-    for mesh in meshes + [mesh for mesh, _ in misfits]:
+    for mesh in meshes + [scrap.mesh for scrap in scraps if scrap not in parts]:
         _paint(signs, mesh.block(-1, mesh.rows + 1, -1, mesh.cols + 1).scaled(overview.map_scale), 0)
-    remnants = [Remnant(mesh.corners, cause) for mesh, cause in misfits]
-    for region in _without_ghosts(
-        overview, _regions(signs), [mesh.scaled(overview.map_scale).outline for mesh in meshes]
-    ):
-        box = Mesh.from_corners(clockwise(cv2.boxPoints(cv2.minAreaRect(region))), 1, 1).scaled(1 / overview.map_scale)
-        cause: Cause = "unruled"
-        if region.min() <= 1 or (region.max(0) >= np.array(signs.shape[::-1]) - 2).any():
-            cause = "cut-off"
-        elif any(map(box.covers, pieces)):
-            cause = "hidden"
-        elif any(map(box.covers, frames)):
-            cause = "blurred"
-        if any(map(box.covers, pieces + frames)) or cv2.contourArea(region) > SMALLEST_UNRULED * signs.size:
-            remnants.append(Remnant(box.corners, cause))
+    grids = [mesh.scaled(overview.map_scale).outline for mesh in meshes]
+    for region in _without_ghosts(overview, _regions(signs), grids):
+        if remnant := _explain_region(region, overview, parts, frames):
+            remnants.append(remnant)
     least = SMALLEST * min((mesh.area for mesh in meshes), default=0)
     return [remnant for remnant in remnants if cv2.contourArea(remnant.corners.astype(np.float32)) >= least]
+
+
+def _explain_region(region: Array, overview: Overview, parts: list[Piece], frames: list[Mesh]) -> Remnant | None:
+    """Why a polygon in the network's map gave no grid; None if it is too unlike one."""
+    box = Mesh.from_corners(clockwise(cv2.boxPoints(cv2.minAreaRect(region))), 1, 1).scaled(1 / overview.map_scale)
+    parts = [part for part in parts if box.covers(part.mesh)]
+    is_framed = any(map(box.covers, frames))
+    if max(box.cell_shape) > MOST_ASPECT * box.cell_size and not any(map(_is_broken_off, parts)):
+        return None
+    if not (parts or is_framed) and cv2.contourArea(region) < SMALLEST_UNRULED * overview.grid_map.size:
+        return None
+    if region.min() <= 1 or (region.max(0) >= np.array(overview.grid_map.shape[::-1]) - 2).any():
+        return Remnant(box.corners, "cut-off")
+    return Remnant(box.corners, "hidden" if parts else "blurred" if is_framed else "unruled")
+
+
+def _is_broken_off(part: Piece) -> bool:
+    return "open" in part.sides and part.mesh.rows * part.mesh.cols >= FEWEST_CELLS
 
 
 def _misfit(scrap: Piece) -> Cause | None:
@@ -92,16 +101,11 @@ def _paint(mask: Array, mesh: Mesh, value: int) -> None:
 
 
 def _regions(mask: Array) -> list[Array]:
-    """The (x, y) around each region of a mask that has the shape of a grid."""
+    """The (x, y) around each region of a mask that is large enough for a grid."""
     solid = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
     regions = [one.reshape(-1, 2) for one in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]]
-    sides = [sorted(cv2.minAreaRect(region)[1]) for region in regions]
-    return [
-        region
-        for region, (short, long) in zip(regions, sides, strict=True)
-        if short >= SHORTEST_SIDE and long <= MOST_ASPECT * short
-    ]
+    return [region for region in regions if min(cv2.minAreaRect(region)[1]) >= SHORTEST_SIDE]
 
 
 def _without_ghosts(overview: Overview, regions: list[Array], grids: list[Array]) -> list[Array]:
