@@ -29,6 +29,7 @@ QUERY = re.compile(
     r"(?:(?P<mark>\?)|(?<![\w/.%&-]))(?:\w{1,20}=[^&/?:]{0,40}&){0,9}"
     r"(?P<query>(?P<genre>[A-Za-z][\w.-]{0,40})/(?P<size>(?:v:[^/]{0,40}/)?(?:[a-z]{1,9}/)?[0-9]+/[0-9]+)?)"
 )
+QUERY_END = re.compile(r"[&#?,;]")
 FILE_NAME = re.compile(r"\.[A-Za-z]\w{1,4}$")
 SUDOKU_SIZE = 9
 SUDOKU_CELLS = re.compile(r"\s*(?:[0-9._]\s*){81}")
@@ -75,31 +76,40 @@ def _in_words(text: str) -> Iterator[Pasted]:
     for number, match in enumerate(words):
         word = match[0].replace("&amp;", "&")
         for _ in range(MOST_NESTING + 1):
-            if pasted := _in_word(word, alone=len(words) == 1):
-                if pasted.form == "file" and "%20" not in match[0]:  # then its spaces are bare
-                    pasted = Pasted("file", pasted.text + text[match.end() :].partition("\n")[0])
-                following = words[number + 1 : number + MOST_PIECES]
-                yield pasted._replace(following=tuple(later[0] for later in following))
+            found = list(_in_word(word, alone=len(words) == 1))
+            if found or "%" not in word:
                 break
             word = unquote(word)
+        for pasted in found:
+            if pasted.form == "file" and "%20" not in match[0]:  # then its spaces are bare
+                yield Pasted("file", pasted.text + text[match.end() :].partition("\n")[0])
+            else:
+                yield pasted._replace(following=tuple(later[0] for later in words[number + 1 : number + MOST_PIECES]))
 
 
-def _in_word(word: str, alone: bool) -> Pasted | None:
+def _in_word(word: str, alone: bool) -> Iterator[Pasted]:
     if KANPEN.search(word):
-        return Pasted("kanpen", word)
-    if PENPA_MODE.search(word) and PENPA.search(word) and (link := PENPA.search(unquote(word))):
+        yield Pasted("kanpen", word)
+    elif PENPA_MODE.search(word) and PENPA.search(word):
         # Penpa+ also takes a puzz.link URL as its puzzle, which is then found as a link of its own.
-        return None if link["packed"].startswith("http") else Pasted("penpa", link["packed"])
+        links = (link["packed"] for link in PENPA.finditer(unquote(word)))
+        yield from (Pasted("penpa", packed) for packed in links if not packed.startswith("http"))
+    else:
+        yield from _queries(word, alone)
+
+
+def _queries(word: str, alone: bool) -> Iterator[Pasted]:
     for match in QUERY.finditer(word):
-        query = word[match.start("query") :]
+        start = match.start("query")
         if match["genre"].startswith("pzprv3"):
-            return Pasted("file", unquote(query.partition("&")[0]))
+            yield Pasted("file", unquote(word[start:].partition("&")[0]))
+            return
         ours = spelling(genre_part(match["genre"])) in IDENTITIES
         # `scans/2024/12/a.jpg` is a path, and `Sudoku/Suguru` is prose.
-        other_genre = match["size"] and (match["mark"] or (alone and match.start() == 0 and not FILE_NAME.search(word)))
-        if (ours and (match["mark"] or match["size"])) or other_genre:
-            return Pasted("query", unquote(re.split("[&#]", query)[0]))
-    return None
+        whole = alone and match.start() == 0 and not FILE_NAME.search(word)
+        if (ours and (match["mark"] or match["size"])) or (match["size"] and (match["mark"] or whole)):
+            end = QUERY_END.search(word, start)
+            yield Pasted("query", unquote(word[start : end.start() if end else None]))
 
 
 def _sudoku(digits: str) -> Entry:

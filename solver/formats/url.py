@@ -114,6 +114,15 @@ class _Body:
         self.short |= slot < len(slots)
         return clues
 
+    def holes(self, cells: Sequence[Cell]) -> list[Cell]:
+        """The last part, which is there whole or not at all."""
+        if not self.rest[:1].isalnum():
+            return []
+        holes = self.bits(cells)
+        if self.short or self.rest[:1].isalnum():
+            raise PuzzleError("the URL runs on past its puzzle; copy it again, with a space before what follows")
+        return holes
+
     @staticmethod
     def _damaged(char: str) -> PuzzleError:
         return PuzzleError(f"the URL is damaged at {quote(char)}; copy it again in full")
@@ -124,8 +133,7 @@ def _decode(genre: Genre, link: Link, size: tuple[int, int], body: _Body, stars:
         return pzpr.build(genre, size, body.numbers(pzpr.all_cells(*size)), pzpr.box_borders(*size))
     borders = [wall for slots in pzpr.wall_slots(*size) for wall in body.bits(slots)]
     clues = body.numbers(_clue_slots(genre, pzpr.build(genre, size, {}, borders)))
-    has_holes = genre.clues == "cell" and body.rest[:1].isalnum()
-    holes = set(body.bits(pzpr.all_cells(*size))) if has_holes else set()
+    holes = set(body.holes(pzpr.all_cells(*size))) if genre.clues == "cell" else set()
     return pzpr.build(genre, size, clues, borders, holes, stars)
 
 

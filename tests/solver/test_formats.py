@@ -135,6 +135,10 @@ def test_a_second_link_after_a_first(between):
         assert read_text(f"Here: {URL}{between}{link}") == [Entry(RIPPLE), Entry(second)]
 
 
+def test_links_with_only_a_comma_between_them():
+    assert read_text(f"{QUERY},{QUERY};example.org/p?{QUERY}") == [Entry(RIPPLE)] * 3
+
+
 def test_words_after_a_short_link_are_not_read_as_its_clues():
     assert only(f"{URL[:-3]} is a bad idea").puzzle == draw("ripple", "aab acb")
 
@@ -188,6 +192,7 @@ def test_other_keys_and_the_genre_option():
         ("http://www.kanpen.net/hakyukoka.html?problem=2/2/1/0_0_/0_0_/._._/._._/", "Kanpen"),
         ("https://puzz.link/p?lits/d/2/2/0011", "old form"),
         ("https://puzz.link/p?starbattle/4/4/9n8rig", "number of stars"),
+        (f"{URL}abc", "runs on"),
         ("[]", "no puzzle"),
         ("[[1]]", "must be an object"),
         ('{"rooms": [[0]], "clues": [[1]]}', '"genre"'),
