@@ -12,6 +12,7 @@ try:
     import io
     import os
     from collections.abc import Sequence
+    from functools import partial
     from pathlib import Path
     from typing import NoReturn
 
@@ -69,12 +70,11 @@ def _run(args: argparse.Namespace) -> int:
     jobs = args.jobs or count_cores()
     options = {name: getattr(args, name) for name in ("genre", "timeout", "engine", "ocr", "debug")}
     if args.command == "digitise":
-        from roomscan.terminal.book import print_summary
+        from roomscan.terminal.book import report_run
 
-        book = {"pages": args.pages, "append": args.append, "jobs": jobs, "progress": True}
-        return print_summary(
-            roomscan.digitise(args.inputs, args.output, **book, **options), args.json, bool(args.debug)
-        )
+        book = {name: getattr(args, name) for name in ("pages", "append", "lang", "title", "paper", "undo")}
+        digitise = partial(roomscan.digitise, args.inputs, args.output, jobs=jobs, progress=True, **book, **options)
+        return report_run(digitise, args.json, bool(args.debug))
     if args.command == "serve":
         from roomscan.terminal.server import announce
         from roomscan.web.server import serve
@@ -155,6 +155,12 @@ def _parser() -> Parser:
     book.add_argument("-o", "--output", required=True, metavar="DIR", help="the collection's folder")
     book.add_argument("--pages", metavar="RANGES", help="only these pages, such as 5-40 or 2,7-")
     book.add_argument("--append", action="store_true", help="add this book to a collection that holds another")
+    book.add_argument("--lang", metavar="CODES", help="Tesseract's languages, such as jpn or jpn+eng (default: eng)")
+    book.add_argument("--title", metavar="TEXT", help="for the reprint and the index (default: the input's name)")
+    book.add_argument("--paper", type=str.lower, choices=("a4", "letter"), help="of the reprint (default: a4)")
+    book.add_argument(
+        "--undo", type=_positive, action="append", default=[], metavar="N", help="take back the change of this number"
+    )
     serve = command("serve", "do the same jobs in a browser, or review a collection", "--lan")
     serve.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="a collection to review")
     serve.add_argument("--port", type=_port, metavar="N", help="the port to listen on; 0 for any free one")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
@@ -62,6 +63,10 @@ def digitise(
     append: bool = False,
     jobs: int | None = None,
     progress: bool = False,
+    lang: str | None = None,
+    title: str | None = None,
+    paper: str | None = None,
+    undo: Sequence[int] = (),
     **options: Unpack[Options],
 ) -> Summary:
     """Turn a book (a path, or a list of paths) into a collection in `folder`, or go on with an unfinished one.
@@ -69,12 +74,13 @@ def digitise(
     With `jobs`, pages are read in that many worker processes, which import the calling script again:
     its work must then stand under `if __name__ == "__main__":`.
     """
-    from roomscan.book.run import run_book
+    from roomscan.book.run import Order, run_book
     from roomscan.terminal.book import progress_bar
 
     sources = source if isinstance(source, list | tuple) else [source]
+    order = Order(pages, append, jobs, lang, title, paper, undo)
     with progress_bar() if progress else nullcontext() as advance:
-        return run_book(sources, Path(folder), _request("read", options), pages, append, jobs, advance)
+        return run_book(sources, Path(folder), _request("read", options), order, advance)
 
 
 def _request(command: Command, options: Options, **extra: Any) -> Request:

@@ -2,46 +2,116 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from roomscan.book.entries import Entry, place
+from roomscan.book.listing import Listing, PrintedAnswer
+from roomscan.book.records import Filling, Matrix
+from roomscan.notes import Note
+from roomscan.result import Result
+from solver import Puzzle
 from solver.genres import GENRES
 from solver.model import Cell, name_cell
 
 SAME_ROOMS, SAME_CLUES = 0.92, 0.8  # shares of edges and clues on which an answer agrees with its puzzle
+SAME_VALUES = 0.8  # share of cells that shows an answer to be a puzzle's of the same number, whatever its rooms
+LEGIBLE_CELLS = 0.8  # share of an answer that must be read for it to confirm
+MOST_NAMED = 30  # differing cells in a message; the doubt's cells have them all
 
-Matrix = list[list[Any]]
+
+@dataclass(frozen=True, eq=False)
+class Print:
+    """A grid of the book, for matching."""
+
+    id: str
+    number: int | None
+    results: tuple[Result, ...]  # as it was read and as it was corrected; none if it is no puzzle
+    filling: Filling | None
+    removed: bool = False  # its answer is still no puzzle, but goes to a copy that was kept
+
+    @cached_property
+    def borders(self) -> list[int]:
+        return [_bits(a != b for a, b in _neighbours(result.puzzle.rooms)) for result in self.results]
 
 
-def match_answers(grids: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    """Yield each grid that is the answer to another, having confirmed or doubted that puzzle by it."""
-    puzzles = [
-        (index, grid, _bits(a != b for a, b in _neighbours(grid["puzzle"]["rooms"])))
-        for index, grid in enumerate(grids)
-        if "puzzle" in grid
-    ]
-    for index, grid in enumerate(grids):
-        if not (answer := grid["answer"]):
+def match_answers(prints: Sequence[Print]) -> dict[str, str]:
+    """For each grid that is the answer to another, that other's id."""
+    puzzles = [(index, other) for index, other in enumerate(prints) if other.results]
+    matches: dict[str, str] = {}
+    for index, answer in enumerate(prints):
+        if not (filling := answer.filling):
             continue
-        bold = _bits(edge for side in ("right", "below") for row in answer[side] for edge in row)
-        blacks = answer["blacks"] or [[0] * len(row) for row in answer["digits"]]
+        bold = _bits(edge for side in (filling.right, filling.below) for row in side for edge in row)
+        blacks = filling.blacks or [[0] * len(row) for row in filling.digits]
         visible = _bits(not (a or b) for a, b in _neighbours(blacks))  # a black cell hides its edges
         fits = []
-        for at, other, borders in puzzles:
-            same = 1 - ((bold ^ borders) & visible).bit_count() / max(1, visible.bit_count())
+        for at, other in puzzles:
             # Of two filled-in copies the later is the answer: the earlier was solved by the book's owner.
-            eligible = other is not grid and (at < index or not other["answer"])
-            if eligible and same > SAME_ROOMS and (clues := _shared_clues(other["puzzle"], answer)) is not None:
-                fits.append((same + clues, other))
+            if other is answer or other.id in matches or (at > index and other.filling):
+                continue
+            same_number = answer.number is not None and answer.number == other.number
+            for result, borders in zip(other.results, other.borders, strict=True):
+                rooms = 1 - ((bold ^ borders) & visible).bit_count() / max(1, visible.bit_count())
+                if (rooms > SAME_ROOMS or same_number) and (fit := _fit(result, filling, rooms)) is not None:
+                    fits.append((fit + same_number - 2 * other.removed, other.id))
         if fits:
-            twin = max(fits, key=lambda fit: fit[0])[1]
-            twin["puzzle"] = _compared(twin["puzzle"], answer, place(grid))
-            yield grid
+            matches[answer.id] = max(fits, key=lambda fit: fit[0])[1]
+    return matches
 
 
-def _neighbours(matrix: Matrix) -> Iterator[tuple[Any, Any]]:
+def compared(listing: Listing, filling: Filling, answer: PrintedAnswer) -> Listing:
+    """The puzzle, confirmed by its printed answer or with a doubt that names each cell in which that differs."""
+    result, puzzle = listing.result, listing.result.puzzle
+    genre, printed = GENRES[puzzle.genre], _values(puzzle, filling)
+    if printed is None:
+        return listing
+    if result.status == "unique" and result.solution:
+        ours: Sequence[Sequence[Any]] = result.solution
+        subject, words = "solution", {cell: genre.word(value) for cell, value in printed.items()}
+    else:
+        ours, printed = puzzle.clues, dict(_filled(filling.digits))
+        subject, words = "clues", {cell: str(value) for cell, value in printed.items()}
+    differing = tuple(cell for cell, value in printed.items() if ours[cell[0]][cell[1]] not in (value, None))
+    listing = replace(listing, answer=replace(answer, cells=differing))
+    if not differing:
+        is_legible = len(printed) > LEGIBLE_CELLS * puzzle.rows * puzzle.cols
+        return replace(listing, confirmed=listing.confirmed or (result.status == "unique" and is_legible))
+    places = [f"{name_cell(cell)} (printed: {words[cell]})" for cell in differing[:MOST_NAMED]]
+    if len(differing) > MOST_NAMED:
+        places.append(f"and {len(differing) - MOST_NAMED} more")
+    doubt = Note(differing, f"the printed answer ({answer.where}) differs from the {subject} at {'; '.join(places)}")
+    return replace(listing, confirmed=False, result=replace(result, doubts=(*result.doubts, doubt)))
+
+
+def _fit(result: Result, filling: Filling, rooms: float) -> float | None:
+    """How well an answer fits a puzzle with which it shares `rooms` of its edges; None if it is not this puzzle's."""
+    puzzle, digits = result.puzzle, filling.digits
+    if (values := _values(puzzle, filling)) is None:
+        return None
+    clues = [clue == digits[r][c] for (r, c), clue in puzzle.clue_cells.items() if digits[r][c] is not None]
+    solution = result.solution if result.status == "unique" else None
+    same = sum(solution[r][c] == value for (r, c), value in values.items()) / max(1, len(values)) if solution else 0
+    if same > SAME_VALUES or (rooms > SAME_ROOMS and sum(clues) >= SAME_CLUES * len(clues)):
+        return rooms + same + sum(clues) / (len(clues) + 1)
+    return None
+
+
+def _values(puzzle: Puzzle, filling: Filling) -> dict[Cell, Any] | None:
+    """The legible cells as this genre's values; None if the grid is of another size or kind."""
+    genre = GENRES[puzzle.genre]
+    if (len(filling.digits), len(filling.digits[0])) != (puzzle.rows, puzzle.cols):
+        return None
+    if genre.symbol.shape == "star" and filling.inked:
+        return {cell: int(value) for cell, value in _filled(filling.inked)}
+    if bool(filling.blacks) != genre.shading:
+        return None
+    return dict(_filled(filling.blacks or filling.digits))
+
+
+def _neighbours(matrix: Sequence[Sequence[Any]]) -> Iterator[tuple[Any, Any]]:
     """The values on either side of each inner edge: the upright edges by row, then the level ones."""
     yield from (pair for row in matrix for pair in pairwise(row))
     yield from (pair for upper, lower in pairwise(matrix) for pair in zip(upper, lower, strict=True))
@@ -50,28 +120,6 @@ def _neighbours(matrix: Matrix) -> Iterator[tuple[Any, Any]]:
 def _bits(flags: Iterable[bool]) -> int:
     """One integer, since every answer is compared with every puzzle."""
     return sum(1 << index for index, flag in enumerate(flags) if flag)
-
-
-def _shared_clues(puzzle: Entry, answer: dict[str, Any]) -> float | None:
-    """How well the answer repeats the puzzle's clues, up to 1; None if it is not this puzzle's."""
-    digits, shading = answer["digits"], GENRES[puzzle["genre"]].shading
-    if (len(digits), len(digits[0]), bool(answer["blacks"])) != (puzzle["rows"], puzzle["cols"], shading):
-        return None
-    clues = [clue == digits[r][c] for (r, c), clue in _filled(puzzle["clues"]) if digits[r][c] is not None]
-    return None if sum(clues) < SAME_CLUES * len(clues) else sum(clues) / (len(clues) + 1)
-
-
-def _compared(puzzle: Entry, answer: dict[str, Any], where: str) -> Entry:
-    if puzzle["status"] != "unique":
-        return puzzle
-    printed = list(_filled(answer["blacks"] or answer["digits"]))
-    if differing := [(r, c) for (r, c), value in printed if puzzle["solution"][r][c] not in (value, None)]:
-        message = f"the printed answer ({where}) differs from the solution at {name_cell(differing[0])}"
-        return puzzle | {
-            "confirmed": False,
-            "doubts": [*puzzle["doubts"], {"cells": [*map(list, differing)], "message": message, "kind": "other"}],
-        }
-    return puzzle | {"confirmed": len(printed) > puzzle["rows"] * puzzle["cols"] * SAME_CLUES}
 
 
 def _filled(matrix: Matrix) -> Iterator[tuple[Cell, Any]]:

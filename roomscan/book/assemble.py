@@ -1,97 +1,167 @@
-"""Put a book's pages together: match printed answers, settle close genres, and notice what is missing."""
+"""Put a book together from what was read on its pages and what a person has changed."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import Any
+from functools import cached_property, reduce
 
-from roomscan.book.answers import match_answers
-from roomscan.book.entries import Entry, caption_number, place, sealed
+from roomscan.book import review
+from roomscan.book.answers import Print, compared, match_answers
+from roomscan.book.changes import Amendments, edited
+from roomscan.book.context import Spot, in_context
+from roomscan.book.duplicates import with_duplicates
+from roomscan.book.halves import with_joins
+from roomscan.book.listing import Listing, PrintedAnswer
+from roomscan.book.places import with_placed
+from roomscan.book.records import GridRecord, Leaf
+from roomscan.book.review import Item, Numbered, may_be_puzzle
+from roomscan.book.wording import label_number
+from roomscan.result import Result
 from roomscan.skipped import Skipped
 
-NEIGHBOURS = 4
-FIRST_RELEASE_SKIPS = {  # its records hold only a word
-    "cut-off": Skipped("cut-off", "a grid is cut off by the edge of the page"),
-    "no-rooms": Skipped("not-a-puzzle", "a grid shows no rooms that could be read"),
-    "filled": Skipped("answer", "a grid is printed full, like an answer or a table"),
-}
-
-Record = dict[str, Any]
+PRINTED_ANSWER = "a grid is a puzzle's printed answer"
 
 
 @dataclass(frozen=True)
-class Problem:
-    """Something to look at that is not a puzzle of the collection."""
+class Pages:
+    """All that was read."""
 
-    where: str
-    message: str
-    crop: str | None = None
+    leaves: tuple[Leaf, ...]
+    joins: dict[str, GridRecord | None]
+    unread: dict[str, str]  # the inputs that were left out, and why
 
 
 @dataclass(frozen=True)
 class Book:
-    entries: list[Entry]
-    problems: list[Problem]
-    empty_pages: list[str]
-    skipped: list[tuple[str, Skipped]]  # each with its input
+    listings: tuple[Listing, ...]
+    items: tuple[Item, ...]  # to review, in the book's order
+    apart: tuple[Item, ...]  # other genres, hints, tables, and answers to no puzzle here
+    skipped: tuple[tuple[str, Skipped], ...]  # every grid that gave no puzzle, with its input
+    leaves: tuple[Leaf, ...]
+    spots: tuple[Spot, ...]
+    removed: dict[str, Listing]
+    dismissed: frozenset[str]
+
+    @cached_property
+    def by_id(self) -> dict[str, Listing]:
+        return {listing.id: listing for listing in self.listings}
 
 
-def assemble(records: list[Record]) -> Book:
-    """`records` are in page order, each with its `input`."""
-    grids = [
-        grid | {"input": record["input"], "page": record["page"]} for record in records for grid in record["grids"]
+def assemble(pages: Pages, amendments: Amendments) -> Book:
+    spots = with_joins([Spot(leaf, grid) for leaf in pages.leaves for grid in leaf.record.grids], pages.joins)
+    spots = in_context(with_placed(spots, pages.leaves, amendments.placed), pages.leaves)
+    every = _listings(spots, amendments)
+    answers = match_answers([_print(spot, every.get(spot.grid.id), amendments) for spot in spots])
+    for spot in spots:
+        if (name := answers.get(spot.grid.id)) and spot.grid.filling:
+            every[name] = compared(every[name], spot.grid.filling, PrintedAnswer(spot.leaf.where, spot.grid.crop))
+    puzzles = {name: _undoubted(one, amendments.dismissed) for name, one in every.items() if name not in answers}
+    listings = with_duplicates([one for name, one in puzzles.items() if name not in amendments.removed])
+    skipped = {spot.grid.id: why for spot in spots if (why := _why_skipped(spot, spot.grid.id in answers))}
+    unlisted = skipped.keys() - answers.keys() - puzzles.keys()
+    unmatched = [(spot, skipped[spot.grid.id]) for spot in spots if spot.grid.id in unlisted]
+    items = [
+        *(review.file_item(name, why) for name, why in pages.unread.items()),
+        *review.captions_item(pages.leaves),
+        *_in_book_order(pages.leaves, spots, listings, unmatched, puzzles),
     ]
-    puzzles = [grid for grid in grids if "puzzle" in grid]
-    _settle_genres(puzzles)
-    answers = {grid["id"] for grid in match_answers(grids)}
-    entries = [
-        sealed(grid["puzzle"] | {key: grid[key] for key in ("id", "input", "label", "crop")})
-        for grid in puzzles
-        if grid["id"] not in answers
+    return Book(
+        tuple(listings),
+        tuple(_still_open(items, amendments.dismissed)),
+        tuple(_apart(spot, why) for spot, why in unmatched if not may_be_puzzle(spot, why)),
+        tuple((spot.leaf.input, skipped[spot.grid.id]) for spot in spots if spot.grid.id in skipped),
+        pages.leaves,
+        tuple(spots),
+        {name: one for name, one in puzzles.items() if name in amendments.removed},
+        frozenset(amendments.dismissed),
+    )
+
+
+def _listings(spots: Sequence[Spot], amendments: Amendments) -> dict[str, Listing]:
+    """Each puzzle with its edits. One that a person worked on, and that no page holds, comes last."""
+    found = {}
+    for spot in spots:
+        grid, leaf, edits = spot.grid, spot.leaf, amendments.edits.get(spot.grid.id)
+        result = grid.outcome if isinstance(grid.outcome, Result) else None
+        if result := result or (Listing.of_line(edits[-1].line).result if edits else None):
+            place = leaf.input, leaf.record.page, leaf.name, grid.corners, grid.crop
+            found[grid.id] = Listing(grid.id, result, grid.wording, *place, corrected=spot.by_hand)
+    for name, edits in amendments.edits.items():
+        if edits:
+            listing = found.get(name) or Listing.of_line(edits[0].line)
+            found[name] = reduce(edited, edits, listing)
+    return found
+
+
+def _print(spot: Spot, listing: Listing | None, amendments: Amendments) -> Print:
+    grid = spot.grid
+    if listing is None:
+        return Print(grid.id, spot.number, (), grid.filling)
+    results = [listing.result]
+    if isinstance(grid.outcome, Result) and grid.outcome.puzzle != listing.result.puzzle:
+        results.append(grid.outcome)
+    filling = None if listing.corrected else grid.filling
+    return Print(grid.id, label_number(listing.wording.label), tuple(results), filling, grid.id in amendments.removed)
+
+
+def _undoubted(listing: Listing, dismissed: set[str]) -> Listing:
+    result = listing.result
+    doubts = (one for one in result.doubts if review.doubt_point(listing.id, result.puzzle, one).key not in dismissed)
+    return replace(listing, result=replace(result, doubts=tuple(doubts)))
+
+
+def _why_skipped(spot: Spot, is_answer: bool) -> Skipped | None:
+    page, grid = spot.leaf.record.page, spot.grid
+    if is_answer:
+        return Skipped("answer", PRINTED_ANSWER, page, grid.corners)
+    return replace(grid.outcome, page=page) if isinstance(grid.outcome, Skipped) else None
+
+
+def _apart(spot: Spot, why: Skipped) -> Item:
+    return replace(review.grid_item(spot, why), title=spot.grid.wording.caption or spot.grid.wording.label or "A grid")
+
+
+def _in_book_order(
+    leaves: Sequence[Leaf],
+    spots: Sequence[Spot],
+    listings: Sequence[Listing],
+    unmatched: Sequence[tuple[Spot, Skipped]],
+    puzzles: dict[str, Listing],
+) -> list[Item]:
+    listed = {listing.id: listing for listing in listings}
+    counted = {spot.grid.id for spot, why in unmatched if why.reason == "other-genre" or may_be_puzzle(spot, why)}
+    items = [review.page_item(leaf, leaf.record.error) for leaf in leaves if leaf.record.error]
+    items += review.numbering_items(list(_numbered(spots, listed, puzzles, counted)))
+    items += [review.grid_item(spot, why) for spot, why in unmatched if may_be_puzzle(spot, why)]
+    items += [
+        review.puzzle_item(one, listed.get(one.duplicate_of or ""), bool(leaves and one.crop and not one.leaf))
+        for one in listings
+        if not one.result.sure or one.duplicate_of or not one.leaf
     ]
-    problems = [Problem(place(r), f"The page could not be read: {r['error']}.") for r in records if r["error"]]
-    problems += [
-        Problem(place(grid), f"Skipped: {_skipped(grid).message}.", grid["crop"])
-        for grid in grids
-        if "skipped" in grid and grid["id"] not in answers
-    ]
-    skipped = [(grid["input"], _skipped(grid)) for grid in grids if "skipped" in grid]
-    return Book(entries, problems, [place(r) for r in records if not r["grids"] and not r["error"]], skipped)
+    pages = {leaf.where: index for index, leaf in enumerate(leaves)}
+    grids = {spot.grid.id: index for index, spot in enumerate(spots)}
+    return sorted(items, key=lambda item: (pages.get(item.where, len(pages)), grids.get(item.id or "", -1)))
 
 
-def _skipped(grid: dict[str, Any]) -> Skipped:
-    if isinstance(stored := grid["skipped"], str):
-        return replace(FIRST_RELEASE_SKIPS[stored], page=grid["page"])
-    return Skipped(stored["reason"], stored["message"], stored["page"], tuple(map(tuple, stored["corners"])))
+def _numbered(
+    spots: Sequence[Spot], listed: dict[str, Listing], puzzles: dict[str, Listing], counted: set[str]
+) -> Iterator[Numbered]:
+    """Another genre has a number too, as have the other `counted` grids and a removed puzzle."""
+    numbers = {label_number(listing.wording.label) for listing in listed.values()}
+    for spot in spots:
+        name = spot.grid.id
+        if name in puzzles:
+            number = label_number(puzzles[name].wording.label)
+            original = listed.get(listed[name].duplicate_of or "") if name in listed else None
+            is_copy = original is not None and label_number(original.wording.label) == number
+            if (name in listed and not is_copy) or (number is not None and number not in numbers):
+                yield Numbered(number, spot.leaf)
+        elif name in counted and (spot.number is None or spot.number not in numbers):
+            yield Numbered(spot.number, spot.leaf)
 
 
-def numbering_gaps(entries: list[Entry]) -> Iterator[Problem]:
-    """Caption numbers that are skipped or repeated. A count may start again, as in a new chapter."""
-    numbers = (caption_number(entry["label"]) for entry in entries)
-    numbered = [(number, index) for index, number in enumerate(numbers) if number is not None]
-    present = {number for number, _ in numbered}
-    for (before, first), (after, second) in pairwise(numbered):
-        if before + 1 < after and before + 1 not in present:
-            last = min(number for number in present if number > before) - 1
-            span = f"{before + 1}" + f" to {last}" * (last > before + 1)
-            unlabelled = " A puzzle in between has no caption that could be read." * (second - first > 1)
-            message = f"The numbering goes from {before} to {after}: {span} is missing.{unlabelled}"
-            yield Problem(place(entries[second]), message)
-        elif before == after:
-            yield Problem(place(entries[second]), f"The number {after} stands on two puzzles.")
-
-
-def _settle_genres(puzzles: list[dict[str, Any]]) -> None:
-    genres = [grid["puzzle"]["genre"] for grid in puzzles]
-    for index, grid in enumerate(puzzles):
-        near = sorted(
-            range(max(0, index - NEIGHBOURS), min(len(puzzles), index + NEIGHBOURS + 1)),
-            key=lambda i: abs(i - index),
-        )
-        votes = Counter(genres[other] for other in near[1 : NEIGHBOURS + 1])
-        for genre, choice in grid["choices"].items():
-            if votes[genre] >= max(2, 0.75 * votes.total()):
-                grid["puzzle"] = choice
+def _still_open(items: Sequence[Item], dismissed: set[str]) -> Iterator[Item]:
+    for item in items:
+        if points := tuple(point for point in item.points if point.key not in dismissed):
+            yield replace(item, points=points)

@@ -1,202 +1,166 @@
-"""A collection on disk. Its puzzles are the pages' records, overlaid with whatever a person has changed.
-
-`.roomscan/` holds a record for each finished page, and `book.json`: the input files by content, the
-ids that puzzles.jsonl has listed, and the digest of each export. Every file is replaced
-whole, and the digests are saved before the files that they describe, so a run may stop anywhere.
-"""
+"""A collection on disk: its pages' records with a person's changes laid over them, and the files made from both."""
 
 from __future__ import annotations
 
 import json
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from roomscan.book import exports
-from roomscan.book.assemble import Book, Problem, Record, assemble, numbering_gaps
-from roomscan.book.entries import Entry, annotated, corrected, digest, edits, place, puzzle_of
+from roomscan.book.assemble import Book, Pages, assemble
+from roomscan.book.changes import Action, Change, Origin, add_up
+from roomscan.book.folder import LIST, Folder, digest
+from roomscan.book.history import History
+from roomscan.book.intake import Editable, Intake, read_list
 from roomscan.errors import InputError, OutputError
-from roomscan.result import FORMAT
 from roomscan.system.files import write_atomically
-from solver import Puzzle, PuzzleError
-from solver.formats import read_text
 
-LIST = "puzzles.jsonl"
-LEFTOVERS = f".{LIST}", ".index.*", ".reprint.*", "crops/.*.jpg", "pzprv3/.*", ".roomscan/.*"  # of a killed write
-LOCK_WAIT = 20  # seconds
+MOST_TRIES = 5  # to publish while someone keeps saving the list
+
+Deed = Callable[[Book, History], tuple[Action, str] | None]  # a change and its summary, from the collection as it is
+
+
+@dataclass(frozen=True)
+class Edition:
+    """The collection at one moment, and what happened on the way to it."""
+
+    book: Book
+    history: History
+    changes: tuple[Change, ...] = ()  # that are new
+    notices: tuple[str, ...] = ()
+    unwritten: tuple[OutputError, ...] = ()
+
+
+@dataclass
+class _Draft:
+    """The collection with the edits in its files taken in, in memory."""
+
+    files: Editable
+    pages: Pages
+    intake: Intake
+    book: Book
+    notices: list[str] = field(default_factory=list)
 
 
 class Collection:
-    def __init__(self, folder: Path, create: bool = False) -> None:
-        self.folder = Path(folder)
-        self.work = self.folder / ".roomscan"
-        if not create and not (self.folder / LIST).is_file():
-            raise InputError("not-found", f"{folder} holds no {LIST}; make a collection with roomscan digitise")
+    def __init__(self, path: Path, create: bool = False) -> None:
+        self.folder = Folder(Path(path))
+        if not create and not self.folder.list.is_file():
+            raise InputError("not-found", f"{path} holds no {LIST}; make a collection with roomscan digitise")
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Keep other processes from writing here. The system lets go if this one dies."""
-        from filelock import FileLock, Timeout
+    def look(self) -> Edition:
+        """The collection as the next publishing would leave it. This writes nothing."""
+        draft = self._draft()
+        return Edition(draft.book, draft.intake.history, notices=tuple(draft.intake.notices))
 
-        lock = FileLock(self.work / "lock", timeout=LOCK_WAIT)
-        try:
-            self.work.mkdir(parents=True, exist_ok=True)
-            lock.acquire()
-        except Timeout:
-            raise OutputError("busy", f"another run is writing to {self.folder}; wait for it to end") from None
-        except OSError as error:
-            raise OutputError(
-                "unwritable", f"cannot write to {self.folder}: {error.strerror}; choose another folder"
-            ) from None
-        try:
-            for pattern in LEFTOVERS:
-                for leftover in self.folder.glob(f"{pattern}.[0-9]*.part"):
-                    leftover.unlink(missing_ok=True)
-            yield
-        finally:
-            lock.release()
+    def take_edits(self) -> Edition:
+        """Put what was changed in the files into the history, before pages are read that it may be compared with."""
+        with self.folder.locked("publishing"):
+            draft = self._draft()
+            changes = self._record(draft) if draft.files.list is not None else []
+            if draft.intake.notices:  # the list itself must change, or it would be taken for a second saving
+                return self._publish(None, "list", draft, changes)
+            return Edition(draft.book, draft.intake.history, tuple(changes))
 
-    def state(self) -> dict[str, Any]:
-        empty = {"format": FORMAT, "files": [], "unread": {}, "listed": [], "removed": [], "written": {}}
-        return empty | (self.read_record(self.work / "book.json") or {})
+    def publish(self, deed: Deed | None = None, origin: Origin = "review") -> Edition:
+        """Take in the edited files, do `deed`, and bring the list and every export up to date."""
+        with self.folder.locked("publishing"):
+            return self._publish(deed, origin, self._draft(), [])
 
-    def save_state(self, **changes: Any) -> None:
-        write_atomically(self.work / "book.json", json.dumps(self.state() | changes).encode())
+    def _publish(self, deed: Deed | None, origin: Origin, draft: _Draft, changes: list[Change]) -> Edition:
+        if deed and (done := deed(draft.book, draft.intake.history)):
+            draft.intake.history.add(*done, origin)
+            draft.book = assemble(draft.pages, add_up(draft.intake.history.changes))
+        notices: list[str] = []
+        for _ in range(MOST_TRIES):
+            for listing in draft.book.listings:
+                draft.intake.history.remember(listing.line)
+            changes += self._record(draft)
+            unwritten = self._write(draft)
+            notices += [*draft.intake.notices, *draft.notices]
+            if unwritten is not None:
+                return Edition(draft.book, draft.intake.history, tuple(changes), tuple(notices), tuple(unwritten))
+            draft = self._draft()
+        raise OutputError("busy", f"{self.folder.list} keeps changing; its edits so far are kept, so try again")
 
-    def record_path(self, file: dict[str, Any], page: int) -> Path:
-        return self.work / f"{file['name']}-p{page}.json"
+    def _draft(self) -> _Draft:
+        history, state = History.load(self.folder.work), self.folder.state()
+        files, pages = Editable.read(self.folder), Pages(self.folder.leaves(), self.folder.joins(), state.unread)
+        intake = Intake(self.folder, state, history, assemble(pages, add_up(history.changes)))
+        intake.take(files)
+        is_changed = len(history.changes) > history.saved[0]
+        return _Draft(files, pages, intake, assemble(pages, add_up(history.changes)) if is_changed else intake.book)
 
-    def read_record(self, path: Path) -> Record | None:
-        """A file of ours, or None if it is absent or damaged."""
-        try:
-            record = json.loads(path.read_bytes())
-        except (OSError, ValueError):
-            return None
-        if not isinstance(record, dict):
-            return None
-        if record.get("format", FORMAT) > FORMAT:
-            raise InputError("malformed", f"{self.folder} was made by a newer roomscan; upgrade to open it")
-        return record
+    def _record(self, draft: _Draft) -> list[Change]:
+        history, written = draft.intake.history, self.folder.state().written
+        new = history.changes[history.saved[0] :]
+        history.save()
+        absorbed = {path: sorted({*written.get(path, []), ours}) for path, ours in draft.intake.absorbed.items()}
+        self.folder.update_state(written=written | absorbed, listed=[], removed=[])
+        return new
 
-    def entries(self) -> list[Entry]:
-        """The lines of puzzles.jsonl. One that was edited by hand comes back solved afresh."""
-        try:
-            lines = (self.folder / LIST).read_text("utf-8-sig").split("\n")
-        except FileNotFoundError:
-            return []
-        except (OSError, UnicodeError):
-            raise InputError("unreadable", f"{self.folder / LIST} cannot be read; save it as UTF-8") from None
-        entries: dict[str, Entry] = {}
-        for number, line in enumerate(lines, 1):
-            try:
-                if line.strip():
-                    entry = self._entry(line, entries)
-                    entries[entry["id"]] = entry
-            except (ValueError, RecursionError) as error:
-                raise InputError(
-                    "malformed", f"{self.folder / LIST}, line {number}: {error}; mend or remove it"
-                ) from None
-        return list(entries.values())
-
-    def correct(self, id: str, puzzle: Puzzle, label: str | None) -> Entry:
-        """Replace one puzzle by a person's reading of it, and bring the exports up to date."""
-        with self.locked():
-            listed = self._listed()
-            listed[id] = corrected(listed[id], puzzle, label)
-            self._publish(listed)
-        return listed[id]
-
-    def publish(self) -> Book:
-        """Write the list and every export from the records, keeping corrections. Call it while `locked`."""
-        return self._publish(self._listed())
-
-    def _entry(self, line: str, earlier: dict[str, Entry]) -> Entry:
-        entry = json.loads(line)
-        if not isinstance(entry, dict):
-            raise ValueError("a line must hold one puzzle")
-        new_puzzle, edited = edits(entry)
-        if not edited and entry["id"] not in earlier:
-            return entry
-        name, label = entry.get("id"), None if entry.get("label") is None else str(entry["label"])
-        if not isinstance(name, str) or not re.fullmatch(r"\w[\w-]{0,99}", name) or name in earlier:
-            name = f"added-{digest(f'{len(earlier)}{line}'.encode())[:8]}"
-        crop = entry.get("crop") if entry.get("crop") == f"crops/{name}.jpg" else None
-        entry = {"input": None} | entry | {"id": name, "crop": crop}
-        return corrected(entry, puzzle_of(entry), label) if new_puzzle else annotated(entry, label)
-
-    def _listed(self) -> dict[str, Entry]:
-        """The entries by id, with any puzzle that was changed in its pzprv3 file and not in the list."""
-        listed, written = {entry["id"]: entry for entry in self.entries()}, self.state()["written"]
-        for name, entry in listed.items():
-            path = exports.pzprv3_path(entry)
-            data, ours = _content(self.folder / path), written.get(path, [])
-            if data and ours and digest(data) not in ours and digest(exports.pzprv3_file(entry) or b"") in ours:
-                found = read_text(data)[0]
-                if isinstance(found, PuzzleError):
-                    raise InputError("malformed", f"{self.folder / path}: {found}; mend or remove it")
-                listed[name] = corrected(entry, found.puzzle, entry["label"])
-        return listed
-
-    def _records(self) -> list[Record]:
-        return [
-            record | {"input": file["input"]}
-            for file in self.state()["files"]
-            for page in range(1, file["pages"] + 1)
-            if (record := self.read_record(self.record_path(file, page)))
-        ]
-
-    def _publish(self, listed: dict[str, Entry]) -> Book:
-        state = self.state()
-        deleted = {*state["removed"], *state["listed"]} - listed.keys()
-        removed = sorted(deleted) if (self.folder / LIST).exists() else []
-        book = self._book(listed, removed)
-        ids, before = [entry["id"] for entry in book.entries], state["written"]
-        files = dict(exports.files(book))
+    def _write(self, draft: _Draft) -> list[OutputError] | None:
+        """The failures; or None, with nothing written, if the list was saved meanwhile. One failure stops no other."""
+        state = self.folder.state()
+        files = dict(exports.files(draft.book, state))
         after = {name: [digest(data)] for name, data in files.items()}
-        either = before | {name: sorted({*before.get(name, []), *ours}) for name, ours in after.items()}
-        self.save_state(
-            written=either, removed=removed, listed=[name for name in state["listed"] if name in listed and name in ids]
-        )
-        write_atomically(self.folder / LIST, "".join(json.dumps(entry) + "\n" for entry in book.entries).encode())
+        either = state.written | {name: sorted({*state.written.get(name, []), *new}) for name, new in after.items()}
+        self.folder.update_state(written=either)
+        failures = []
+        try:
+            if not self._write_list(draft):
+                return None
+        except OutputError as error:
+            failures.append(error)
         for name, ours in either.items():
-            self._replace(self.folder / name, files.get(name), ours)
-        self.save_state(written=after, listed=ids)
-        return book
+            try:
+                if not self._replace(name, files.get(name), ours, draft):
+                    after[name] = ours
+            except OutputError as error:
+                failures.append(error)
+                after[name] = ours
+        self.folder.update_state(written=after)
+        return failures
 
-    def _book(self, listed: dict[str, Entry], removed: list[str]) -> Book:
-        records = self._records()
-        book = assemble(records)
-        own = {name: entry for name, entry in listed.items() if entry["corrected"] or not records}
-        entries = [own.pop(entry["id"], entry) for entry in book.entries if entry["id"] not in removed]
-        problems = [Problem(name, f"The file was left out: {why}.") for name, why in self.state()["unread"].items()]
-        problems += [
-            Problem(place(entry), "This corrected puzzle's page was replaced; it is kept at the end.", entry["crop"])
-            for entry in own.values()
-            if records and entry["crop"]
-        ]
-        problems += [*book.problems, *numbering_gaps(entries)]
-        return replace(book, entries=[*entries, *own.values()], problems=problems)
+    def _write_list(self, draft: _Draft) -> bool:
+        """Replace the list, unless it is no longer the one whose edits were taken."""
+        data = "".join(json.dumps(listing.line) + "\n" for listing in draft.book.listings).encode()
+        if draft.intake.keeps_list and draft.files.list:
+            self._keep_copy(self.folder.list, draft.files.list, draft)
 
-    def _replace(self, path: Path, data: bytes | None, ours: list[str]) -> None:
-        """Write an export, or remove it. One that is not as we wrote it is first copied to NAME.edited.EXT."""
-        if (present := _content(path)) == data:
-            return
+        def is_unchanged() -> bool:
+            return read_list(self.folder) == draft.files.list
+
+        if not (is_unchanged() if data == draft.files.list else write_atomically(self.folder.list, data, is_unchanged)):
+            return False
+        history = draft.intake.history
+        listed = history.listed or {}
+        edition = max(listed.values(), default=0) + 1
+        history.listed = {name: listed.get(name, edition) for name in draft.book.by_id}
+        history.save()
+        return True
+
+    def _replace(self, name: str, data: bytes | None, ours: list[str], draft: _Draft) -> bool:
+        """Write an export, or remove it. False for a pzprv3 file that was saved meanwhile, and waits to be taken."""
+        path, present = self.folder.path / name, self.folder.content(name)
+        is_pzprv3 = path.parent == self.folder.path / "pzprv3"
+        if present == data or (data is None and not is_pzprv3):
+            return True
+        if is_pzprv3 and present != draft.files.pzprv3.get(name):
+            return False
         if present is not None and digest(present) not in ours:
-            spare, copy = path.with_suffix(f".edited{path.suffix}"), 1
-            while _content(spare) not in (None, present):
-                spare = path.with_suffix(f".edited-{(copy := copy + 1)}{path.suffix}")
-            write_atomically(spare, present)
-        if data is not None:
+            self._keep_copy(path, present, draft)
+        if data is None:
+            path.unlink(missing_ok=True)
+        else:
             write_atomically(path, data)
-        elif path.parent == self.folder / "pzprv3":
-            path.unlink()
+        return True
 
-
-def _content(path: Path) -> bytes | None:
-    try:
-        return path.read_bytes()
-    except OSError:
-        return None
+    def _keep_copy(self, path: Path, content: bytes, draft: _Draft) -> None:
+        spare, copy = path.with_suffix(f".edited{path.suffix}"), 1
+        while spare.exists() and self.folder.content(spare.relative_to(self.folder.path)) != content:
+            copy += 1
+            spare = path.with_suffix(f".edited-{copy}{path.suffix}")
+        write_atomically(spare, content)
+        draft.notices.append(f"{path.name} was edited, and is kept as {spare.name}")

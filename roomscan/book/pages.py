@@ -2,122 +2,204 @@
 
 from __future__ import annotations
 
-import json
-import re
-from dataclasses import dataclass, replace
-from functools import partial
-from pathlib import Path
-from typing import Any
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from roomscan.batch import NOTHING_THERE
-from roomscan.book.entries import caption_number, make_entry
+from roomscan.book.fillings import filling_of, is_filled, is_shaded
+from roomscan.book.folder import Folder
+from roomscan.book.legends import Legend, chapter_begun, read_legends
+from roomscan.book.listing import graded
+from roomscan.book.places import name_grids, overlap
+from roomscan.book.records import GridRecord, PageRecord, Settings
+from roomscan.book.scans import save_scan
+from roomscan.book.titles import Topic, set_apart
+from roomscan.book.wording import label_number
 from roomscan.errors import RoomscanError
+from roomscan.notes import Note
 from roomscan.pipeline import Task, run_task
 from roomscan.request import Request
-from roomscan.result import FORMAT, Result
-from roomscan.scan import Scan, Sighting, interpret
+from roomscan.result import Result, rounded
+from roomscan.scan import Scan, Sighting, interpret, set_aside
+from roomscan.skipped import Corners, Skipped
 from roomscan.system.files import write_atomically
-from vision.cells.glyphs import BLANK, SHADED, SYMBOLS, WRITTEN
+from solver.genres import GENRES
+from vision.arrays import Array
 from vision.draw.overlay import encode
+from vision.errors import TesseractError
 from vision.load import Page
 from vision.mesh import Mesh
-from vision.page.captions import read_captions
+from vision.page.captions import scanned_lettering, typeset_lettering
 from vision.page.order import split_spread
 from vision.reading import Reading
 
 CROP_CELL, CROP_SIDE = 48, 1200  # pixels a cell in a crop, and at most along its longer side
-LEGIBLE = np.log(0.98)  # an answer's cell that is less sure than this is not held against a puzzle
-ANSWERED = {"shaded": 0.12, "written": 0.4}  # shares of cells from which a grid may be a printed answer
-LONGEST_LABEL = 60
+SHADED = Skipped("answer", "a grid is shaded, like an answer")
+REMNANT_CELL = 60  # pixels of a page that stand for a cell in the crop of a grid without cells
 
 
 @dataclass(frozen=True)
 class PageTask:
     page: Page
-    name: str  # unique in the collection; the stem of its puzzles' ids
-    record: Path
-    folder: Path
+    name: str  # unique in the collection; the stem of its grids' ids
+    folder: Folder
     request: Request
-    captions: bool
-
-    @property
-    def settings(self) -> list[Any]:
-        """What a record depends on besides its page; a record made with other settings is made again."""
-        return [self.request.genre, self.request.ocr, self.request.timeout, self.captions]
-
-    def save(self, grids: list[dict[str, Any]], error: str | None = None) -> None:
-        record = {
-            "format": FORMAT,
-            "page": self.page.number,
-            "settings": self.settings,
-            "error": error,
-            "grids": grids,
-        }
-        write_atomically(self.record, json.dumps(record).encode())
+    settings: Settings
+    unclaimed: tuple[Corners, ...] = ()  # shaded grids that answer no puzzle of the book, so are puzzles themselves
 
 
 def read_page(task: PageTask) -> RoomscanError | None:
-    """Write the page's crops, then its record; or return why it cannot be read."""
-    report = run_task(Task(task.page, task.request, name=task.name), partial(_record, task))
+    """Write the page's picture and crops, then its record; or return why it cannot be read."""
+    reader = PageReader(task)
+    report = run_task(Task(task.page, task.request, name=task.name), reader.save, reader.interpret)
     return next((error for error in report.errors if error.code not in NOTHING_THERE), None)
 
 
-def _record(task: PageTask, scan: Scan) -> None:
-    meshes = [one.reading.mesh for one in scan.sightings]
-    captions = read_captions(scan.picture, meshes) if task.captions else [("", "")] * len(meshes)
-    grids = [_describe(one, _label(*texts), task) for one, texts in zip(scan.sightings, captions, strict=True)]
-    for number, (grid, mesh) in enumerate(zip(grids, meshes, strict=True), 1):
-        grid |= {"id": f"{task.name}-{number}", "crop": f"crops/{task.name}-{number}.jpg"}
-        crop = mesh.flatten(scan.picture, min(CROP_CELL, CROP_SIDE // max(mesh.rows, mesh.cols)), 0.5)
-        write_atomically(task.folder / grid["crop"], encode(crop, ".jpg"))
-    task.save([grids[index] for index in _page_order(grids, meshes, scan.picture.shape)])
+def crop_of(picture: Array, mesh: Mesh) -> bytes:
+    return encode(mesh.flatten(picture, max(2, min(CROP_CELL, CROP_SIDE // max(mesh.rows, mesh.cols))), 0.5), ".jpg")
 
 
-def _page_order(grids: list[dict[str, Any]], meshes: list[Mesh], shape: tuple[int, ...]) -> list[int]:
+@dataclass
+class PageReader:
+    """Reads a page's text first, since a title tells what its grids are."""
+
+    task: PageTask
+    legends: list[Legend] = field(default_factory=list)
+    record: PageRecord = field(init=False)
+
+    def interpret(self, picture: Array, readings: list[Reading]) -> list[Sighting]:
+        self._read_text(picture, [reading.mesh for reading in readings])
+        return [self._sight(*pair) for pair in zip(readings, self.legends, strict=True)]
+
+    def save(self, scan: Scan) -> None:
+        folder, meshes = self.task.folder, [one.reading.mesh for one in scan.sightings]
+        earlier = folder.record(self.task.name)
+        outlines = [*(rounded(mesh.corners.tolist()) for mesh in meshes), *(one.corners or () for one in scan.remnants)]
+        names = name_grids(self.task.name, outlines, earlier.grids if earlier else ())
+        grids = [
+            self.describe(scan, index, name, f"crops/{name}.jpg") for index, name in enumerate(names[: len(meshes)])
+        ]
+        in_order = (
+            *(grids[index] for index in _page_order(grids, meshes, scan.picture.shape)),
+            *(self._remnant(scan.picture, *pair) for pair in zip(scan.remnants, names[len(meshes) :], strict=True)),
+        )
+        save_scan(folder, self.task.name, scan.picture)
+        folder.save_record(self.task.name, replace(self.record, grids=_with_earlier(in_order, earlier)))
+
+    def describe(self, scan: Scan, index: int, name: str, crop: str) -> GridRecord:
+        """Write a grid's crop. It is kept under each genre that comes close, and as an answer if it could be one."""
+        sighting, legend, request = scan.sightings[index], self.legends[index], self.task.request
+        reading, outcome, mesh = sighting.reading, sighting.outcome, sighting.reading.mesh
+        write_atomically(self.task.folder.path / crop, crop_of(scan.picture, mesh))
+        close = sighting.close_genres if isinstance(outcome, Result) and outcome.status == "unique" else ()
+        others = {genre: self._as(genre, reading).outcome for genre in close}
+        return GridRecord(
+            name,
+            crop,
+            graded(outcome, request.timeout) if isinstance(outcome, Result) else outcome,
+            rounded(mesh.corners.tolist()),
+            (mesh.rows, mesh.cols),
+            legend.wording,
+            titled=legend.genre is not None,
+            guess=legend.guess,
+            filling=filling_of(reading, outcome),
+            put_off=isinstance(outcome, Skipped) and replace(outcome, page=1, corners=None) == SHADED,
+            choices={genre: graded(one, request.timeout) for genre, one in others.items() if isinstance(one, Result)},
+        )
+
+    def _remnant(self, picture: Array, skipped: Skipped, name: str) -> GridRecord:
+        """What looks like a grid, but has no cells that can be read."""
+        crop, corners, chapter = f"crops/{name}.jpg", skipped.corners, self.record.chapter
+        assert corners
+        sides = (max(1, round(math.dist(corners[0], corner) / REMNANT_CELL)) for corner in (corners[3], corners[1]))
+        write_atomically(self.task.folder.path / crop, crop_of(picture, Mesh.from_corners(np.array(corners), *sides)))
+        if chapter and chapter.kind in ("other-genre", "answers", "hints"):
+            return GridRecord(name, crop, replace(set_apart(chapter), corners=corners), corners, titled=True)
+        return GridRecord(name, crop, skipped, corners)
+
+    def _read_text(self, picture: Array, meshes: Sequence[Mesh]) -> None:
+        page, settings = self.task.page, self.task.settings
+        self.record = PageRecord(page.number, settings, shape=(picture.shape[1], picture.shape[0]))
+        self.legends = [Legend()] * len(meshes)
+        if (lettering := typeset_lettering(page, picture, meshes)) is None:
+            try:
+                lettering = scanned_lettering(picture, meshes, settings.lang)
+            except TesseractError as error:
+                cause = str(error) if error.installed else None
+                self.record = replace(self.record, text="failed" if cause else "absent", text_error=cause)
+                return
+            self.record = replace(self.record, text="tesseract")
+        self.legends = read_legends(lettering)
+        self.record = replace(self.record, chapter=chapter_begun(lettering))
+
+    def _sight(self, reading: Reading, legend: Legend) -> Sighting:
+        page, genre, section = self.task.page, legend.genre, legend.section
+        by_hand = self.task.request.outline is not None
+        if section and not by_hand and (is_filled(reading) or (section.kind == "hints" and section.firm)):
+            return set_aside(page, reading, set_apart(section))
+        if genre and genre.kind == "other-genre" and genre.firm and not by_hand:
+            return set_aside(page, reading, set_apart(genre))
+        corners = rounded(reading.mesh.corners.tolist())
+        if is_shaded(reading) and not by_hand and not any(overlap(corners, other) for other in self.task.unclaimed):
+            return set_aside(page, reading, SHADED)  # most are printed answers, and shading makes a search long
+        is_ours = genre is not None and genre.kind == "genre" and not self.task.request.genre
+        sighting = self._under_title(reading, genre) if genre and is_ours else self._as(None, reading)
+        outcome = sighting.outcome
+        if by_hand or (isinstance(outcome, Result) and outcome.status == "unique"):
+            return sighting
+        if topic := (section if section and section.firm else None) or (None if is_ours else genre):
+            return sighting if topic.kind == "genre" else set_aside(page, reading, set_apart(topic))
+        if genre and genre.firm and isinstance(outcome, Skipped) and outcome.reason == "other-genre":
+            message = f"a grid under the title {GENRES[genre.name].title} could not be read as one"
+            return set_aside(page, reading, Skipped("unreadable", message))
+        return sighting
+
+    def _under_title(self, reading: Reading, title: Topic) -> Sighting:
+        """As the genre that is named. A variant goes under its parent's name too, and a title can be misplaced."""
+        named = self._as(title.name, reading)
+        if _is_plain(named.outcome) or (isinstance(named.outcome, Result) and named.outcome.status == "timeout"):
+            return named
+        detected = self._as(None, reading)
+        found, is_solved = detected.outcome, isinstance(named.outcome, Result) and named.outcome.status == "unique"
+        if not isinstance(found, Result) or found.genre == title.name:
+            return named
+        if GENRES[found.genre].parent == title.name and found.status == "unique":
+            return named if is_solved and not _is_plain(found) else detected
+        if not title.firm:
+            return named if is_solved and not _is_plain(found) else detected
+        if is_solved or not _is_plain(found):
+            return named
+        titles = GENRES[title.name].title, GENRES[found.genre].title
+        doubt = Note((), "the title says {}, but it has exactly one solution only as {}".format(*titles), "genre")
+        return Sighting(detected.reading, replace(found, doubts=(doubt,)))
+
+    def _as(self, genre: str | None, reading: Reading) -> Sighting:
+        request = self.task.request
+        return interpret(self.task.page, reading, replace(request, genre=genre or request.genre))
+
+
+def _with_earlier(grids: tuple[GridRecord, ...], earlier: PageRecord | None) -> tuple[GridRecord, ...]:
+    """Reading a page again loses no label, and no puzzle that is not found this time."""
+    before = {grid.id: grid for grid in earlier.grids} if earlier else {}
+    kept = []
+    for grid in grids:
+        old = before.pop(grid.id, None)
+        is_unlabelled = old is not None and old.corners is not None and not grid.wording.label
+        kept.append(replace(grid, wording=old.wording) if old and is_unlabelled and old.wording.label else grid)
+    missed = (old for old in before.values() if not any(overlap(old.corners, grid.corners) for grid in grids))
+    return *kept, *(old for old in missed if isinstance(old.outcome, Result))
+
+
+def _is_plain(outcome: Result | Skipped) -> bool:
+    return isinstance(outcome, Result) and outcome.sure and not outcome.repairs
+
+
+def _page_order(grids: list[GridRecord], meshes: list[Mesh], shape: tuple[int, ...]) -> list[int]:
     """Captions that count up without a gap give the order. Otherwise a spread's left page comes first."""
-    numbers = [number for grid in grids if (number := caption_number(grid["label"])) is not None]
+    numbers = [number for grid in grids if (number := label_number((grid.guess or grid.wording).label)) is not None]
     if numbers and sorted(numbers) == list(range(min(numbers), min(numbers) + len(grids))):
         return sorted(range(len(grids)), key=numbers.__getitem__)
     return split_spread(meshes, shape)
-
-
-def _describe(sighting: Sighting, label: str | None, task: PageTask) -> dict[str, Any]:
-    """A grid as a puzzle, under each genre that comes close, and as an answer if it could be one."""
-    reading, found, request = sighting.reading, sighting.outcome, task.request
-    if not isinstance(found, Result):
-        return {"label": label, "answer": _answer(reading, found.reason == "answer"), "skipped": found.to_dict()}
-    others = {genre: interpret(task.page, reading, replace(request, genre=genre)) for genre in sighting.close_genres}
-    choices = {
-        genre: make_entry(other.outcome, request.timeout)
-        for genre, other in others.items()
-        if isinstance(other.outcome, Result)
-    }
-    puzzle = make_entry(found, request.timeout)
-    return {"label": label, "answer": _answer(reading, False), "puzzle": puzzle, "choices": choices}
-
-
-def _answer(reading: Reading, printed_full: bool) -> dict[str, Any] | None:
-    glyphs = reading.glyphs
-    shaded, kinds = glyphs.shade.argmax(2) == SHADED, glyphs.kind.argmax(2)
-    shading = shaded.mean() > ANSWERED["shaded"]
-    if not (printed_full or shading or np.mean(kinds == WRITTEN) > ANSWERED["written"]):
-        return None
-    legible = (np.log1p(-np.exp(glyphs.kind[..., BLANK]).clip(0, 1 - 1e-6)) + glyphs.symbol.max(2) > LEGIBLE) & ~shaded
-    digits = np.where(legible, np.array(SYMBOLS, object)[glyphs.symbol.argmax(2)], np.array(None))
-    blacks = np.where(glyphs.shade.max(2) > LEGIBLE, shaded.astype(int), np.array(None))
-    return {
-        "digits": digits.tolist(),
-        "blacks": blacks.tolist() if shading else None,
-        "right": (reading.right > 0).tolist(),
-        "below": (reading.below > 0).tolist(),
-    }
-
-
-def _label(above: str, below: str) -> str | None:
-    """The caption up to its number, such as "No. 12" of "No.12 Hard"; failing a number, the title above."""
-    for text, longest in ((above, LONGEST_LABEL), (below, LONGEST_LABEL // 2)):
-        if len(text) <= longest and "©" not in text and (numbered := re.match(r"\D*\d+", text)):
-            return re.sub(r"^\W*N[oO0][.,:]*\s*(?=\d)", "No. ", numbered[0])
-    return above if re.search(r"[^\W\d_]{3}", above) and len(above) <= LONGEST_LABEL else None

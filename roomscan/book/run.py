@@ -2,105 +2,196 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from roomscan.book.collection import Collection
-from roomscan.book.entries import needs_look
+from roomscan.batch import unopened
+from roomscan.book import deeds
+from roomscan.book.collection import Collection, Edition
+from roomscan.book.context import Spot
+from roomscan.book.folder import Folder, Paper
+from roomscan.book.halves import find_halves
 from roomscan.book.pages import PageTask, read_page
+from roomscan.book.records import PageRecord, Settings
 from roomscan.book.register import register
-from roomscan.book.summary import Summary
-from roomscan.errors import InputError, OutputError, RoomscanError, UsageError
+from roomscan.book.review import failure_key
+from roomscan.book.stitching import stitch
+from roomscan.book.summary import ExportError, Summary
+from roomscan.errors import InputError, OutputError, RoomscanError, UsageError, as_expected
 from roomscan.request import Request
+from roomscan.skipped import Skipped
 from roomscan.system.inputs import Input, open_inputs
+from roomscan.system.ranges import chosen_pages
 from roomscan.system.workers import map_in_order
 from vision import tesseract
+from vision.errors import TesseractError
 from vision.load import Page
 
 Progress = Callable[[int, int], None]  # is told the pages done, and how many there are
 NO_CAPTIONS = "Tesseract is not installed, so captions are not read (Debian: tesseract-ocr)"
 
 
-def run_book(
-    sources: Sequence[Any],
-    folder: Path,
-    request: Request,
-    pages: str | None,
-    append: bool,
-    jobs: int | None,
-    progress: Progress | None,
-) -> Summary:
+@dataclass(frozen=True)
+class Order:
+    """What is asked of a run besides the reading of puzzles. A collection remembers its language, title and paper."""
+
+    pages: str | None = None
+    append: bool = False
+    jobs: int | None = None
+    lang: str | None = None
+    title: str | None = None
+    paper: str | None = None
+    undo: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Failure:
+    input: str
+    key: str  # of its point in the review
+    error: RoomscanError
+    skipped: Skipped | None
+
+
+def run_book(sources: Sequence[Any], path: Path, request: Request, order: Order, progress: Progress | None) -> Summary:
+    _check(order)
+    inputs = _open(sources, path)
+    failures = [Failure(one.name, failure_key(one.name), e, unopened(one, e)) for one in inputs if (e := _problem(one))]
+    books = [one for one in inputs if not _problem(one)]
+    if not books:
+        raise InputError("unreadable", "; ".join(f"{one.input}: {one.error}" for one in failures[:5]) or "no input")
+    every = [(one, part) for one in inputs for part in one.parts]
+    wanted = chosen_pages(order.pages, len(every))
+    collection = Collection(path, create=True)
+    folder = collection.folder
+    with folder.locked("lock"):
+        editions = [collection.take_edits()]  # a list that cannot be kept stops the run now, not after every page
+        with folder.locked("publishing"):
+            folder.sweep()
+            unread = {failure.input: failure.error.message for failure in failures}
+            files = register(folder, books, unread, order.append, bool(editions[0].book.listings))
+            asked = {name: getattr(order, name) for name in ("lang", "title", "paper")}
+            folder.update_state(**{name: value for name, value in asked.items() if value is not None})
+        editions += [collection.publish(partial(deeds.undo, number), "command") for number in order.undo]
+        settings = Settings(request.genre, request.ocr, request.timeout, folder.state().lang)
+        tasks = {
+            name: (one, PageTask(page, name, folder, request, settings))
+            for number, (one, page) in enumerate(every, 1)
+            if number in wanted and isinstance(page, Page) and one.name in files
+            for name in [files[one.name].page_name(page.number)]
+        }
+        pending = [(one, task) for one, task in tasks.values() if not _is_done(task)]
+        failures += _read_pages(pending, len(tasks), order.jobs, progress)
+        failures += _read_pages(list(_with_shaded_puzzles(collection, tasks)), len(tasks), order.jobs, progress)
+        _join_halves(folder, request)
+        editions.append(collection.publish())
+    summary = _summary(path, inputs, len(tasks), editions, failures)
+    if unwritten := editions[-1].unwritten:
+        error = ExportError("unwritable", "; ".join(error.message for error in unwritten[:5]))
+        error.summary = summary
+        raise error
+    return summary
+
+
+def _check(order: Order) -> None:
+    if order.paper not in (None, *get_args(Paper)):
+        raise UsageError("usage", f"unknown paper {order.paper!r}; use one of {', '.join(get_args(Paper))}")
+    if order.lang is not None:
+        try:
+            tesseract.require(order.lang)
+        except TesseractError as error:
+            raise as_expected(error) from None
+
+
+def _open(sources: Sequence[Any], folder: Path) -> list[Input]:
     inputs = [one for source in sources for one in open_inputs(source)]
     named = {str(source) for source in sources if isinstance(source, str | Path)}
     if any(_is_export(one, folder) and (one.name in named or not (folder / ".roomscan").is_dir()) for one in inputs):
         raise UsageError("usage", f"an input is one of the files that go into {folder}; choose another folder")
-    inputs = [one for one in inputs if not _is_export(one, folder)]  # a collection may lie among its own pages
-    failures = [(one.name, problem) for one in inputs if (problem := _problem(one))]
-    books = [one for one in inputs if not _problem(one)]
-    if not books:
-        raise InputError("unreadable", "; ".join(f"{name}: {problem}" for name, problem in failures[:5]) or "no input")
-    every = [(one, part) for one in inputs for part in one.parts]
-    wanted = _chosen(pages, len(every))
-    captions = tesseract.is_installed()
-    collection = Collection(folder, create=True)
-    with collection.locked():
-        collection.entries()  # a list that cannot be kept stops the run now, not after every page
-        files = register(collection, books, dict(failures), append)
-        tasks = {}
-        for number, (one, page) in enumerate(every, 1):
-            if number in wanted and isinstance(page, Page) and (file := files.get(one.name)):
-                name, record = f"{file['name']}-p{page.number}", collection.record_path(file, page.number)
-                tasks[name] = one, PageTask(page, name, record, folder, request, captions)
-        pending = [(one, task) for one, task in tasks.values() if not _is_done(collection, task)]
-        failed = list(_read_pages(pending, len(tasks), jobs, progress))
-        failures += [(name, error.message) for name, error in failed]
-        book = collection.publish()
-    return Summary(
-        folder,
-        inputs=tuple(one.name for one in inputs),
-        pages=len(tasks),
-        puzzles=len(book.entries),
-        confirmed=sum(entry["confirmed"] for entry in book.entries),
-        timed_out=sum(entry["status"] == "timeout" for entry in book.entries),
-        to_review=sum(map(needs_look, book.entries)) + len(book.problems),
-        failures=tuple(failures),
-        skipped=tuple(book.skipped),
-        notices=() if captions else (NO_CAPTIONS,),
-        bugs=tuple(error for _, error in failed if error.trace),
-    )
+    return [one for one in inputs if not _is_export(one, folder)]  # a collection may lie among its own pages
 
 
 def _read_pages(
     pending: list[tuple[Input, PageTask]], total: int, jobs: int | None, progress: Progress | None
-) -> Iterator[tuple[str, RoomscanError]]:
-    """Read the pages, and yield the input and error of each that fails."""
+) -> Iterator[Failure]:
     tasks = [task for _, task in pending]
     with ExitStack() as stack:
-        errors = (
-            stack.enter_context(
-                closing(map_in_order(read_page, tasks, min(jobs, len(tasks)), tasks[0].request.timeout))
-            )
-            if jobs and tasks
-            else map(read_page, tasks)
-        )
+        errors: Iterator[RoomscanError | None] = map(read_page, tasks)
+        if jobs and tasks:
+            in_workers = map_in_order(read_page, tasks, min(jobs, len(tasks)), tasks[0].request.timeout)
+            errors = stack.enter_context(closing(in_workers))
         for done, ((one, task), error) in enumerate(zip(pending, errors, strict=True), total - len(tasks) + 1):
             if isinstance(error, OutputError):
                 raise error
             if error:
-                task.save([], error.message)
-                yield one.name, error.reworded(f"page {task.page.number}: {error.message}")
+                number = task.page.number
+                earlier = task.folder.record(task.name) or PageRecord(number, task.settings)  # its puzzles stay
+                task.folder.save_record(task.name, replace(earlier, error=error.message))
+                reworded = error.reworded(f"page {number}: {error.message}")
+                yield Failure(one.name, failure_key(task.name), reworded, unopened(one, error, number))
             if progress:
                 progress(done, total)
 
 
-def _problem(one: Input) -> str | None:
+def _with_shaded_puzzles(
+    collection: Collection, tasks: dict[str, tuple[Input, PageTask]]
+) -> Iterator[tuple[Input, PageTask]]:
+    """The pages to read again, now that some shaded grids on them have turned out to answer no puzzle."""
+    if not any(grid.put_off for leaf in collection.folder.leaves() for grid in leaf.record.grids):
+        return
+    book = collection.look().book
+    unclaimed = {spot.grid.id for spot in book.spots if spot.grid.put_off} & {item.id for item in book.apart}
+    for leaf in book.leaves:
+        if leaf.name in tasks and not leaf.record.error and any(grid.id in unclaimed for grid in leaf.record.grids):
+            one, task = tasks[leaf.name]
+            grids = (grid for grid in leaf.record.grids if grid.id in unclaimed or not grid.put_off)
+            yield one, replace(task, unclaimed=tuple(grid.corners for grid in grids if grid.corners))
+
+
+def _join_halves(folder: Folder, request: Request) -> None:
+    """Try each pair of grids that may be one puzzle, once."""
+    joins = folder.joins()
+    for halves in find_halves([Spot(leaf, grid) for leaf in folder.leaves() for grid in leaf.record.grids]):
+        if halves.key not in joins:
+            joins[halves.key] = stitch(halves, folder, request)
+            folder.save_joins(joins)
+
+
+def _summary(path: Path, inputs: list[Input], pages: int, editions: list[Edition], failed: list[Failure]) -> Summary:
+    book = editions[-1].book
+    failures = [failure for failure in failed if failure.key not in book.dismissed]
+    notices = [notice for edition in editions for notice in edition.notices]
+    if any(leaf.record.text == "absent" for leaf in book.leaves):
+        notices.append(NO_CAPTIONS)
+    open_items = [book.by_id[item.id] for item in book.items if item.id in book.by_id]
+    return Summary(
+        path,
+        inputs=tuple(one.name for one in inputs),
+        pages=pages,
+        puzzles=len(book.listings),
+        confirmed=sum(listing.confirmed for listing in book.listings),
+        timed_out=sum(listing.result.status == "timeout" for listing in open_items),
+        to_review=len(book.items),
+        failures=tuple((failure.input, failure.error.message) for failure in failures),
+        skipped=(*((one.input, one.skipped) for one in failed if one.skipped), *book.skipped),
+        notices=tuple(dict.fromkeys(notices)),
+        bugs=tuple(failure.error for failure in failures if failure.error.trace),
+        review=tuple(map(str, book.items)),
+        apart=len(book.apart),
+        changes=tuple((change.number, change.summary) for edition in editions for change in edition.changes),
+        illegible=sum(spot.grid.guess is not None and spot.grid.id in book.by_id for spot in book.spots),
+    )
+
+
+def _problem(one: Input) -> InputError | None:
     first = one.parts[0]
-    if isinstance(first, InputError):
-        return first.message
-    return None if isinstance(first, Page) else "this is a puzzle, not a page; give a PDF, a TIFF or pictures"
+    if isinstance(first, Page):
+        return None
+    wrong_kind = InputError("unreadable", "this is a puzzle, not a page; give a PDF, a TIFF or pictures")
+    return first if isinstance(first, InputError) else wrong_kind
 
 
 def _is_export(one: Input, folder: Path) -> bool:
@@ -108,26 +199,12 @@ def _is_export(one: Input, folder: Path) -> bool:
     return path.parent == folder.resolve() / "crops" or (path.parent == folder.resolve() and path.match("reprint*.pdf"))
 
 
-def _is_done(collection: Collection, task: PageTask) -> bool:
-    record = collection.read_record(task.record)
-    if not record or record["error"] or record["settings"] != task.settings:
+def _is_done(task: PageTask) -> bool:
+    record = task.folder.record(task.name)
+    if not record or not record.settings or record.error or record.text == "failed":
         return False
-    return all((task.folder / grid["crop"]).exists() for grid in record["grids"])
-
-
-def _chosen(ranges: str | None, count: int) -> set[int]:
-    """The page numbers that text such as "2,5-40,90-" names, counting through all the inputs."""
-    chosen: set[int] = set()
-    for part in (ranges or "1-").replace(" ", "").split(","):
-        found = re.fullmatch(r"(\d{1,9})?(-)?(\d{1,9})?", part)
-        first, last = (
-            (int(found[1] or 1), int(found[3] or (max(count, int(found[1] or 1)) if found[2] else found[1])))
-            if found and part
-            else (0, 0)
-        )
-        if not 1 <= first <= last:
-            raise UsageError("usage", f"cannot read the pages {ranges!r}; write them like 5-40 or 2,7-")
-        chosen.update(range(first, min(last, count) + 1))
-    if not chosen:
-        raise UsageError("usage", f"the pages {ranges} are past the book's end, page {count}; choose earlier ones")
-    return chosen
+    if record.text == "absent" and tesseract.is_installed():
+        return False
+    lang = task.settings.lang if record.text == "tesseract" else record.settings.lang
+    files = [task.folder.scan_path(task.name), *(task.folder.path / grid.crop for grid in record.grids)]
+    return record.settings == replace(task.settings, lang=lang) and all(file.exists() for file in files)

@@ -39,7 +39,7 @@ def make_app(workroom: Workroom, shared: Request, folder: Path | None) -> FastAP
         app.add_exception_handler(kind, _explain)
     app.include_router(_page_routes(folder))
     if folder is not None:
-        app.include_router(collection_routes(workroom, folder))
+        app.include_router(collection_routes(workroom, folder, shared))
     app.include_router(_job_routes(workroom, shared))
     app.mount("/static", StaticFiles(directory=STATIC))
     return app

@@ -16,6 +16,7 @@ STATUS = {
     "foreign": 403,
     "not-found": 404,
     "slow-upload": 408,
+    "conflict": 409,
     "too-large": 413,
     "crashed": 500,
     "unwritable": 500,

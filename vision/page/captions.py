@@ -1,60 +1,169 @@
-"""Read the line of text next to each grid, with Tesseract."""
+"""Read a page's captions and headings: from a PDF's text layer where it has them, else with Tesseract."""
 
 from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
 
+from vision import tesseract
 from vision.arrays import Array
-from vision.mesh import Mesh
-from vision.tesseract import TEXT_HEIGHT, read_lines
+from vision.load import Page
+from vision.mesh import TURNS, Mesh, halved
+from vision.page.layer import read_layer
+from vision.page.layout import Side, Slot, choose_lines, frame_box
+from vision.page.lines import Box, Line, join_letters
+from vision.page.strips import cut_strip, find_letters, legible_lines
 
-GRID_WIDTH = 800  # pixels; captions are sized to the grid rather than to its cells
-REACH = 0.25  # of the grid's width; how far from the frame a caption may stand
-SMALLEST_TEXT = 9  # pixels
+ILLEGIBLE = "\N{REPLACEMENT CHARACTER}"  # stands for a word that was read with too little confidence
+PAGE_SIDE = 1700  # pixels along the upright page, at most; 7-point type on A4 is then 10 pixels tall
+SURE_WORD, SURE_LINE = 0.55, 0.6  # Tesseract's confidence in one word, and its mean over a line's letters
+MOST_SCANNED, MOST_TYPESET = 3, 12  # headings that are read on a page
+OPTIONS = "-c", "tessedit_do_invert=0"  # the strips are black on white already
+SPACE = 0.22  # of a line's height: the gap that parts two words
+WIDE_SPACE, NARROW = 0.36, 0.6  # of a Japanese letter: the gap that parts two words, and the width of a digit
 
 
-def read_captions(picture: Array, meshes: list[Mesh]) -> list[tuple[str, str]]:
-    """The text just above and just below each grid, read in one call."""
+@dataclass(frozen=True)
+class Text:
+    words: str
+    guess: str  # the same with every word as it was read, however unsure
+    box: Box  # on the upright page
+    height: float
+    grid: int | None  # the index of the grid whose caption it may be; None for a heading
+    side: Side
+
+
+@dataclass(frozen=True)
+class Lettering:
+    texts: tuple[Text, ...]
+    frames: tuple[Box, ...]  # of the grids, on the upright page
+
+
+def typeset_lettering(page: Page, picture: Array, meshes: Sequence[Mesh]) -> Lettering | None:
+    """None unless the page has a text layer that holds its captions: a scan's may hold just a stamp."""
+    layer = read_layer(page, picture.shape)
+    matrix, _ = _to_upright(picture.shape, meshes)
+    upright = [_moved(mesh, matrix) for mesh in meshes]
+    corners = layer.corners @ matrix[:2, :2].T + matrix[:2, 2]
+    boxes = np.hstack([corners.min(1), corners.max(1)])
+    shown = [
+        index
+        for index, middle in enumerate(corners.mean(1))
+        if boxes[index, 3] > boxes[index, 1] and not any(mesh.contains(middle) for mesh in upright)
+    ]
+    slots = choose_lines(join_letters(boxes[shown], [*map(frame_box, upright)]), upright, MOST_TYPESET)
+    words = [_typeset_words(slot.line, [layer.letters[shown[at]] for at in slot.line.members]) for slot in slots]
+    telling = [text for slot, text in zip(slots, words, strict=True) if slot.grid is not None or not meshes]
+    has_typeset_clues = len(shown) < len(boxes) and not any(ILLEGIBLE in text for text in words)
+    if any(ILLEGIBLE not in text for text in telling) or (words and has_typeset_clues):
+        return _lettering(slots, words, words, upright)
+    return None
+
+
+def scanned_lettering(picture: Array, meshes: Sequence[Mesh], lang: str) -> Lettering:
+    """Only the lines that may be captions or headings are read, in one call. Raises `TesseractError`."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-    lines = [line for mesh in meshes for line in _nearest_lines(grey, mesh, meshes)]
-    texts = [" ".join(word.text for word in words) for words in read_lines(lines)]
-    return list(zip(texts[::2], texts[1::2], strict=True))
+    matrix, size = _to_upright(picture.shape, meshes)
+    upright = [_moved(mesh, matrix) for mesh in meshes]
+    page = _upright_page(grey, matrix, size)
+    lines = legible_lines(join_letters(find_letters(page, upright), [*map(frame_box, upright)]), page)
+    slots = choose_lines(lines, upright, MOST_SCANNED)
+    strips = [cut_strip(grey, np.linalg.inv(matrix), slot.line) for slot in slots]
+    read = _read_strips(strips, lang)
+    guesses = [_joined([word.text for word in words], words, strip) for words, strip in zip(read, strips, strict=True)]
+    sure = [_joined(_sure_texts(words), words, strip) for words, strip in zip(read, strips, strict=True)]
+    return _lettering(slots, sure, guesses, upright)
 
 
-def _nearest_lines(grey: Array, mesh: Mesh, meshes: list[Mesh]) -> tuple[Array, Array]:
-    cell = max(8, GRID_WIDTH // mesh.cols)
-    margin = max(1.6, REACH * mesh.cols)
-    pad = round(margin * cell)
-    side = slice(pad - cell // 3, pad + mesh.cols * cell + cell // 3)
-    others = np.zeros_like(grey)
-    for other in meshes:
-        frame = [other.outline.astype(np.int32)]
-        cv2.polylines(cv2.fillPoly(others, frame, (255,)), frame, True, (255,), max(2, round(other.cell_size * 0.22)))
-    flat, hidden = (mesh.flatten(layer, cell, margin)[:, side] for layer in (grey, others))
-    lines = []
-    for rows, step in ((slice(0, pad), -1), (slice(-pad, None), 1)):
-        strip = flat[rows]
-        strip = cv2.divide(strip, cv2.morphologyEx(strip, cv2.MORPH_CLOSE, np.ones((41, 41), np.uint8)), scale=255)
-        strip[hidden[rows] > 0] = 255
-        lines.append(_first_line(strip[::step])[::step])
-    return lines[0], lines[1]
+def _read_strips(strips: list[Array], lang: str) -> list[list[tesseract.Word]]:
+    """With English among the languages, a kanji is often taken for Latin letters; such lines are read without it."""
+    read = tesseract.read_lines(strips, lang, OPTIONS)
+    others = "+".join(language for language in lang.split("+") if language != "eng")
+    mixed = [index for index, words in enumerate(read) if any(_is_wide(word.text[0]) for word in words)]
+    if others and others != lang:
+        for index, words in zip(mixed, tesseract.read_lines([strips[i] for i in mixed], others, OPTIONS), strict=True):
+            read[index] = words
+    return read
 
 
-def _first_line(strip: Array) -> Array:
-    """The first band of text from the top of an evenly lit strip, scaled for reading; empty if there is none."""
-    ink = strip < min(180, (255 + int(strip.min())) // 2)
-    rows = np.flatnonzero(np.diff(ink.sum(1) > 1, prepend=False, append=False)).reshape(-1, 2)
-    for top, bottom in rows:
-        if bottom - top >= SMALLEST_TEXT:
-            left, right = np.flatnonzero(ink[top:bottom].any(0))[[0, -1]]
-            band = strip[max(0, top - 3) : bottom + 3, max(0, left - 4) : right + 5]
-            scale = TEXT_HEIGHT / (bottom - top)
-            band = cv2.resize(
-                band, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
-            )
-            return np.asarray(
-                np.clip((band.astype(np.float32) - band.min()) * 255 / max(1, 230 - int(band.min())), 0, 255),
-                np.uint8,
-            )
-    return np.zeros((0, 0), np.uint8)
+def _lettering(slots: list[Slot], words: list[str], guesses: list[str], upright: list[Mesh]) -> Lettering:
+    texts = (
+        Text(text, guess, slot.line.box, slot.line.height, slot.grid, slot.side)
+        for slot, text, guess in zip(slots, words, guesses, strict=True)
+        if text
+    )
+    return Lettering(tuple(texts), tuple(map(frame_box, upright)))
+
+
+def _to_upright(shape: tuple[int, ...], meshes: Sequence[Mesh]) -> tuple[Array, tuple[int, int]]:
+    """The 3 x 3 matrix that turns a picture as its grids are turned, and the (width, height) that it then has."""
+    axes = np.eye(2)
+    if meshes:
+        steps = [sum(np.diff(mesh.points, axis=axis).sum((0, 1)) for mesh in meshes) for axis in (1, 0)]
+        across = steps[0] / np.linalg.norm(steps[0])
+        down = np.array([-across[1], across[0]])
+        axes = np.array([across, down if down @ steps[1] > 0 else -down])
+    axes = axes * min(1, PAGE_SIDE / max(shape[:2]))
+    corners = np.array([[0, 0], [shape[1], 0], shape[1::-1], [0, shape[0]]]) @ axes.T
+    width, height = np.ceil(np.ptp(corners, axis=0)).astype(int).tolist()
+    return np.vstack([np.column_stack([axes, -corners.min(0)]), [0, 0, 1]]), (max(width, 1), max(height, 1))
+
+
+def _moved(mesh: Mesh, matrix: Array) -> Mesh:
+    """The mesh on the upright page, with its first row at the top whichever way its own print stands."""
+    moved = Mesh(mesh.points @ matrix[:2, :2].T + matrix[:2, 2])
+    ways = (moved.turned(way) for way in range(TURNS))
+    return max(ways, key=lambda way: float((way.corners * [[-1, -1], [1, -1], [1, 1], [-1, 1]]).sum()))
+
+
+def _upright_page(grey: Array, matrix: Array, size: tuple[int, int]) -> Array:
+    while np.linalg.norm(matrix[0, :2]) < 0.6 and min(grey.shape) > 1:  # or thin strokes would fall between samples
+        grey, matrix = halved(grey), matrix @ np.diag([2, 2, 1])
+    return cv2.warpAffine(grey, matrix[:2], size, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _typeset_words(line: Line, letters: list[str]) -> str:
+    gaps = [0.0, *(line.boxes[1:, 0] - line.boxes[:-1, 2])]
+    spaced = (f" {letter}" if gap > SPACE * line.height else letter for letter, gap in zip(letters, gaps, strict=True))
+    return " ".join("".join(spaced).split())
+
+
+def _sure_texts(words: list[tesseract.Word]) -> list[str]:
+    letters = sum(len(word.text) for word in words)
+    is_noise = sum(word.confidence * len(word.text) for word in words) < SURE_LINE * letters
+    return [ILLEGIBLE if is_noise or word.confidence < SURE_WORD else word.text for word in words]
+
+
+def _joined(texts: list[str], words: list[tesseract.Word], strip: Array) -> str:
+    if not any(_is_wide(letter) for word in words for letter in word.text):
+        return " ".join(texts)
+    spaced = _printed_spaces(words, strip)
+    for index, (before, word) in enumerate(pairwise(words)):
+        if not _is_wide(before.text[-1]) and not _is_wide(word.text[0]):
+            spaced.add(index)
+    text = "".join(text + (" " if index in spaced else "") for index, text in enumerate(texts))
+    text = re.sub(r"(?<=[ぁ-ヿ]) (?=[ぁ-ヿ])|(?<=第) (?=\d)|(?<=\d) (?=[問間])", "", text)  # these letters are narrow
+    text = re.sub(r"(?<=第)(\d+)間", r"\1問", text)
+    return re.sub(r"(?<=[^\x00-\xff]) ?: ?", "\N{FULLWIDTH COLON}", text)
+
+
+def _printed_spaces(words: list[tesseract.Word], strip: Array) -> set[int]:
+    """The words that a space follows. Tesseract parts Japanese at will, and its boxes slide, so the paper decides."""
+    inked = np.flatnonzero(strip.min(0) < 128)
+    steps = np.diff(inked)
+    gaps = np.flatnonzero(steps > WIDE_SPACE * tesseract.TEXT_HEIGHT)
+    if len(words) < 2 or not len(gaps):
+        return set()
+    advances = np.cumsum(np.minimum(steps, WIDE_SPACE * tesseract.TEXT_HEIGHT))
+    ends = np.cumsum([sum(1 if _is_wide(letter) else NARROW for letter in word.text) for word in words])
+    return {int(np.abs(ends[:-1] / ends[-1] - advances[gap] / advances[-1]).argmin()) for gap in gaps}
+
+
+def _is_wide(letter: str) -> bool:
+    return unicodedata.east_asian_width(letter) in ("W", "F")

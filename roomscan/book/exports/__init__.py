@@ -2,50 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from roomscan.book.assemble import Book
-from roomscan.book.entries import Entry, puzzle_of
+from roomscan.book.exports.index import index_page
 from roomscan.book.exports.reprint import reprint
-from roomscan.book.exports.review import review_page
+from roomscan.book.folder import State
+from roomscan.book.listing import Listing
+from roomscan.book.pzprv3 import pzprv3_file, pzprv3_path
 from roomscan.render.table import to_csv
-from solver.formats import to_pzprv3
 
 COLUMNS = (
-    "id",
-    "input",
-    "page",
-    "label",
-    "genre",
-    "rows",
-    "cols",
-    "status",
-    "difficulty",
-    "confirmed",
-    "doubts",
-    "url",
+    *("id", "input", "page", "label", "genre", "rows", "cols", "status", "difficulty", "confirmed", "doubts", "url"),
+    *("caption", "author", "printed_grade", "duplicate_of", "penpa"),
 )
 
 
-def files(book: Book) -> Iterator[tuple[str, bytes]]:
+def files(book: Book, state: State) -> Iterator[tuple[str, bytes]]:
     """Each export's path in the collection, and its content."""
-    for entry in book.entries:
-        if data := pzprv3_file(entry):
-            yield pzprv3_path(entry), data
-    yield "index.csv", _table(book.entries)
-    yield "index.html", review_page(book)
-    yield "reprint.pdf", reprint(book.entries)
+    for listing in book.listings:
+        if data := pzprv3_file(listing.result.puzzle, listing.wording):
+            yield pzprv3_path(listing.id), data
+    title = state.title or _default_title([Path(file.input) for file in state.files])
+    yield "index.csv", _table(book.listings)
+    yield "index.html", index_page(book, title)
+    yield "reprint.pdf", reprint(book.listings, title, state.paper)
 
 
-def pzprv3_path(entry: Entry) -> str:
-    return f"pzprv3/{entry['id']}.pzprv3"
+def _default_title(inputs: Sequence[Path]) -> str:
+    """The name of the one file, or of the one folder of pages."""
+    names = {path.stem if len(inputs) == 1 else path.parent.name for path in inputs}
+    name = names.pop().replace("_", " ") if len(names) == 1 else ""
+    return name if name[:1].isalnum() else "Puzzle collection"
 
 
-def pzprv3_file(entry: Entry) -> bytes | None:
-    text = to_pzprv3(puzzle_of(entry))
-    return text.encode() if text else None
-
-
-def _table(entries: list[Entry]) -> bytes:
-    rows = (entry | {"doubts": "; ".join(doubt["message"] for doubt in entry["doubts"])} for entry in entries)
+def _table(listings: Sequence[Listing]) -> bytes:
+    rows = (one.line | {"doubts": "; ".join(doubt.message for doubt in one.result.doubts)} for one in listings)
     return to_csv(COLUMNS, ([row[column] for column in COLUMNS] for row in rows))

@@ -1,80 +1,111 @@
-"""reprint.pdf: the puzzles typeset as vectors, with the answers at the back."""
+"""reprint.pdf: a title, the rules, the puzzles typeset as vectors, and the answers at the back."""
 
 from __future__ import annotations
 
 import io
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from reportlab.lib.pagesizes import A4
+from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
 
-from roomscan.book.entries import Entry, needs_look, puzzle_of
+from roomscan.book.exports.fonts import draw_text, text_width, wrap
+from roomscan.book.folder import Paper
+from roomscan.book.listing import Listing
+from roomscan.book.wording import label_number
 from roomscan.render.pens import PENCIL, answer_shapes
 from roomscan.render.shapes import grid_shapes
 from roomscan.render.svg import DIGIT_HEIGHT
 from solver.genres import GENRES
 from vision.draw.shapes import Label, Shape
 
-WIDTH, HEIGHT = A4
-MARGIN, GUTTER, CAPTION = 40, 16, 18  # points
+PAPERS = {"a4": A4, "letter": LETTER}
+MARGIN, GUTTER, CLEAR = 40, 16, 5  # points: around the page, between grids, and under a caption
+TITLE, TEXT, LEADING = 18, 9, 1.3  # sizes of type in points, and the lines' distance in those
 PUZZLE_CELL, ANSWER_CELL = 22.5, 14.5  # points a cell, unless the page is too small for that
+NARROWEST_CAPTION = 170  # points
+MOST_CAPTION_LINES = 6
+
+Line = tuple[str, bool]  # its text, and whether it is bold
 
 
-def reprint(entries: list[Entry]) -> bytes:
+def reprint(listings: Sequence[Listing], title: str, paper: Paper) -> bytes:
     file = io.BytesIO()
-    canvas = Canvas(file, A4, invariant=True, pageCompression=1)  # invariant: no date, so the same bytes each time
-    canvas.setTitle("Puzzles")
-    counts = Counter(entry["label"] for entry in entries)  # an answer is found by its label, so none may repeat
-    numbered = [
-        (n, entry | {"label": None} if counts[entry["label"]] > 1 else entry) for n, entry in enumerate(entries, 1)
-    ]
-    _section(canvas, "Puzzles", numbered, answers=False)
-    if solved := [(number, entry) for number, entry in numbered if entry["status"] == "unique"]:
-        _section(canvas, "Answers", solved, answers=True)
+    canvas = Canvas(file, PAPERS[paper], invariant=True, pageCompression=1)  # no date, so the same bytes each time
+    canvas.setTitle(title.encode(errors="replace").decode())
+    sheet = Sheet(canvas, *PAPERS[paper])
+    sheet.write(title, TITLE, bold=True)
+    for genre in (GENRES[name] for name in dict.fromkeys(listing.result.genre for listing in listings)):
+        sheet.write(genre.title, TEXT, bold=True, before=TEXT / 2)
+        sheet.write(genre.statement, TEXT)
+    numbered = list(zip(listings, _running_numbers(listings), strict=True))
+    for listing, number in numbered:
+        sheet.place(listing, [(f"{number}{listing.heading or ''}", True), (_facts(listing), False)], answer=False)
+    if solved := [(listing, number) for listing, number in numbered if listing.result.status == "unique"]:
+        sheet.turn()
+        sheet.write("Answers", TITLE, bold=True)
+        for listing, number in solved:
+            sheet.place(listing, [(f"{number}{listing.wording.label or ''}", True)], answer=True)
+    sheet.turn()
     canvas.save()
     return file.getvalue()
 
 
-def _section(canvas: Canvas, title: str, entries: list[tuple[int, Entry]], answers: bool) -> None:
-    """Grids in rows from the top left, on as many pages as they need."""
-    canvas.setFont("Helvetica-Bold", 18)
-    canvas.drawString(MARGIN, HEIGHT - MARGIN - 10, title)
-    x, top, tallest = float(MARGIN), HEIGHT - MARGIN - 30, 0.0
-    for number, entry in entries:
-        puzzle = puzzle_of(entry)
-        room = (WIDTH - 2 * MARGIN) / puzzle.cols, (HEIGHT - 2 * MARGIN - 30 - CAPTION) / puzzle.rows
-        cell = min(ANSWER_CELL if answers else PUZZLE_CELL, *room)
-        caption = _caption(number, entry, answers)
-        width, height = (
-            max(cell * puzzle.cols, canvas.stringWidth(caption, "Helvetica", 9)),
-            cell * puzzle.rows + CAPTION,
-        )
-        if x > MARGIN and x + width > WIDTH - MARGIN:
-            x, top, tallest = MARGIN, top - tallest - GUTTER, 0.0
-        if top - height < MARGIN - 1:
-            _end_page(canvas)
-            x, top, tallest = MARGIN, HEIGHT - MARGIN, 0.0
-        canvas.setFont("Helvetica", 9)
-        canvas.drawString(x, top - CAPTION + 7, caption)
-        answer = answer_shapes(puzzle, entry["solution"], PENCIL) if answers else ()
-        _draw(canvas, [*answer, *grid_shapes(puzzle)], x, top - CAPTION, cell)
-        x, tallest = x + width + GUTTER, max(tallest, height)
-    _end_page(canvas)
+def _running_numbers(listings: Sequence[Listing]) -> list[str]:
+    """An answer is found by its number. Unless the book's own tell all puzzles apart, each gets a code before it."""
+    numbers = [label_number(listing.wording.label) for listing in listings]
+    if None not in numbers and len(set(numbers)) == len(numbers):
+        return [""] * len(listings)
+    return [f"[P{number}] " for number in range(1, len(listings) + 1)]
 
 
-def _end_page(canvas: Canvas) -> None:
-    canvas.setFont("Helvetica", 9)
-    canvas.drawCentredString(WIDTH / 2, MARGIN / 2, str(canvas.getPageNumber()))
-    canvas.showPage()
+def _facts(listing: Listing) -> str:
+    """What the caption does not say already."""
+    puzzle, wording = listing.result.puzzle, listing.wording
+    stars = puzzle.stars and f"{puzzle.stars} {'star' if puzzle.stars == 1 else 'stars'}"
+    grade = wording.printed_grade or listing.line["difficulty"]
+    facts = [GENRES[puzzle.genre].title, stars, grade, wording.author, None if listing.result.sure else "not verified"]
+    return " · ".join(str(fact) for fact in facts if fact and str(fact) not in (listing.heading or ""))
 
 
-def _caption(number: int, entry: Entry, answers: bool) -> str:
-    """The book's own label, unless the PDF's built-in font lacks its letters."""
-    label = (entry["label"] or "")[:40]
-    name = label if label and label.encode("cp1252", "ignore").decode("cp1252") == label else f"Puzzle {number}"
-    facts = [] if answers else [GENRES[entry["genre"]].title, entry["difficulty"], "not verified" * needs_look(entry)]
-    return " · ".join(filter(None, [name, *facts]))
+class Sheet:
+    """Text from the top down, and grids in rows from the top left, on as many pages as they need."""
+
+    def __init__(self, canvas: Canvas, width: float, height: float) -> None:
+        self.canvas, self.width, self.height = canvas, width, height
+        self.left, self.top, self.tallest = float(MARGIN), height - MARGIN, 0.0
+
+    def turn(self) -> None:
+        self.canvas.setFont("Helvetica", TEXT)
+        self.canvas.drawCentredString(self.width / 2, MARGIN / 2, f"Page {self.canvas.getPageNumber()}")
+        self.canvas.showPage()
+        self.left, self.top, self.tallest = MARGIN, self.height - MARGIN, 0.0
+
+    def write(self, text: str, size: float, bold: bool = False, before: float = 0) -> None:
+        self.top -= before
+        for line in wrap(text, self.width - 2 * MARGIN, size, bold):
+            if self.top - size < MARGIN:
+                self.turn()
+            draw_text(self.canvas, MARGIN, self.top - size, line, size, bold)
+            self.top -= LEADING * size
+
+    def place(self, listing: Listing, caption: list[Line], answer: bool) -> None:
+        puzzle, solution = listing.result.puzzle, listing.result.solution
+        cell = min(ANSWER_CELL if answer else PUZZLE_CELL, (self.width - 2 * MARGIN) / puzzle.cols)
+        column = max(cell * puzzle.cols, NARROWEST_CAPTION)
+        lines = [(line, bold) for text, bold in caption for line in wrap(text, column, TEXT, bold)][:MOST_CAPTION_LINES]
+        head = GUTTER + len(lines) * LEADING * TEXT + CLEAR
+        cell = min(cell, (self.height - 2 * MARGIN - head) / puzzle.rows)
+        width = max([cell * puzzle.cols, *(text_width(line, TEXT, bold) for line, bold in lines)])
+        height = head + cell * puzzle.rows
+        if self.left > MARGIN and self.left + width > self.width - MARGIN:
+            self.left, self.top, self.tallest = MARGIN, self.top - self.tallest, 0.0
+        if self.top - height < MARGIN - 1:
+            self.turn()
+        for row, (line, bold) in enumerate(lines):
+            draw_text(self.canvas, self.left, self.top - GUTTER - (row * LEADING + 1) * TEXT, line, TEXT, bold)
+        filled = answer_shapes(puzzle, solution, PENCIL) if answer and solution else ()
+        _draw(self.canvas, [*filled, *grid_shapes(puzzle)], self.left, self.top - head, cell)
+        self.left, self.tallest = self.left + width + GUTTER, max(self.tallest, height)
 
 
 def _draw(canvas: Canvas, shapes: Iterable[Shape], left: float, top: float, cell: float) -> None:

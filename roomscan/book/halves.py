@@ -1,0 +1,90 @@
+"""Which grids may be the halves of one puzzle that runs from a page onto the next."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise, product
+
+from roomscan.book.context import Spot
+from roomscan.book.folder import digest_of
+from roomscan.book.places import middle
+from roomscan.book.records import GridRecord
+from roomscan.result import Result
+
+LEVEL = 0.12  # of the page: how far the halves may be out of line
+ACROSS, DOWN = 0, 1  # the axes of (x, y)
+
+
+@dataclass(frozen=True)
+class Halves:
+    first: Spot
+    second: Spot
+    axis: int  # along which the second follows the first
+
+    @property
+    def key(self) -> str:
+        """Another one once either page is read otherwise."""
+        settings = self.first.leaf.record.settings
+        grids = [(spot.grid.id, spot.grid.corners, spot.grid.size) for spot in (self.first, self.second)]
+        return digest_of([grids, self.axis, settings and vars(settings)])
+
+
+def find_halves(spots: Sequence[Spot]) -> Iterator[Halves]:
+    """Grids that face each other over the fold, or over the foot of a page, and are not both whole puzzles."""
+    pages = [list(page) for _, page in groupby(spots, key=lambda spot: spot.leaf.name)]
+    for page, following in pairwise(pages):
+        a, b = page[0].leaf, following[0].leaf
+        if a.input == b.input and b.record.page != a.record.page + 1:
+            continue
+        for first, second, axis in product(filter(_may_be_half, page), filter(_may_be_half, following), (ACROSS, DOWN)):
+            is_one_caption = None in (first.number, second.number) or first.number == second.number
+            if is_one_caption and not (_is_solved(first) and _is_solved(second)) and _in_line(first, second, axis):
+                before, after = _in_lane(first, page, axis), _in_lane(second, following, axis)
+                if before[-1] is first and after[0] is second:
+                    yield Halves(first, second, axis)
+
+
+def with_joins(spots: list[Spot], joins: dict[str, GridRecord | None]) -> list[Spot]:
+    """The whole puzzle stands where its first half did."""
+    whole: dict[str, GridRecord | None] = {}
+    for halves in find_halves(spots) if any(joins.values()) else ():
+        first, second = halves.first.grid.id, halves.second.grid.id
+        if (grid := joins.get(halves.key)) and not whole.keys() & {first, second}:
+            whole |= {first: grid, second: None}
+    return [replace(spot, grid=grid) for spot in spots if (grid := whole.get(spot.grid.id, spot.grid))]
+
+
+def _may_be_half(spot: Spot) -> bool:
+    grid = spot.grid
+    is_open = isinstance(grid.outcome, Result) or grid.outcome.reason != "answer"
+    is_other = not isinstance(grid.outcome, Result) and grid.outcome.reason == "other-genre" and grid.titled
+    return bool(spot.leaf.record.shape and grid.corners and grid.size) and is_open and not is_other and not grid.filling
+
+
+def _is_solved(spot: Spot) -> bool:
+    return isinstance(spot.grid.outcome, Result) and spot.grid.outcome.sure
+
+
+def _position(spot: Spot, axis: int) -> float:
+    """Of its middle along the grid's own across or down, from -0.5 to 0.5 of the page."""
+    assert spot.grid.corners and spot.leaf.record.shape
+    (left, top), (x, y) = spot.grid.corners[0], spot.grid.corners[1 if axis == ACROSS else 3]
+    direction = x - left, y - top
+    along = 0 if abs(direction[0]) > abs(direction[1]) else 1  # the picture's axis, as it may lie on its side
+    share = middle(spot.grid.corners)[along] / spot.leaf.record.shape[along] - 0.5
+    return share if direction[along] > 0 else -share
+
+
+def _in_line(first: Spot, second: Spot, axis: int) -> bool:
+    """Side by side they have the same rows at the same height; one below the other, the same columns."""
+    assert first.grid.size and second.grid.size
+    is_level = abs(_position(first, 1 - axis) - _position(second, 1 - axis)) < LEVEL
+    return is_level and first.grid.size[axis] == second.grid.size[axis]
+
+
+def _in_lane(spot: Spot, page: Sequence[Spot], axis: int) -> list[Spot]:
+    """The grids of its row or column of the page, in order."""
+    placed = (other for other in page if other.grid.corners)
+    lane = (other for other in placed if abs(_position(other, 1 - axis) - _position(spot, 1 - axis)) < LEVEL)
+    return sorted(lane, key=lambda other: _position(other, axis))

@@ -1,0 +1,98 @@
+"""Give each grid of a page what its caption, and the headings over it, say."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+
+from roomscan.book.titles import Topic, named_genre, named_section
+from roomscan.book.wording import ILLEGIBLE, Wording, author_in, grade_in, label_number, parse_caption
+from vision.page.captions import Lettering, Text
+from vision.page.lines import Box
+
+TITLE_SIZE = 1.3  # of the captions' height, from which a heading is a title although it names nothing that we know
+AS_TALL = 0.8  # of the tallest heading's height, from which another is as important
+
+
+@dataclass(frozen=True)
+class Legend:
+    wording: Wording = Wording()  # noqa: RUF009 (it is frozen)
+    genre: Topic | None = None
+    section: Topic | None = None
+    guess: Wording | None = None  # with the words that were left out, if any
+
+
+def read_legends(lettering: Lettering) -> list[Legend]:
+    headings = _headings(lettering)
+    return [_legend(index, frame, lettering, headings) for index, frame in enumerate(lettering.frames)]
+
+
+def chapter_begun(lettering: Lettering) -> Topic | None:
+    """What the page's last title announces, which may go on over the next pages."""
+    headings = sorted(_headings(lettering), key=lambda text: -text.box[1])
+    for naming in (named_section, named_genre):
+        for heading in headings:
+            if (topic := _weighed(naming, heading, headings)) and topic.firm:
+                return topic
+    captions = [text.height for text in lettering.texts if text not in headings]
+    is_titled = any(heading.height > TITLE_SIZE * median(captions or [0]) for heading in headings)
+    return Topic("unknown") if is_titled else None
+
+
+def _headings(lettering: Lettering) -> list[Text]:
+    """A title may stand so near a grid that it was found as part of its caption."""
+    numbered = {
+        text.grid for text in lettering.texts if label_number(parse_caption([text.words]).label) is not None
+    } - {None}
+    return [
+        text
+        for text in lettering.texts
+        if text.grid is None
+        or (text.side == "above" and text.grid in numbered and not any(letter.isdigit() for letter in text.words))
+    ]
+
+
+def _legend(index: int, frame: Box, lettering: Lettering, headings: list[Text]) -> Legend:
+    own = [text for text in lettering.texts if text.grid == index]
+    above = [text.words for text in own if text.side == "above"]
+    wording = parse_caption(above, [text.words for text in own if text.side != "above"])
+    said = [text.words for text in own if text.side == "above" or text.words in (wording.caption or "")]
+    over = _over(frame, headings)
+    genre, section = (
+        next(filter(None, [*map(naming, said[::-1]), *(_weighed(naming, text, headings) for text in over)]), None)
+        for naming in (named_genre, named_section)
+    )
+    credits = next((text.words for text in over if named_genre(text.words) and ILLEGIBLE not in text.words), "")
+    guess = parse_caption(*([text.guess for text in own if (text.side == "above") == up] for up in (True, False)))
+    is_whole = guess == wording
+    if is_whole:
+        wording = replace(
+            wording,
+            author=wording.author or author_in(credits),
+            printed_grade=wording.printed_grade or grade_in(credits),
+        )
+    return Legend(wording, genre, section, None if is_whole else guess)
+
+
+def _over(frame: Box, headings: Sequence[Text]) -> list[Text]:
+    """The headings higher than a grid, the nearest first. Of several in one row, that of its column comes first."""
+
+    def row(text: Text) -> float:
+        return max(other.box[3] for other in higher if other.box[1] < text.box[3] and text.box[1] < other.box[3])
+
+    def aside(text: Text) -> tuple[bool, float]:
+        return text.box[0] > frame[2], max(0, text.box[0] - frame[2], frame[0] - text.box[2])
+
+    higher = [text for text in headings if text.box[1] < frame[1]]
+    return sorted(higher, key=lambda text: (-row(text), aside(text)))
+
+
+def _weighed(naming: Callable[[str], Topic | None], heading: Text, headings: Sequence[Text]) -> Topic | None:
+    """What a heading names. It is no title if a much larger one, which names nothing, comes after it."""
+    topic = naming(heading.words)
+    outranked = any(
+        AS_TALL * other.height > heading.height and other.box[1] > heading.box[3] and not naming(other.words)
+        for other in headings
+    )
+    return replace(topic, firm=False) if topic and outranked else topic

@@ -1,0 +1,35 @@
+"""A copy of each page's picture, so that a collection can be reviewed without its inputs."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from roomscan.book.folder import Folder
+from roomscan.book.records import Leaf
+from roomscan.book.register import find_page
+from roomscan.errors import InputError
+from roomscan.system.files import write_atomically
+from vision.arrays import Array
+from vision.mesh import halved
+
+LONGEST_SIDE = 3600  # pixels; a larger picture is halved
+QUALITY = 80
+
+
+def save_scan(folder: Folder, name: str, picture: Array) -> None:
+    while max(picture.shape) > LONGEST_SIDE and min(picture.shape[:2]) > 1:
+        picture = halved(picture)
+    write_atomically(
+        folder.scan_path(name), cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
+    )
+
+
+def load_scan(folder: Folder, leaf: Leaf) -> Array:
+    """The page at the size to which its grids' corners refer. The first release kept no copy, so its input is read."""
+    data, shape = folder.content(folder.scan_path(leaf.name).relative_to(folder.path)), leaf.record.shape
+    if data and shape and (picture := cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)) is not None:
+        return picture if picture.shape[1::-1] == shape else cv2.resize(picture, shape, interpolation=cv2.INTER_CUBIC)
+    if page := find_page(folder, leaf):
+        return page.load()
+    raise InputError("not-found", f"the collection has no picture of {leaf.where}; digitise that file again")

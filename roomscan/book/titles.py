@@ -1,0 +1,96 @@
+"""What a heading or caption says a grid is: of one of our genres, of another, an answer or a hint."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from roomscan.book.other_genres import EVERYDAY_NAMES, NAMES
+from roomscan.book.wording import GRADE, without_author
+from roomscan.skipped import Skipped
+from solver.genres import GENRES
+
+Kind = Literal["genre", "other-genre", "answers", "hints", "unknown"]
+
+SECTIONS: dict[Kind, str] = {
+    "answers": r"\b(?:answers?|solutions?|lösung(?:en)?)\b|解答|答え|こたえ|正解",
+    "hints": r"\bhints?\b|ヒント",
+}
+POINTS_ELSEWHERE = re.compile(r"\b(?:pages?|p\.|see|tomorrow|next|online|at|overleaf)(?!\w)|ページ|次号|は", re.I)
+FILLERS = re.compile(r"\b(?:puzzles?|chapter|part|section|no|and|the|to|for|of|classic)\b|第|問題?|章|\d", re.I)
+LONGEST_NAME = 3  # words
+SPARE_WORDS = 1  # that a line may hold besides a name, a number, a grade and an author, and still be a title
+LOOK_ALIKES = str.maketrans("i1|0q", "lllog")  # letters that Tesseract confuses
+KATAKANA_TO_HIRAGANA = {code: code - 0x60 for code in range(0x30A1, 0x30F7)}
+
+
+@dataclass(frozen=True)
+class Topic:
+    kind: Kind
+    name: str = ""  # a genre's name, or the title of one that we do not solve
+    firm: bool = True  # the line is a title; otherwise it only mentions the name, as a running head may
+
+
+def named_genre(line: str) -> Topic | None:
+    """The one genre that a line names. The longest name counts, so "Killer Sudoku" is no sudoku."""
+    words = re.findall(r"[^\W\d_]+(?:\d[^\W\d_]+)*|[∀∃]", unicodedata.normalize("NFKC", without_author(line)))
+    found = sorted(_names_in(words), key=lambda one: -len(one[0]))
+    longest = [(name, topic) for name, topic in found if not any(name in other and name != other for other, _ in found)]
+    plain = [(name, topic) for name, topic in longest if topic.firm] or longest
+    if len({topic.name for _, topic in plain}) != 1:
+        return None
+    name, topic = plain[0]
+    spare = [word for word in _telling_words(line) if _spelling(word) not in name and name not in _spelling(word)]
+    return Topic(topic.kind, topic.name, topic.firm and len(spare) <= SPARE_WORDS)
+
+
+def named_section(line: str) -> Topic | None:
+    """Answers or hints, unless the line only says where they are."""
+    for kind, pattern in SECTIONS.items():
+        if re.search(pattern, without_author(line), re.IGNORECASE) and not POINTS_ELSEWHERE.search(line):
+            return Topic(kind, firm=len(_telling_words(line)) <= LONGEST_NAME + SPARE_WORDS)
+    return None
+
+
+def set_apart(topic: Topic) -> Skipped:
+    """Why a grid under this title is no puzzle of the collection."""
+    if topic.kind == "other-genre":
+        return Skipped("other-genre", f"its title names {topic.name}, which roomscan does not solve")
+    if topic.kind == "hints":
+        return Skipped("not-a-puzzle", "it stands among the hints")
+    return Skipped("answer", "it stands among the answers")
+
+
+def _telling_words(line: str) -> list[str]:
+    plain = FILLERS.sub(" ", GRADE.sub(" ", unicodedata.normalize("NFKC", without_author(line))))
+    return [word for word in re.findall(r"[^\W\d_]{2,}", plain) if word.casefold() != "by"]
+
+
+def _names_in(words: list[str]) -> Iterator[tuple[str, Topic]]:
+    runs = {
+        _spelling("".join(words[start : start + length]))
+        for start in range(len(words))
+        for length in range(1, LONGEST_NAME + 1)
+    }
+    whole = _spelling("".join(words))
+    for name, topic in _known_names(tuple(GENRES)).items():
+        if name in runs or (not name.isascii() and name in whole):  # Japanese has no spaces
+            yield name, topic
+
+
+@cache
+def _known_names(genres: tuple[str, ...]) -> dict[str, Topic]:
+    known: dict[str, Topic] = {}
+    for table, firm in ((EVERYDAY_NAMES, False), (NAMES, True)):
+        for names in (row.split(", ") for row in table.strip().splitlines()):
+            known |= {_spelling(name): Topic("other-genre", names[0], firm) for name in names}
+    return known | {_spelling(title): Topic("genre", genre) for genre in genres for title in GENRES[genre].titles}
+
+
+def _spelling(name: str) -> str:
+    folded = re.sub(r"[\s-]", "", unicodedata.normalize("NFKC", name)).casefold()
+    return folded.translate(LOOK_ALIKES).translate(KATAKANA_TO_HIRAGANA)

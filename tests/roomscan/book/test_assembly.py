@@ -1,0 +1,61 @@
+"""What only the whole book tells: printed answers, duplicates, gaps, and a puzzle on two pages."""
+
+import numpy as np
+import pytest
+
+import roomscan
+from solver import solve
+from solver.formats import from_dict
+from tests.roomscan.book.support import answered, lines, photos, save, small, typeset
+from tests.support import printed, puzzle, with_clues
+
+
+def test_a_printed_answer_that_differs_is_shown_with_all_its_cells(tmp_path):
+    original = small("ripple")
+    blank = [(r, c) for r in range(6) for c in range(6) if original.clues[r][c] is None]
+    wrong = with_clues(roomscan.Puzzle("ripple", original.rooms, solve(original).solution), {blank[0]: 7, blank[-1]: 8})
+    summary = roomscan.digitise(photos(tmp_path / "pages", {"1.png": original, "2.png": wrong}), tmp_path / "out")
+    (entry,) = summary.entries()
+    assert (entry["confirmed"], [doubt["cells"] for doubt in entry["doubts"]]) == (False, [[[*blank[0]], [*blank[-1]]]])
+    assert "(printed: 7)" in summary.review[0] and "(printed: 8)" in summary.review[0]
+    assert f'<image href="{entry["answer_crop"]}"' in (tmp_path / "out" / "index.html").read_text("utf-8")
+
+
+def test_the_further_genres_are_digitised_and_confirmed(tmp_path):
+    puzzles = [small(genre) for genre in ("norinori", "lits", "star-battle", "aqre")]
+    book = typeset(
+        tmp_path / "book.pdf",
+        ("", *((f"No. {number}", one) for number, one in enumerate(puzzles, 1))),
+        ("Solutions", *((f"No. {number}", answered(one)) for number, one in enumerate(puzzles, 1))),
+    )
+    summary = roomscan.digitise(book, tmp_path / "out")
+    assert [from_dict(entry).puzzle for entry in summary.entries()] == puzzles
+    assert (summary.confirmed, summary.review, summary.apart) == (4, (), 0)
+    assert [roomscan.read(entry["penpa"])[0].puzzle for entry in summary.entries()] == puzzles
+    assert len(list(tmp_path.glob("out/pzprv3/*"))) == 4
+
+
+def test_a_duplicate_is_flagged_even_mirrored_and_so_is_a_gap(copy):
+    first, second, third = lines(copy)[:3]
+    original = from_dict(first).puzzle
+    mirrored = roomscan.Puzzle(
+        original.genre, *([row[::-1] for row in part] for part in (original.rooms, original.clues))
+    )
+    assert save(copy, second, mirrored, label="No. 12")["duplicate_of"] == first["id"]
+    save(copy, third, from_dict(third).puzzle, label="No. 15")
+    page = (copy / "index.html").read_text("utf-8")
+    assert page.index("13 to 14 is missing") < page.index('id="puzzles"')
+    assert page.index("It repeats") < page.index('id="puzzles"')
+
+
+@pytest.mark.parametrize(("name", "axis", "cells"), [("ripple", 1, 4), ("heyawake", 0, 5)])
+def test_a_puzzle_across_two_pages_is_joined(tmp_path, name, axis, cells):
+    whole, mesh = printed(puzzle(name))
+    seam = round(mesh.points[cells, cells, 1 - axis])
+    halves = whole.take(range(seam + 3), axis), whole.take(range(seam - 2, whole.shape[axis]), axis)
+    pages = {
+        f"{n}.png": np.pad(half, ((90, 90), (90, 90), (0, 0)), constant_values=255) for n, half in enumerate(halves)
+    }
+    for _ in range(2):
+        summary = roomscan.digitise(photos(tmp_path / "pages", pages), tmp_path / "out")
+        assert ([from_dict(entry).puzzle for entry in summary.entries()], summary.review) == ([puzzle(name)], ())

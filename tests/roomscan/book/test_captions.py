@@ -1,0 +1,134 @@
+"""What a page says of its grids."""
+
+import os
+from dataclasses import astuple
+
+import numpy as np
+import pypdfium2
+import pytest
+
+import roomscan
+from roomscan.book.titles import named_genre, named_section
+from roomscan.book.wording import parse_caption
+from solver.formats import from_dict
+from tests.roomscan.book.support import lines, photos, small, typeset
+from tests.support import labels, needs_tesseract, with_clues
+
+CAPTIONS = {
+    "No.18 Hard by Night Owl": ("No. 18", "Night Owl", "Hard"),
+    "第9問 おてごろ 作\uff1aきつね": ("第9問", "きつね", "おてごろ"),
+    "問題12 難易度\uff1a★★☆ 青鷺作": ("問題12", "青鷺", "★★☆"),
+    "Jigsaw Sudoku #3": ("Jigsaw Sudoku #3", None, None),
+    "10 x 10 Puzzle 7 (Very Hard), by Agent 99": ("Puzzle 7", "Agent 99", "Very Hard"),
+    "24. By Hard Rock - Level 3": ("24", "Hard Rock", "Level 3"),
+    "Author: J. R. Heron Difficulty: 4/5 No. 6": ("No. 6", "J. R. Heron", "4/5"),
+    "Easy 5 by Kit": ("5", "Kit", "Easy"),
+    "#8 by Kit Medium": ("#8", "Kit", "Medium"),
+    "Twin Peaks by Kit": ("Twin Peaks", "Kit", None),
+    "No. 4 Hard by \ufffd Zorro": ("No. 4", None, "Hard"),
+    "No. \ufffd Hard": (None, None, "Hard"),
+    "Fill each room with the numbers 1 to 5 by logic alone": (None, None, None),
+    "© 2012 Somebody": (None, None, None),
+}
+TITLES = {
+    "Ripple Effect Puzzles": ("ripple", True),
+    "No. 3 HEYAWAKE (Hard) by Sudoku Fan": ("heyawake", True),
+    "Symmetry Heyawake": ("symmetry-heyawake", True),
+    "第2章 波及効果": ("ripple", True),
+    "ヘヤワケ": ("heyawake", True),
+    "Agre": ("aqre", True),
+    "Killer Sudoku 4": ("Killer Sudoku", True),
+    "島国": ("Shimaguni", True),
+    "No. 5 Snake": ("Snake", False),
+    "The Big Summer Book of Kakuro": ("Kakuro", False),
+    "Sudoku and Kakuro": None,
+    "Banana Splits": None,
+}
+
+
+@pytest.mark.parametrize("caption", CAPTIONS)
+def test_a_caption_is_taken_apart(caption):
+    number, whole, author, grade = astuple(parse_caption([caption]))
+    assert (number, author, grade) == CAPTIONS[caption]
+    assert whole == (caption if number and "\ufffd" not in caption else None)
+
+
+def test_a_caption_may_stand_on_two_sides():
+    wording = parse_caption(["No. 2"], ["by Kit"])
+    assert astuple(wording) == ("No. 2", "No. 2 by Kit", "Kit", None)
+
+
+def test_a_title_names_a_genre_or_a_section():
+    assert {title: (topic := named_genre(title)) and (topic.name, topic.firm) for title in TITLES} == TITLES
+    sections = map(named_section, ["Solutions 1-4", "解答", "Hints", "Answers on page 40"])
+    assert [topic and topic.kind for topic in sections] == ["answers", "answers", "hints", None]
+
+
+def test_titles_settle_genres_and_set_grids_apart(tmp_path):
+    loose = with_clues(small("suguru"), dict.fromkeys(small("suguru").clue_cells))
+    book = typeset(
+        tmp_path / "book.pdf",
+        ("Chocona", ("No. 1", small("ripple", 1)), ("No. 2 Ayeheya by Señor Zorro", small("ayeheya", 1))),
+        ("", ("No. 3", loose)),
+        ("のりのり", ("第4問 らくらく 作\uff1a青鷺", small("norinori")), ("Suguru 5", small("ripple"))),
+    )
+    summary = roomscan.digitise(book, tmp_path / "out")
+    ayeheya, norinori, misplaced = summary.entries()
+    assert (ayeheya["genre"], ayeheya["doubts"], ayeheya["author"]) == ("ayeheya", [], "Señor Zorro")
+    assert (from_dict(norinori).puzzle, norinori["caption"]) == (small("norinori"), "第4問 らくらく 作\uff1a青鷺")
+    assert [(one.page, one.reason, "Chocona" in one.message) for _, one in summary.skipped] == [
+        (1, "other-genre", True),
+        (2, "other-genre", True),
+    ]
+    assert (summary.apart, summary.to_review, misplaced["genre"]) == (2, 1, "ripple")
+    assert "the title says Suguru" in summary.review[0]
+    assert (tmp_path / "out" / "index.html").read_text("utf-8").split('id="apart"')[1].count("<img") == 2
+
+
+def test_the_text_layer_is_found_on_a_turned_page(tmp_path):
+    document = pypdfium2.PdfDocument(typeset(tmp_path / "a.pdf", ("", ("No. 7 Hard by Kit", small("suguru")))))
+    document[0].set_cropbox(10, 200, 400, 600)
+    document[0].set_rotation(90)
+    document.save(tmp_path / "turned.pdf")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", str(tmp_path))
+        summary = roomscan.digitise(tmp_path / "turned.pdf", tmp_path / "out")
+    assert (summary.entries()[0]["caption"], summary.notices) == ("No. 7 Hard by Kit", ())
+
+
+@needs_tesseract
+def test_scanned_captions_become_labels(finished):
+    assert [entry["label"] for entry in lines(finished.folder)] == [truth["label"] for truth in labels("book")]
+
+
+def scanned(tmp_path, *page):
+    picture = pypdfium2.PdfDocument(typeset(tmp_path / "page.pdf", page))[0].render(scale=2.5, crop=(0, 300, 0, 0))
+    return photos(tmp_path / "scans", {"1.png": np.array(picture.to_numpy())})
+
+
+@needs_tesseract
+def test_japanese_is_read_in_its_language_and_left_out_in_another(tmp_path):
+    pages = scanned(tmp_path, "波及効果", ("第9問 おてごろ 作\uff1aきつね", small("ripple")))
+    (entry,) = roomscan.digitise(pages, tmp_path / "out").entries()
+    assert (entry["caption"], entry["author"]) == (None, None)
+    (entry,) = roomscan.digitise(pages, tmp_path / "out", lang="jpn").entries()
+    assert (entry["label"], entry["printed_grade"], entry["author"]) == ("第9問", "おてごろ", "きつね")
+    with pytest.raises(roomscan.UsageError, match="language data for 'xyz'"):
+        roomscan.digitise(pages, tmp_path / "out", lang="xyz")
+
+
+@needs_tesseract
+@pytest.mark.skipif(os.name != "posix", reason="the stand-in is a shell script")
+def test_a_broken_tesseract_is_reported_and_the_captions_are_read_once_it_works(tmp_path):
+    pages = scanned(tmp_path, "", ("No. 3 Easy by Night Owl", small("ripple")))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", str(tmp_path / "bin"))
+        assert "not installed" in roomscan.digitise(pages, tmp_path / "out").notices[0]
+        (tmp_path / "bin").mkdir()
+        (tmp_path / "bin" / "tesseract").write_text("#!/bin/sh\necho 'liblept.so.5: cannot open' >&2; exit 127\n")
+        (tmp_path / "bin" / "tesseract").chmod(0o755)
+        summary = roomscan.digitise(pages, tmp_path / "out")
+    assert (summary.puzzles, summary.failures, summary.to_review) == (1, (), 1)
+    assert "liblept" in summary.review[0]
+    summary = roomscan.digitise(pages, tmp_path / "out")
+    assert (summary.entries()[0]["author"], summary.to_review) == ("Night Owl", 0)
