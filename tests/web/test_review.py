@@ -1,12 +1,18 @@
 """The review of a collection, through its routes and on the page."""
 
 import json
-import re
+import shutil
 
 import httpx
+import pytest
 from playwright.sync_api import expect
 
-from tests.web.support import cells, truth, typed
+import roomscan
+from solver.formats import from_dict
+from tests.roomscan.book.support import lines, small, typeset
+from tests.support import with_clues
+from tests.web.support import serving, typed
+from tests.web.visitor import on_desktop, on_phone, refuse
 
 
 def test_a_correction_reaches_the_exports(collection):
@@ -26,22 +32,137 @@ def test_a_correction_reaches_the_exports(collection):
         assert json.loads(before.splitlines()[1]) == saved
 
 
-def test_a_collection_is_reviewed(user, collection):
-    folder, url = collection
-    puzzle = truth("ripple")
-    user.visit(url)
-    user.reads("1 puzzle to look at")
-    first = user.page.locator("#entries button").first
-    expect(first).to_contain_text("<b>No. 2</b>")
-    first.click()
-    user.reads("No solution")
-    expect(user.page.locator("#picture")).to_have_attribute("href", re.compile("^data:image/jpeg"))
+@pytest.fixture(scope="module")
+def damaged_once(tmp_path_factory):
+    """No. 2 has a misprint, No. 3 was missed, No. 4 repeats No. 1, and one file is empty."""
+    root = tmp_path_factory.mktemp("damaged")
+    misprinted = with_clues(small("suguru"), {next(iter(small("suguru").clue_cells)): 9})
+    grids = small("ripple"), misprinted, small("heyawake"), small("ripple")
+    captions = "No. 1 Easy by Señor Zorro", "No. 2 Suguru <b>", "No. 3 Hard", "No. 4"
+    inputs = [typeset(root / "book.pdf", ("", *zip(captions, grids, strict=True))), root / "torn.jpg"]
+    inputs[1].touch()
+    roomscan.digitise(inputs, root / "book")
+    (path,) = root.glob("book/.roomscan/*-p1.json")
+    record = json.loads(path.read_text())
+    missed = record["grids"].pop(2)
+    path.write_text(json.dumps(record))
+    return inputs, roomscan.digitise(inputs, root / "book"), missed["corners"]
 
-    r, c = cells(puzzle["clues"], bool)[0]
-    user.write((r, c), puzzle["clues"][r][c])
+
+@pytest.fixture
+def damaged(damaged_once, workroom, tmp_path):
+    folder = shutil.copytree(damaged_once[1].folder, tmp_path / "book")
+    with serving(workroom, folder) as url:
+        yield folder, url
+
+
+def open_item(user, text):
+    user.page.locator("#items button.entry", has_text=text).click()
+    user.is_on("scan")
+
+
+def read_as(user, rows, cols):
+    user.page.get_by_label("Rows").fill(str(rows))
+    user.page.get_by_label("Columns").fill(str(cols))
+    user.press("Read the grid")
+    user.is_on("scan")
+
+
+@on_desktop
+def test_a_damaged_book_is_reviewed_to_an_empty_list(user, damaged, damaged_once):
+    (folder, url), (inputs, summary, corners) = damaged, damaged_once
+    titles = ["A file that was left out", "A gap in the numbering", "No. 2", "No. 4"]
+    assert [line.split(" (")[0] for line in summary.review] == titles
+    user.page.goto((folder / "index.html").as_uri())
+    expect(user.page.locator("#review h3")).to_have_text(titles)
+    user.visit(url)
+    user.reads("4 items to look at")
+    expect(user.page.locator("#items strong")).to_have_text(titles)
+    user.audit("review-list")
+
+    user.press("Dismiss A file that was left out")
+    user.reads("3 items to look at")
+    user.press("Undo")
+    user.reads("4 items to look at")
+    user.press("Redo")
+    user.reads("3 items to look at")
+
+    open_item(user, "gap")
+    user.press("Add a grid")
+    user.is_on("corners")
+    user.drag_corners(corners)
+    read_as(user, 6, 4)
+    user.press("Change size")
+    user.is_on("corners")
+    read_as(user, 6, 6)
+    user.reads("No. 3 Hard")
+    user.press("Back")
+    user.reads("2 items to look at")
+
+    open_item(user, "No. 2")
+    user.audit("review-scan")
+    user.press("Correct")
+    user.is_on("edit")
+    user.write(*next(iter(small("suguru").clue_cells.items())))
     user.reads("Solved")
-    user.page.get_by_label("Caption").fill("No. 2")
     user.press("Save")
+    user.reads("No. 2 Suguru <b>")
+    user.press("Back")
+
+    open_item(user, "No. 4")
+    user.press("Remove")
     user.reads("Nothing left to look at")
-    saved = json.loads((folder / "puzzles.jsonl").read_text().splitlines()[1])
-    assert (saved["label"], saved["solution"]) == ("No. 2", puzzle["solution"])
+    after = roomscan.digitise(inputs, folder)
+    assert (after.to_review, after.failures) == (0, ())
+    assert [from_dict(line).puzzle for line in lines(folder)] == [
+        small(one) for one in ("ripple", "suguru", "heyawake")
+    ]
+
+    user.page.get_by_text("History").click()
+    for number, left in (7, "1 item"), (5, "2 items"), (4, "2 items"):  # the removal, the size and the added grid
+        user.press(f"Undo change {number}")
+        expect(user.page.locator("#detail")).to_contain_text(f"Undid change {number}")
+        user.reads(f"{left} to look at")
+    assert [line["label"] for line in lines(folder)] == ["No. 1", "No. 2", "No. 4"]
+
+
+@on_phone
+def test_the_list_keeps_its_place_and_a_second_try_saves_the_caption_as_it_is_then(user, damaged):
+    folder, url = damaged
+    user.page.set_viewport_size({"width": 360, "height": 420})
+    user.visit(url)
+    user.reads("4 items to look at")
+    row = user.page.locator("#items button.entry", has_text="No. 4")
+    row.scroll_into_view_if_needed()
+    scrolled = user.page.evaluate("document.getElementById('main').scrollTop")
+    assert scrolled > 0
+    open_item(user, "No. 4")
+    user.press("Correct")
+    user.is_on("edit")
+    user.page.route("**/api/collection/*", refuse(503, "busy", "the server is busy"), times=1)
+    user.page.get_by_label("Number", exact=True).fill("No. 4 old")
+    user.press("Save")
+    expect(user.button("Try again")).to_be_visible()
+    user.page.get_by_label("Number", exact=True).fill("No. 4 new")
+    user.press("Try again")
+    user.is_on("scan")
+    assert lines(folder)[-1]["label"] == "No. 4 new"
+    user.press("Back")
+    user.is_on("book")
+    expect(row).to_be_focused()
+    assert user.page.evaluate("document.getElementById('main').scrollTop") == scrolled
+
+
+@on_phone
+def test_the_index_searches_filters_and_sorts_without_a_server(user, damaged_once):
+    page = user.page
+    page.goto((damaged_once[1].folder / "index.html").as_uri())
+    shown = page.locator("article:visible h3")
+    page.get_by_label("Search").fill("senor")
+    expect(shown).to_have_text(["No. 1 Easy by Señor Zorro"])
+    page.get_by_label("Search").fill("")
+    page.get_by_label("Sort by").select_option("Genre")
+    expect(shown).to_have_text(["No. 1 Easy by Señor Zorro", "No. 4", "No. 2 Suguru <b>"])
+    page.locator("[data-filter=genre]").select_option("Suguru")
+    expect(shown).to_have_text(["No. 2 Suguru <b>"])
+    user.fits()
