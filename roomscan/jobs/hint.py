@@ -38,7 +38,7 @@ def add_hint(result: Result, deadline: Deadline) -> Result:
 
 
 def _mistake(result: Result) -> Step:
-    from solver.hints import Detail, Nudge, Role, Sketch, Step, where
+    from solver.hints import Detail, Meaning, Nudge, Sketch, Step, where
 
     puzzle, (row, col) = result.puzzle, result.mistakes[0]
     rule = next((note for note in result.broken if (row, col) in note.cells), None)
@@ -57,5 +57,5 @@ def _mistake(result: Result) -> Step:
         why=f"{look} {why}",
         answer=f"Erase the mark at {name_cell((row, col))}.",
         nudge=Nudge(near, f"Check your marks in {where(near)}: there is a mistake."),
-        sketches=(Sketch((look, why), (Detail(Role.AREA, because or ((row, col),)),)),),
+        sketches=(Sketch((look, why), (Detail(Meaning.AREA, because or ((row, col),)),)),),
     )

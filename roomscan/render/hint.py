@@ -10,7 +10,7 @@ from roomscan.render.hint_signs import EXCLUDED, OPTION, SAMPLE, Drawing
 from roomscan.render.pens import MISTAKE, PENCIL, Pen
 from roomscan.result import Result
 from solver import Puzzle
-from solver.deductions import Role
+from solver.deductions import Meaning
 from solver.model import Cell
 from vision.draw.shapes import Caption, Label, Panel, Shape, cropped
 
@@ -43,7 +43,7 @@ def hint_stages(result: Result, pen: Pen) -> tuple[Stage, ...]:
     else:
         last = _stage("answer", answer, [step.answer], step.stated)
     nudge = _after(result.puzzle, earlier, pen)
-    nudge.add(Role.AREA, step.nudge.cells)
+    nudge.add(Meaning.AREA, step.nudge.cells)
     return _stage("nudge", nudge, [step.nudge.message], step.nudge.cells), *_reasons(result, pen), last
 
 
@@ -81,7 +81,7 @@ def _summary(result: Result, pen: Pen) -> Drawing:
     *earlier, step = result.steps
     if result.request.nudge:
         drawing = Drawing(result.puzzle)
-        drawing.add(Role.AREA, [cell for each in result.steps for cell in each.nudge.cells])
+        drawing.add(Meaning.AREA, [cell for each in result.steps for cell in each.nudge.cells])
         return drawing
     drawing = _after(result.puzzle, [*earlier, *step.lead_up], pen)
     if _fits_on_puzzle(step):
@@ -114,7 +114,7 @@ def _fits_on_puzzle(step: Step) -> bool:
 
 
 def _supposes(sketch: Sketch) -> bool:
-    return any(detail.role is Role.SUPPOSED for detail in sketch.details)
+    return any(detail.meaning is Meaning.SUPPOSED for detail in sketch.details)
 
 
 def _sketch(drawing: Drawing, sketch: Sketch) -> None:

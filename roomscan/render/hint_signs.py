@@ -8,7 +8,7 @@ from itertools import combinations
 
 from roomscan.render.pens import INK, MISTAKE, PAPER, PENCIL, Pen, value_shapes
 from solver import Puzzle
-from solver.deductions import Role, repertoire_named
+from solver.deductions import Meaning, repertoire_named
 from solver.genres import GENRES
 from solver.model import BLACK, WHITE, Cell
 from vision.draw.shapes import Label, Point, Shape
@@ -79,42 +79,42 @@ class Drawing:
     def name(self, labels: Iterable[tuple[str, Cell]]) -> None:
         self._letters |= {cell: letter for letter, cell in labels}
 
-    def add(self, role: Role, cells: Sequence[Cell], value: int = 0) -> None:
+    def add(self, meaning: Meaning, cells: Sequence[Cell], value: int = 0) -> None:
         symbol = self.genre.symbol
-        match role:
-            case Role.AREA:
+        match meaning:
+            case Meaning.AREA:
                 self._tint(cells, AREA)
-            case Role.RIVAL:
+            case Meaning.RIVAL:
                 self._tint(cells, RIVAL)
-            case Role.KNOWN:
+            case Meaning.KNOWN:
                 self._plain(cells, PENCIL, f"{symbol.zero}: {self._plainly}")
-            case Role.IMPLIED:
+            case Meaning.IMPLIED:
                 self._plain(cells, FORCED, f"then {symbol.zero}: {self._plainly}")
-            case Role.RUN:
+            case Meaning.RUN:
                 self._lines.append(RUN[value].line([_middle(min(cells)), _middle(max(cells))], 0.2, 0.45))
                 needed = symbol.noun if value == BLACK else f"{symbol.zero} cell"
                 self.explain(f"a line that needs a {needed}", [RUN[value].line([(0.1, 0.5), (0.9, 0.5)], 0.25, 0.45)])
-            case Role.WALL:
+            case Meaning.WALL:
                 self._lines += _wall(self.puzzle, cells)
                 sample = WALL.line([(0.1, 0.9), (0.9, 0.1)], 0.07), WALL.circle(SAMPLE, 0.13)
                 self.explain("a wall that would split the white area", sample)
-            case Role.SIGHT:
+            case Meaning.SIGHT:
                 self._lines += _sight(*cells)
                 self._note(cells[1:], value, EXCLUDED, "ruled out")
                 self.explain("by this number", [EXCLUDED.circle(SAMPLE, 0.38, 0.05)])
-            case Role.OUT:
+            case Meaning.OUT:
                 self._note(cells, value, EXCLUDED, "ruled out")
-            case Role.OPTION:
+            case Meaning.OPTION:
                 self._note(cells, value, OPTION, "still possible")
-            case Role.WAY:
+            case Meaning.WAY:
                 self._note(cells, value, OPTION, f"a {symbol.noun} in way 2")
-            case Role.SUPPOSED:
+            case Meaning.SUPPOSED:
                 self._ghost(cells, value, SUPPOSED, "supposed{}")
                 self._lines += [SUPPOSED.square(cell, 0.07, 0.06) for cell in cells]
-            case Role.FORCED:
+            case Meaning.FORCED:
                 self._ghost(cells, value, FORCED, "forced{}")
                 self.explain("letters give the order", _badge(SAMPLE, "B", (0.5, 0.5), 2))
-            case Role.BROKEN:
+            case Meaning.BROKEN:
                 self._lines += _outline(cells)
                 self.explain("where it breaks", [BROKEN.square(SAMPLE, 0.07, 0.1)])
 

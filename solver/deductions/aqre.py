@@ -9,11 +9,11 @@ from itertools import islice
 from solver.constraints.shading import Count, NotAll
 from solver.deductions.areas import ONE_AREA, cuts_off
 from solver.deductions.counts import COUNTING, runs_take_all
-from solver.deductions.deduction import Deduction, Pattern, Role, Sign, resting_on
+from solver.deductions.deduction import Deduction, Meaning, Pattern, Sign, resting_on
 from solver.deductions.position import Position
 from solver.deductions.repertoire import Repertoire, Technique
 from solver.deductions.sets import MAX_OPEN, MAX_WAYS, Run, Sets, Unit
-from solver.deductions.ways import Choice, Effect, Flaw, Listing
+from solver.deductions.ways import Choice, Effect, Enumeration, Flaw
 from solver.deductions.words import label
 from solver.masks import members
 from solver.model import BLACK, WHITE
@@ -27,7 +27,7 @@ def three_white(position: Position) -> Iterator[Deduction]:
         if run.open.bit_count() == 1 and run.lacks == BLACK:
             (cell,) = members(run.open)
             why = f"Four cells in a line may not all be white, and {label(cell)} is the last open cell of these."
-            signs = [Sign(Role.RUN, run.cells, BLACK)]
+            signs = [Sign(Meaning.RUN, run.cells, BLACK)]
             yield Deduction(THREE_WHITE, why, run.cells, resting_on(run.cells), {cell: BLACK}, (), signs)
 
 
@@ -83,7 +83,7 @@ def _fourth(sets: Sets, way: int) -> int:
 
 
 def _line(sets: Sets, way: int, cell: int) -> Sign:
-    return Sign(Role.RUN, next(run.cells for run in _nearly_black(sets, way) if run.open >> cell & 1), WHITE)
+    return Sign(Meaning.RUN, next(run.cells for run in _nearly_black(sets, way) if run.open >> cell & 1), WHITE)
 
 
 def _overfills_neighbour(sets: Sets, room: Unit, way: int) -> Flaw | None:
@@ -97,11 +97,11 @@ def _overfills_neighbour(sets: Sets, room: Unit, way: int) -> Flaw | None:
                 name = sets.position.word(colour)
                 would = f"force too many {name} cells on the room of {label(members(other.open)[0])}"
                 lines = (cell for run in forcing.values() for cell in run.cells)
-                return Flaw(would, Sign(Role.RIVAL, sorted({*other.cells, *lines})))
+                return Flaw(would, Sign(Meaning.RIVAL, sorted({*other.cells, *lines})))
     return None
 
 
-FILLINGS = Listing(
+FILLINGS = Enumeration(
     Pattern("fillings", "the ways to fill a room", 2),
     (Effect[Sets]("make four black cells in a line", _fourth, _line),),
     (cuts_off, _overfills_neighbour),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from solver.constraints.area import Connected
-from solver.deductions.deduction import Deduction, Pattern, Role, Sign, resting_on
+from solver.deductions.deduction import Deduction, Meaning, Pattern, Sign, resting_on
 from solver.deductions.links import Broken, Forced, Told, breach, link
 from solver.deductions.position import Position
 from solver.deductions.repertoire import Technique
@@ -56,7 +56,7 @@ def cuts_off(sets: Sets, unit: Unit, way: int) -> Flaw | None:
     if not (beyond := black & ~near):
         return None
     part = min(near, sets.flood(beyond & -beyond, free), key=int.bit_count)
-    return Flaw("cut some black cells off", Sign(Role.RIVAL, members((part | sets.beside(part)) & ~unit.open)))
+    return Flaw("cut some black cells off", Sign(Meaning.RIVAL, members((part | sets.beside(part)) & ~unit.open)))
 
 
 def _nearest(sets: Sets, cells: int, to: int) -> int:
@@ -66,7 +66,7 @@ def _nearest(sets: Sets, cells: int, to: int) -> int:
 
 def _deduction(sets: Sets, pattern: Pattern, why: str, part: int, blacks: int, placed: dict[int, int]) -> Deduction:
     premises = resting_on(members(sets.beside(part) & sets.white | blacks))
-    signs, effort = [Sign(Role.AREA, members(part))], CELL_EFFORT * part.bit_count()
+    signs, effort = [Sign(Meaning.AREA, members(part))], CELL_EFFORT * part.bit_count()
     return Deduction(pattern, why, sorted({*members(part), *placed}), premises, placed, (), signs, effort)
 
 
@@ -82,7 +82,7 @@ def _area_link(rule: Connected, position: Position, forced: Forced) -> Told:
 def _area_breach(rule: Connected, position: Position, broken: Broken) -> Told:
     first, second = broken.cells[:2]
     colour = position.word(rule.value)
-    return Told(f"the {colour} cell {label(second)} is cut off from {label(first)}", [Sign(Role.BROKEN, [second])])
+    return Told(f"the {colour} cell {label(second)} is cut off from {label(first)}", [Sign(Meaning.BROKEN, [second])])
 
 
 ONE_AREA = Technique(one_area, ONLY_EXIT.effort)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from solver.deductions.deduction import Deduction, Pattern, Role, Sign, resting_on
+from solver.deductions.deduction import Deduction, Meaning, Pattern, Sign, resting_on
 from solver.deductions.position import Position
 from solver.deductions.repertoire import Technique
 from solver.deductions.sets import Run, Sets
@@ -24,7 +24,7 @@ def needs_all(position: Position) -> Iterator[Deduction]:
                 f"The {unit.kind} of {label(cells[0])} needs {counted(len(cells), f'more {position.noun}')}, "
                 f"and has only {counted(len(cells), 'open cell')} left."
             )
-            placed, signs = dict.fromkeys(cells, BLACK), [Sign(Role.AREA, unit.cells)]
+            placed, signs = dict.fromkeys(cells, BLACK), [Sign(Meaning.AREA, unit.cells)]
             yield Deduction(NEEDS_ALL, why, unit.cells, resting_on(unit.cells), placed, (), signs)
 
 
@@ -48,7 +48,7 @@ def runs_take_all(sets: Sets, colour: int, pattern: Pattern, which: str) -> Iter
             why = f"{lines}. Those open cells lie in one room, which can take only {counted(left, f'more {cell}')}."
             alike = position.blacks(room.cells) if colour == BLACK else position.whites(room.cells)
             premises = resting_on([*alike, *(cell for run in runs for cell in run.cells)])
-            signs = [Sign(Role.AREA, room.cells), *(Sign(Role.RUN, run.cells, colour) for run in runs)]
+            signs = [Sign(Meaning.AREA, room.cells), *(Sign(Meaning.RUN, run.cells, colour) for run in runs)]
             placed = dict.fromkeys(rest, 1 - colour)
             yield Deduction(pattern, why, room.cells, premises, placed, (), signs, RUN_EFFORT * (left - 1))
 

@@ -19,7 +19,7 @@ class Pattern(NamedTuple):
     together: str = ""  # the reason for several of its deductions at once, with {} for their cells
 
 
-class Role(Enum):
+class Meaning(Enum):
     """What a sign says about its cells."""
 
     AREA = auto()  # the room, row or other cells that the words speak of
@@ -40,7 +40,7 @@ class Role(Enum):
 class Sign(NamedTuple):
     """One thing to draw."""
 
-    role: Role
+    meaning: Meaning
     cells: Sequence[int]
     value: int = 0
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from solver.constraints.connectivity import NoLoops, OnePart
 from solver.constraints.shading import BlacksApart, Count, Spanner
 from solver.deductions import counts, fillings, openings, spanners, symmetry
-from solver.deductions.deduction import Deduction, Pattern, Role, Sign, resting_on
+from solver.deductions.deduction import Deduction, Meaning, Pattern, Sign, resting_on
 from solver.deductions.links import Broken, Forced, Told, breach, link
 from solver.deductions.position import Position
 from solver.deductions.repertoire import Repertoire, Technique
@@ -31,7 +31,7 @@ def would_split(position: Position) -> Iterator[Deduction]:
         across = len(wall) == 1 or sum(len(shades.loops.beside[link]) < 4 for link in wall) > 1
         shape = "complete a diagonal wall from edge to edge" if across else "close a ring of black cells"
         why = f"A black cell at {label(cell)} would {shape}, and split the white area."
-        signs, effort = [Sign(Role.WALL, wall)], WALL_EFFORT * len(wall)
+        signs, effort = [Sign(Meaning.WALL, wall)], WALL_EFFORT * len(wall)
         yield Deduction(CHAIN if across else LOOP, why, wall, resting_on(wall), {cell: WHITE}, (), signs, effort)
 
 
@@ -45,25 +45,25 @@ def cut_off(position: Position) -> Iterator[Deduction]:
 
 @link.register
 def _spanner_link(rule: Spanner, position: Position, forced: Forced) -> Told:
-    return Told("or a white run would cross two borders", [Sign(Role.RUN, rule.cells, BLACK)])
+    return Told("or a white run would cross two borders", [Sign(Meaning.RUN, rule.cells, BLACK)])
 
 
 @breach.register
 def _spanner_breach(rule: Spanner, position: Position, broken: Broken) -> Told:
     ends = f"from {label(rule.cells[0])} to {label(rule.cells[-1])}"
-    return Told(f"the run {ends} is white across two borders", [Sign(Role.BROKEN, rule.cells)])
+    return Told(f"the run {ends} is white across two borders", [Sign(Meaning.BROKEN, rule.cells)])
 
 
 @link.register
 def _wall_link(rule: NoLoops, position: Position, forced: Forced) -> Told | None:
     if any(other in forced.sources for cell in forced.cells for other in rule.beside[cell]):
         return None
-    return Told("or the white area would be split", [Sign(Role.WALL, [*forced.cells, *forced.sources])])
+    return Told("or the white area would be split", [Sign(Meaning.WALL, [*forced.cells, *forced.sources])])
 
 
 @breach.register
 def _wall_breach(rule: NoLoops, position: Position, broken: Broken) -> Told:
-    signs = [Sign(Role.WALL, broken.cells), Sign(Role.BROKEN, [broken.anchor])]
+    signs = [Sign(Meaning.WALL, broken.cells), Sign(Meaning.BROKEN, [broken.anchor])]
     return Told(f"the wall through {label(broken.anchor)} splits the white area", signs)
 
 

@@ -9,12 +9,12 @@ from solver.constraints.shading import Count, NotAll
 from solver.constraints.tetrominoes import Tetromino
 from solver.deductions.areas import ONE_AREA, cuts_off
 from solver.deductions.counts import COUNTING
-from solver.deductions.deduction import Deduction, Pattern, Role, Sign
+from solver.deductions.deduction import Deduction, Meaning, Pattern, Sign
 from solver.deductions.links import Broken, Forced, Told, breach, link
 from solver.deductions.position import Position
 from solver.deductions.repertoire import Repertoire, Technique
 from solver.deductions.sets import Sets, Unit, as_set
-from solver.deductions.ways import Choice, Effect, Flaw, Listing
+from solver.deductions.ways import Choice, Effect, Enumeration, Flaw
 from solver.deductions.words import label
 from solver.masks import members
 from solver.model import BLACK, Puzzle
@@ -25,7 +25,7 @@ MAX_TESTED = 40  # ways of a room that anyone would look at one by one
 MAX_RIVALS = 8  # ways of a neighbour that anyone would hold against each of those
 
 
-class Pieces(Sets):
+class Fits(Sets):
     @cached_property
     def fitting(self) -> dict[int, dict[int, str]]:
         """By each room's first cell: the tetrominoes that fit it, with their shapes."""
@@ -64,15 +64,15 @@ def four_in_each_room(puzzle: Puzzle) -> Iterator[Constraint]:
         yield Count(indices(puzzle, room), 4, rule="each room has four black cells")
 
 
-def _each_room(position: Position, listing: Listing[Pieces]) -> Iterator[Deduction]:
-    pieces = position.view(Pieces)
-    for room in pieces.units:
-        ways = [piece & room.open for piece in pieces.fitting[room.cells[0]]]
+def _each_room(position: Position, enumeration: Enumeration[Fits]) -> Iterator[Deduction]:
+    fits = position.view(Fits)
+    for room in fits.units:
+        ways = [piece & room.open for piece in fits.fitting[room.cells[0]]]
         choice = Choice(room, ways, "The room of {} needs a tetromino (four joined cells, not a square)")
         if len(ways) <= MAX_TESTED:
-            yield from listing.deductions(pieces, choice)
-        elif listing is FILLINGS:
-            yield from UNTESTED.deductions(pieces, choice)
+            yield from enumeration.deductions(fits, choice)
+        elif enumeration is FILLINGS:
+            yield from UNTESTED.deductions(fits, choice)
 
 
 def _placements(position: Position) -> dict[int, tuple[int, dict[int, str]]]:
@@ -82,54 +82,54 @@ def _placements(position: Position) -> dict[int, tuple[int, dict[int, str]]]:
     }
 
 
-def _fourth(pieces: Pieces, way: int) -> int:
+def _fourth(fits: Fits, way: int) -> int:
     """The cells that would complete a 2 x 2 square, with a way in place."""
-    black = pieces.black | way
-    left, right, *_ = pieces.sides(black)
+    black = fits.black | way
+    left, right, *_ = fits.sides(black)
     corners = 0
     for beside in (left, right):
-        _, _, up, down = pieces.sides(black & beside)
+        _, _, up, down = fits.sides(black & beside)
         corners |= beside & (up | down)
     return corners & ~black
 
 
-def _square(pieces: Pieces, way: int, cell: int) -> Sign:
-    black = pieces.black | way
-    return Sign(Role.RIVAL, pieces.square_at(pieces.squares(black | 1 << cell) & ~pieces.squares(black)))
+def _square(fits: Fits, way: int, cell: int) -> Sign:
+    black = fits.black | way
+    return Sign(Meaning.RIVAL, fits.square_at(fits.squares(black | 1 << cell) & ~fits.squares(black)))
 
 
-def _fills_square(pieces: Pieces, room: Unit, way: int) -> Flaw | None:
-    corners = pieces.squares(pieces.black | way)
-    return Flaw("fill a 2 x 2 square", Sign(Role.RIVAL, pieces.square_at(corners))) if corners else None
+def _fills_square(fits: Fits, room: Unit, way: int) -> Flaw | None:
+    corners = fits.squares(fits.black | way)
+    return Flaw("fill a 2 x 2 square", Sign(Meaning.RIVAL, fits.square_at(corners))) if corners else None
 
 
-def _touches_twin(pieces: Pieces, room: Unit, way: int) -> Flaw | None:
-    piece = pieces.piece(room, way)
-    shape, beside = pieces.fitting[room.cells[0]][piece], pieces.beside(piece) & ~piece & pieces.black
-    for theirs in pieces.fitting.values():
+def _touches_twin(fits: Fits, room: Unit, way: int) -> Flaw | None:
+    piece = fits.piece(room, way)
+    shape, beside = fits.fitting[room.cells[0]][piece], fits.beside(piece) & ~piece & fits.black
+    for theirs in fits.fitting.values():
         if (
             len(theirs) == 1
             and (twin := next(iter(theirs))) & beside
-            and not twin & pieces.open
+            and not twin & fits.open
             and theirs[twin] == shape
         ):
-            return Flaw("touch a tetromino of the same shape", Sign(Role.RIVAL, members(twin)))
+            return Flaw("touch a tetromino of the same shape", Sign(Meaning.RIVAL, members(twin)))
     return None
 
 
-def _crowds_neighbour(pieces: Pieces, room: Unit, way: int) -> Flaw | None:
-    piece = pieces.piece(room, way)
-    shape, beside, black = pieces.fitting[room.cells[0]][piece], pieces.beside(piece), pieces.black | way
-    near = beside | pieces.beside(beside)
-    for other in pieces.units:
-        theirs = pieces.fitting[other.cells[0]]
+def _crowds_neighbour(fits: Fits, room: Unit, way: int) -> Flaw | None:
+    piece = fits.piece(room, way)
+    shape, beside, black = fits.fitting[room.cells[0]][piece], fits.beside(piece), fits.black | way
+    near = beside | fits.beside(beside)
+    for other in fits.units:
+        theirs = fits.fitting[other.cells[0]]
         if other is room or len(theirs) > MAX_RIVALS or not any(rival & near for rival in theirs):
             continue
         rivals = [rival for rival, its_shape in theirs.items() if not (its_shape == shape and rival & beside)]
-        if all(pieces.squares(black | rival) for rival in rivals):
-            squares = [cell for rival in rivals for cell in pieces.square_at(pieces.squares(black | rival))]
+        if all(fits.squares(black | rival) for rival in rivals):
+            squares = [cell for rival in rivals for cell in fits.square_at(fits.squares(black | rival))]
             would = f"leave the room of {label(other.cells[0])} only a twin to touch or a 2 x 2 square to fill"
-            return Flaw(would, Sign(Role.RIVAL, sorted({*other.cells, *pieces.position.blacks(squares)})))
+            return Flaw(would, Sign(Meaning.RIVAL, sorted({*other.cells, *fits.position.blacks(squares)})))
     return None
 
 
@@ -138,7 +138,7 @@ def _tetromino_link(rule: Tetromino, position: Position, forced: Forced) -> Told
     twins = forced.sources[len(rule.cells) :]
     which = "fits the room and touches none of its shape" if twins else "still fits the room"
     clause = f"being in {'every' if forced.value == BLACK else 'no'} tetromino that {which}"
-    return Told(clause, [Sign(Role.AREA, rule.cells), Sign(Role.RIVAL, twins)])
+    return Told(clause, [Sign(Meaning.AREA, rule.cells), Sign(Meaning.RIVAL, twins)])
 
 
 @breach.register
@@ -146,15 +146,15 @@ def _tetromino_breach(rule: Tetromino, position: Position, broken: Broken) -> To
     twins = [cell for cell in broken.cells if cell not in rule.cells]
     anchor = broken.anchor if broken.anchor in rule.cells else rule.cells[0]
     fault = f"no tetromino fits the room of {label(anchor)}{' without touching one of its shape' if twins else ''}"
-    return Told(fault, [Sign(Role.BROKEN, rule.cells), Sign(Role.RIVAL, twins)])
+    return Told(fault, [Sign(Meaning.BROKEN, rule.cells), Sign(Meaning.RIVAL, twins)])
 
 
-EFFECTS = (Effect[Pieces]("fill a 2 x 2 square", _fourth, _square),)
+EFFECTS = (Effect[Fits]("fill a 2 x 2 square", _fourth, _square),)
 OWN_TESTS = _fills_square, _touches_twin, cuts_off
 FITTING = Pattern("fillings", "the tetrominoes that fit a room", 1)
-UNTESTED = Listing(FITTING, EFFECTS, (), way_effort=WAY_EFFORT / 3)
-FILLINGS = Listing(FITTING, EFFECTS, OWN_TESTS, way_effort=WAY_EFFORT)
-NEIGHBOURS = Listing(
+UNTESTED = Enumeration(FITTING, EFFECTS, (), way_effort=WAY_EFFORT / 3)
+FILLINGS = Enumeration(FITTING, EFFECTS, OWN_TESTS, way_effort=WAY_EFFORT)
+NEIGHBOURS = Enumeration(
     Pattern("neighbour-fillings", "the tetrominoes that fit a room, and its neighbours", 4),
     EFFECTS,
     (*OWN_TESTS, _crowds_neighbour),

@@ -9,12 +9,12 @@ from math import comb
 from solver.constraints.dominoes import Dominoes
 from solver.constraints.shading import Count
 from solver.deductions.counts import COUNTING
-from solver.deductions.deduction import Deduction, Pattern, Role, Sign, resting_on
+from solver.deductions.deduction import Deduction, Meaning, Pattern, Sign, resting_on
 from solver.deductions.links import Broken, Forced, Told, breach, link
 from solver.deductions.position import Position
 from solver.deductions.repertoire import Repertoire, Technique
 from solver.deductions.sets import MAX_WAYS, Sets, Unit, as_set
-from solver.deductions.ways import Choice, Effect, Flaw, Listing
+from solver.deductions.ways import Choice, Effect, Enumeration, Flaw
 from solver.deductions.words import label
 from solver.masks import members
 from solver.model import BLACK, WHITE
@@ -32,7 +32,7 @@ def partner(position: Position) -> Iterator[Deduction]:
             (other,) = members(beside & sets.open)
             why = f"The black cell {label(cell)} needs a partner, and {label(other)} is the only open cell beside it."
             area = [cell, *members(beside)]
-            yield Deduction(PARTNER, why, area, resting_on(area), {other: BLACK}, (), [Sign(Role.AREA, area)])
+            yield Deduction(PARTNER, why, area, resting_on(area), {other: BLACK}, (), [Sign(Meaning.AREA, area)])
 
 
 def no_partner(position: Position) -> Iterator[Deduction]:
@@ -51,7 +51,7 @@ def no_partner(position: Position) -> Iterator[Deduction]:
         why = f"A black cell at {label(cell)} has no partner: each neighbour {' or '.join(faults) or 'is blocked'}."
         area = [cell, *members(beside)]
         blacks = members(sets.black & (sets.beside(touching) | (as_set(room.cells) if too_many else 0)))
-        signs, effort = [Sign(Role.AREA, area)], BLOCKED_EFFORT * (too_many | touching).bit_count()
+        signs, effort = [Sign(Meaning.AREA, area)], BLOCKED_EFFORT * (too_many | touching).bit_count()
         yield Deduction(NO_PARTNER, why, area, resting_on([*area[1:], *blacks]), {cell: WHITE}, (), signs, effort)
 
 
@@ -89,7 +89,7 @@ def _third(sets: Sets, way: int) -> int:
 
 
 def _joined(sets: Sets, way: int, cell: int) -> Sign:
-    return Sign(Role.RIVAL, members(sets.flood(1 << cell, sets.black | way)))
+    return Sign(Meaning.RIVAL, members(sets.flood(1 << cell, sets.black | way)))
 
 
 def _joins_three(sets: Sets, unit: Unit, way: int) -> Flaw | None:
@@ -105,7 +105,7 @@ def _strands(sets: Sets, unit: Unit, way: int) -> Flaw | None:
     if stranded := _single(sets, black) & ~sets.beside(free):
         first = stranded & -stranded
         near = first | sets.beside(first)
-        ground = Sign(Role.RIVAL, members(near | sets.flood(sets.beside(near & sets.open) & black, black)))
+        ground = Sign(Meaning.RIVAL, members(near | sets.flood(sets.beside(near & sets.open) & black, black)))
         return Flaw("leave a black cell without a partner", ground)
     return None
 
@@ -116,7 +116,7 @@ def _crowds_neighbour(sets: Sets, unit: Unit, way: int) -> Flaw | None:
         if room.open & white and (room.open & ~white).bit_count() < room.needed:
             near = as_set(room.cells) | sets.flood(sets.beside(room.open & white) & (sets.black | way), sets.black)
             would = f"leave too little space in the room of {label(members(room.open)[0])}"
-            return Flaw(would, Sign(Role.RIVAL, members(near)))
+            return Flaw(would, Sign(Meaning.RIVAL, members(near)))
     return None
 
 
@@ -129,14 +129,14 @@ def _domino_link(rule: Dominoes, position: Position, forced: Forced) -> Told:
 def _domino_breach(rule: Dominoes, position: Position, broken: Broken) -> Told:
     centre, *beside = broken.cells
     if all(broken.options[cell] >> BLACK & 1 for cell in beside) and beside:
-        return Told(f"{label(centre)} joins three black cells", [Sign(Role.BROKEN, broken.cells)])
-    return Told(f"the black cell {label(centre)} has no partner", [Sign(Role.BROKEN, [centre])])
+        return Told(f"{label(centre)} joins three black cells", [Sign(Meaning.BROKEN, broken.cells)])
+    return Told(f"the black cell {label(centre)} has no partner", [Sign(Meaning.BROKEN, [centre])])
 
 
 EFFECTS = (Effect[Sets]("join three black cells", _third, _joined),)
 TESTS = _joins_three, _strands, _crowds_neighbour
-PARTNERS = Listing(Pattern("partners", "the ways to complete a domino", 1), EFFECTS, TESTS, way_effort=0.3)
-FILLINGS = Listing(Pattern("fillings", "the ways to fill a room", 2), EFFECTS, TESTS, way_effort=0.3)
+PARTNERS = Enumeration(Pattern("partners", "the ways to complete a domino", 1), EFFECTS, TESTS, way_effort=0.3)
+FILLINGS = Enumeration(Pattern("fillings", "the ways to fill a room", 2), EFFECTS, TESTS, way_effort=0.3)
 
 NORINORI_HINTS = Repertoire(
     techniques=(

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from solver.constraints.numbers import Apart, Different, EachOnce
-from solver.deductions.deduction import Deduction, Pattern, Role, Sign, resting_on
+from solver.deductions.deduction import Deduction, Meaning, Pattern, Sign, resting_on
 from solver.deductions.position import Position
 from solver.deductions.repertoire import Repertoire, Technique
 from solver.deductions.words import a_number, label, labels, listed
@@ -44,12 +44,12 @@ def last_cell(position: Position) -> Iterator[Deduction]:
         others = [other for other in position.blank(unit.cells) if other != cell]
         if not others:
             continue
-        signs = [Sign(Role.AREA, unit.cells), *_ruled_out_of(position, others, number)]
+        signs = [Sign(Meaning.AREA, unit.cells), *_ruled_out_of(position, others, number)]
         sources = _sources(signs)
         reasons = []
         if sources:
             reasons.append(f"by the {number}{'s' if len(sources) > 1 else ''} at {labels(sources)}")
-        if any(sign.role is Role.OUT for sign in signs):
+        if any(sign.meaning is Meaning.OUT for sign in signs):
             reasons.append("by an earlier deduction")
         why = (
             f"The {unit.kind} of {label(cell)} needs {a_number(number)}, which is ruled out of its other empty "
@@ -77,7 +77,7 @@ def all_places(position: Position) -> Iterator[Deduction]:
                 f"and {'either' if len(places) == 2 else 'each'} rules out {a_number(number)} in {labels(cells)}."
             )
             others = [cell for cell in position.blank(unit.cells) if cell not in places]
-            signs = [Sign(Role.AREA, unit.cells), Sign(Role.OPTION, places, number)]
+            signs = [Sign(Meaning.AREA, unit.cells), Sign(Meaning.OPTION, places, number)]
             signs += _ruled_out_of(position, others, number)
             excluded = [(cell, number) for cell in cells]
             effort = SIGHT_EFFORT * (len(places) - 2)
@@ -101,13 +101,13 @@ def pair_of_numbers(position: Position) -> Iterator[Deduction]:
             if excluded := [(cell, n) for cell in places for n in members(position.options[cell] & ~both)]:
                 why = f"In their {unit.kind}, {other} and {number} fit only in {labels(places)}, and so fill both."
                 rest = [cell for cell in position.blank(unit.cells) if cell not in places]
-                signs = [Sign(Role.AREA, unit.cells), *(Sign(Role.OPTION, places, n) for n in (other, number))]
-                signs += [Sign(Role.OUT, rest, n) for n in (other, number)]
+                signs = [Sign(Meaning.AREA, unit.cells), *(Sign(Meaning.OPTION, places, n) for n in (other, number))]
+                signs += [Sign(Meaning.OUT, rest, n) for n in (other, number)]
                 yield Deduction(PAIR, why, unit.cells, resting_on(rest, both), {}, excluded, signs, 0.5)
 
 
 def option_signs(position: Position, cells: Iterable[int]) -> list[Sign]:
-    return [Sign(Role.OPTION, [cell], number) for cell in cells for number in members(position.options[cell])]
+    return [Sign(Meaning.OPTION, [cell], number) for cell in cells for number in members(position.options[cell])]
 
 
 def _used_up(position: Position, size: int, pattern: Pattern) -> Iterator[Deduction]:
@@ -127,7 +127,7 @@ def _used_up(position: Position, size: int, pattern: Pattern) -> Iterator[Deduct
                 (cell, n) for cell in undecided if cell not in group for n in members(options[cell] & used)
             ]:
                 why = f"{labels(group)} can hold only {listed(members(used))}, and use them up for their {unit.kind}."
-                signs = [Sign(Role.AREA, unit.cells), *option_signs(position, group)]
+                signs = [Sign(Meaning.AREA, unit.cells), *option_signs(position, group)]
                 yield Deduction(pattern, why, unit.cells, resting_on(group, ~used), {}, excluded, signs)
 
 
@@ -135,7 +135,7 @@ def _last_number(position: Position, cell: int) -> Deduction:
     number = position.options[cell].bit_length() - 1
     room = _room(position, cell)
     used: dict[str, list[int]] = {}
-    earlier, near, signs = [], [], [Sign(Role.AREA, room.cells)]
+    earlier, near, signs = [], [], [Sign(Meaning.AREA, room.cells)]
     premises = resting_on([cell], 0)
     for other in members(room.numbers & ~position.options[cell]):
         constraint, sources = _ruled_out_by(position, cell, other)
@@ -143,14 +143,14 @@ def _last_number(position: Position, cell: int) -> Deduction:
         if isinstance(constraint, Different):
             used.setdefault(constraint.kind, []).append(other)
             if constraint is not room:
-                signs.append(Sign(Role.SIGHT, [sources[0], cell], other))
+                signs.append(Sign(Meaning.SIGHT, [sources[0], cell], other))
         elif constraint is None:
             earlier.append(other)
             premises[cell] |= 1 << other
-            signs.append(Sign(Role.OUT, [cell], other))
+            signs.append(Sign(Meaning.OUT, [cell], other))
         else:
             near.append(f"the {other} at {label(sources[0])}")
-            signs.append(Sign(Role.SIGHT, [sources[0], cell], other))
+            signs.append(Sign(Meaning.SIGHT, [sources[0], cell], other))
     reasons = [f"its {kind} already has {listed(numbers)}" for kind, numbers in used.items()]
     if near:
         reasons.append(f"{listed(near)} {'is' if len(near) == 1 else 'are'} too near to repeat")
@@ -184,7 +184,7 @@ def _ruled_out_of(position: Position, cells: Iterable[int], number: int) -> list
     signs = []
     for cell in cells:
         _, sources = _ruled_out_by(position, cell, number)
-        signs.append(Sign(Role.SIGHT if sources else Role.OUT, [*sources, cell], number))
+        signs.append(Sign(Meaning.SIGHT if sources else Meaning.OUT, [*sources, cell], number))
     return signs
 
 
@@ -199,7 +199,7 @@ def _ruled_out_by(position: Position, cell: int, number: int) -> tuple[Apart | N
 
 
 def _sources(signs: Iterable[Sign]) -> list[int]:
-    return sorted({sign.cells[0] for sign in signs if sign.role is Role.SIGHT})
+    return sorted({sign.cells[0] for sign in signs if sign.meaning is Meaning.SIGHT})
 
 
 def _room(position: Position, cell: int) -> Different:

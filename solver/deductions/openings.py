@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from solver.deductions.deduction import Deduction, Pattern, Role, Sign, resting_on
+from solver.deductions.deduction import Deduction, Meaning, Pattern, Sign, resting_on
 from solver.deductions.position import Position
 from solver.deductions.sets import Unit
 from solver.deductions.shades import Shades
@@ -35,13 +35,15 @@ def openings(position: Position) -> Iterator[Deduction]:
         if len(ways) == 1:
             pattern, how = (STRIP, "every other cell") if short == 1 else (FIVE, "its corners and its middle")
             why, placed = f"{need}. They fit only in {how}.", dict.fromkeys(members(ways[0]), BLACK)
-            yield Deduction(pattern, why, room.cells, resting_on(room.cells), placed, (), [Sign(Role.AREA, room.cells)])
+            yield Deduction(
+                pattern, why, room.cells, resting_on(room.cells), placed, (), [Sign(Meaning.AREA, room.cells)]
+            )
         elif len(ways) == 2 and short == 2:
             yield from _zigzags(shades, room, ways, f"{need}, so they {'zigzag' if long > 2 else 'lie on a diagonal'}")
 
 
 def _zigzags(shades: Shades, room: Unit, ways: tuple[int, ...], opening: str) -> Iterator[Deduction]:
-    opening, signs = f"{opening}: way 1 or way 2.", [Sign(Role.AREA, room.cells), *way_signs(ways)]
+    opening, signs = f"{opening}: way 1 or way 2.", [Sign(Meaning.AREA, room.cells), *way_signs(ways)]
     whole = [way for way in ways if not shades.splits(way)]
     if len(whole) == 1:
         wrong = 1 - ways.index(whole[0])
@@ -49,7 +51,7 @@ def _zigzags(shades: Shades, room: Unit, ways: tuple[int, ...], opening: str) ->
         by_heart = {2: CORNER, 3: EDGE} if shades.blacks.isdisjoint(wall) else {}
         why = f"{opening} Way {wrong + 1} would cut some white cells off from the rest."
         placed = dict.fromkeys(members(whole[0]), BLACK)
-        premises, signs = resting_on([*room.cells, *wall]), [*signs, Sign(Role.WALL, wall)]
+        premises, signs = resting_on([*room.cells, *wall]), [*signs, Sign(Meaning.WALL, wall)]
         yield Deduction(by_heart.get(room.needed, CHECKERED), why, room.cells, premises, placed, (), signs)
     elif whole:
         first, second = (shades.beside(way) | shades.exits(way) for way in ways)
@@ -61,5 +63,5 @@ def _zigzags(shades: Shades, room: Unit, ways: tuple[int, ...], opening: str) ->
         pattern = TWO_ON_EDGE if room.needed == 2 and shades.blacks.isdisjoint(walled) else ZIGZAG
         placed = dict.fromkeys(members(whites), WHITE)
         why = f"{opening} With either, a black cell at {labels(placed, 'or')} would touch it or split the white area."
-        signs += [Sign(Role.WALL, wall) for wall in walls]
+        signs += [Sign(Meaning.WALL, wall) for wall in walls]
         yield Deduction(pattern, why, room.cells, resting_on([*room.cells, *walled]), placed, (), signs)

@@ -11,8 +11,8 @@ from solver.masks import CAN_BLACK, CAN_WHITE
 from solver.model import BLACK
 from solver.state import Constraint, Narrowing, Reason, State
 
-Kind = TypeVar("Kind", bound=Constraint)
-View = TypeVar("View")
+ConstraintT = TypeVar("ConstraintT", bound=Constraint)
+Built = TypeVar("Built")
 
 
 class Named(Protocol):
@@ -20,7 +20,7 @@ class Named(Protocol):
     def noun(self) -> str: ...
 
 
-class Values(Protocol):
+class Vocabulary(Protocol):
     """What a position needs to know of its genre."""
 
     @property
@@ -40,7 +40,7 @@ class Snapshot(NamedTuple):
 class Position:
     """A state in which nothing follows by itself, except what anyone sees at a glance."""
 
-    def __init__(self, state: State, genre: Values, glance: tuple[type[Constraint], ...], budget: Budget) -> None:
+    def __init__(self, state: State, genre: Vocabulary, glance: tuple[type[Constraint], ...], budget: Budget) -> None:
         self.state, self.options, self.puzzle, self.budget = state, state.options, state.puzzle, budget
         self.shading, self.word, self.glance = genre.shading, genre.word, glance
         in_rooms = {r * self.puzzle.cols + c for room in self.puzzle.room_cells for r, c in room}
@@ -96,23 +96,23 @@ class Position:
         self.options[:] = snapshot.options
         self.written = dict(snapshot.written)
 
-    def constraints(self, kind: type[Kind]) -> list[Kind]:
+    def constraints(self, kind: type[ConstraintT]) -> list[ConstraintT]:
         if kind not in self._constraints:
             self._constraints[kind] = [each for each in self.state.constraints if isinstance(each, kind)]
         return self._constraints[kind]
 
-    def table(self, build: Callable[[Position], View]) -> View:
+    def table(self, build: Callable[[Position], Built]) -> Built:
         """`build(self)`, which depends on the puzzle alone and so is called once."""
         if build not in self._tables:
             self._tables[build] = build(self)
-        built: View = self._tables[build]
+        built: Built = self._tables[build]
         return built
 
-    def view(self, build: Callable[[Position], View]) -> View:
+    def view(self, build: Callable[[Position], Built]) -> Built:
         """`build(self)`, shared between techniques until the options change."""
         if build not in self._views or self._views[build][0] != self.options:
             self._views[build] = (list(self.options), build(self))
-        built: View = self._views[build][1]
+        built: Built = self._views[build][1]
         return built
 
     def open(self, cells: Iterable[int]) -> list[int]:

@@ -7,7 +7,7 @@ from itertools import combinations, permutations, product
 from typing import NamedTuple
 
 from solver.deductions.counts import runs_take_all
-from solver.deductions.deduction import Deduction, Pattern, Role, Scene, Sign, resting_on
+from solver.deductions.deduction import Deduction, Meaning, Pattern, Scene, Sign, resting_on
 from solver.deductions.position import Position
 from solver.deductions.sets import Run
 from solver.deductions.shades import Shades
@@ -106,7 +106,7 @@ def _fews(shades: Shades) -> Iterator[Few]:
         if room.needed == 1 and 2 <= room.open.bit_count() <= MAX_CHOICES:
             cells = members(room.open)
             told = f"{labels(cells, 'or')} is black, as their room needs one more."
-            yield Few(room.cells, cells, told, Sign(Role.AREA, room.cells))
+            yield Few(room.cells, cells, told, Sign(Meaning.AREA, room.cells))
 
 
 def _clashing_with_all(shades: Shades, cells: Sequence[int]) -> int:
@@ -125,11 +125,11 @@ def _clashes(shades: Shades, cell: int, others: Sequence[int]) -> tuple[str, lis
             fault = "they touch"
         elif shades.filled(other) >> cell & 1:
             fault = "the room would be overfull"
-            signs.append(Sign(Role.AREA, shades.room_of[cell].cells))
+            signs.append(Sign(Meaning.AREA, shades.room_of[cell].cells))
             premises += shades.position.blacks(shades.room_of[cell].cells)
         else:
             fault = "the white area would be split"
-            signs.append(Sign(Role.WALL, shades.wall(1 << other | 1 << cell)))
+            signs.append(Sign(Meaning.WALL, shades.wall(1 << other | 1 << cell)))
             premises += signs[-1].cells
         by_fault.setdefault(fault, []).append(other)
     clauses = [f"with {labels(cells, 'or')} ({fault})" for fault, cells in by_fault.items()]
@@ -137,4 +137,4 @@ def _clashes(shades: Shades, cell: int, others: Sequence[int]) -> tuple[str, lis
 
 
 def _line(run: Run) -> Sign:
-    return Sign(Role.RUN, run.cells, BLACK)
+    return Sign(Meaning.RUN, run.cells, BLACK)

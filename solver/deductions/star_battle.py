@@ -8,11 +8,11 @@ from itertools import combinations_with_replacement
 
 from solver.constraints.shading import BlacksApart, Count, StarsApart
 from solver.deductions.counts import COUNTING
-from solver.deductions.deduction import Deduction, Pattern, Role, Sign, resting_on
+from solver.deductions.deduction import Deduction, Meaning, Pattern, Sign, resting_on
 from solver.deductions.position import Position
 from solver.deductions.repertoire import Repertoire, Technique
 from solver.deductions.sets import Sets, Unit, as_set, each_spaced_set, spaced_sets
-from solver.deductions.ways import Choice, Effect, Flaw, Listing
+from solver.deductions.ways import Choice, Effect, Enumeration, Flaw
 from solver.deductions.words import counted, label, labels
 from solver.masks import members
 from solver.model import WHITE
@@ -89,7 +89,7 @@ def confined(position: Position) -> Iterator[Deduction]:
     """Rooms take all the stars of some rows, or rows all the stars of some rooms."""
     for choice, width in _left_overs(position.view(Stars)):
         if choice.unit.needed == 0:
-            cells, signs = choice.unit.cells, [Sign(Role.AREA, choice.unit.cells), *choice.signs]
+            cells, signs = choice.unit.cells, [Sign(Meaning.AREA, choice.unit.cells), *choice.signs]
             why, effort = f"{choice.opening.format(label(cells[0]))}.", LINE_EFFORT * (width - 1)
             area = sorted({cell for sign in signs for cell in sign.cells})
             placed = dict.fromkeys(cells, WHITE)
@@ -121,7 +121,7 @@ def _crowded(stars: Stars, unit: Unit, cells: Sequence[int], full: Sequence[Unit
         why += f". A star at {labels(cells)} would fill its {kinds} and empty the cells it touches, leaving too few."
     else:
         why += f". A star at {labels(cells, 'or')} would touch so many of its open cells that too few are left."
-    signs = [Sign(Role.AREA, unit.cells), *(Sign(Role.RIVAL, other.cells) for other in full)]
+    signs = [Sign(Meaning.AREA, unit.cells), *(Sign(Meaning.RIVAL, other.cells) for other in full)]
     premises = resting_on([*unit.cells, *(cell for other in full for cell in stars.position.blacks(other.cells))])
     effort = CELL_EFFORT * len(cells) + (FILLING_EFFORT if full else 0)
     return Deduction(CROWDING, why, unit.cells, premises, dict.fromkeys(cells, WHITE), (), signs, effort)
@@ -156,7 +156,7 @@ def _choice(stars: Stars, rest: int, count: int, opening: str, counted_cells: in
     """`count` stars lie in `rest`, by a count over `counted_cells` which holds as the cells `closed` are settled."""
     premises = closed | (rest | counted_cells) & stars.black | (rest if count else 0)
     unit = Unit("area", members(rest & stars.open), rest & stars.open, count)
-    return Choice(unit, (), opening, [Sign(Role.RIVAL, members(counted_cells))], members(premises))
+    return Choice(unit, (), opening, [Sign(Meaning.RIVAL, members(counted_cells))], members(premises))
 
 
 def _bands(position: Position) -> list[tuple[str, list[tuple[int, int]]]]:
@@ -181,13 +181,13 @@ def _a_fit(cells: int, count: int, cols: int) -> int | None:
 
 
 def _full_unit(stars: Stars, way: int, cell: int) -> Sign:
-    return Sign(Role.RIVAL, next(unit.cells for unit in stars.full_units(way) if unit.open >> cell & 1))
+    return Sign(Meaning.RIVAL, next(unit.cells for unit in stars.full_units(way) if unit.open >> cell & 1))
 
 
 def _overfills(stars: Stars, unit: Unit, way: int) -> Flaw | None:
     for other in stars.full_units(way):
         if (other.open & way).bit_count() > other.needed:
-            return Flaw(f"overfill a {other.kind}", Sign(Role.RIVAL, other.cells))
+            return Flaw(f"overfill a {other.kind}", Sign(Meaning.RIVAL, other.cells))
     return None
 
 
@@ -196,7 +196,7 @@ def _crowds_another(stars: Stars, unit: Unit, way: int) -> Flaw | None:
     for other in stars.units:
         if other.open & emptied and stars.crowds(other, way, emptied):
             would = f"leave too little space in the {other.kind} of {label(members(other.open)[0])}"
-            return Flaw(would, Sign(Role.RIVAL, other.cells))
+            return Flaw(would, Sign(Meaning.RIVAL, other.cells))
     return None
 
 
@@ -205,8 +205,10 @@ EFFECTS = (
     Effect[Stars]("overfill its row, column or room", Stars.filled, _full_unit),
 )
 TESTS = _overfills, _crowds_another
-FILLINGS = Listing(Pattern("fillings", "the ways to place the stars of a row, column or room", 1.5), EFFECTS, TESTS)
-LEFT_OVER = Listing(Pattern("left-over", "the stars that counting rows or columns leaves over", 4.5), EFFECTS, TESTS)
+FILLINGS = Enumeration(Pattern("fillings", "the ways to place the stars of a row, column or room", 1.5), EFFECTS, TESTS)
+LEFT_OVER = Enumeration(
+    Pattern("left-over", "the stars that counting rows or columns leaves over", 4.5), EFFECTS, TESTS
+)
 
 STAR_BATTLE_HINTS = Repertoire(
     techniques=(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from solver.constraints.shading import Asymmetric, Count, HalfTurn, Symmetric
-from solver.deductions.deduction import Deduction, Pattern, Role, Sign, resting_on
+from solver.deductions.deduction import Deduction, Meaning, Pattern, Sign, resting_on
 from solver.deductions.position import Position
 from solver.deductions.words import label, labels
 from solver.masks import EITHER
@@ -58,4 +58,4 @@ def asymmetry(position: Position) -> Iterator[Deduction]:
 
 
 def _area(room: HalfTurn) -> list[Sign]:
-    return [Sign(Role.AREA, room.cells)]
+    return [Sign(Meaning.AREA, room.cells)]

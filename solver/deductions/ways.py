@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
-from solver.deductions.deduction import Deduction, Pattern, Role, Scene, Sign, resting_on
+from solver.deductions.deduction import Deduction, Meaning, Pattern, Scene, Sign, resting_on
 from solver.deductions.sets import Sets, Unit, as_set
 from solver.deductions.words import counted, label, labels, listed
 from solver.masks import members
@@ -20,7 +20,7 @@ MAX_NUMBERED = 6  # ways whose numbers fit in the cells of a picture
 MAX_GROUNDS = 5  # more cannot be told apart in one picture
 MAX_EXAMPLES = 2  # grounds that are drawn where the ways are too many to number
 
-View = TypeVar("View", bound=Sets)
+SetsT = TypeVar("SetsT", bound=Sets)
 
 
 class Flaw(NamedTuple):
@@ -31,12 +31,12 @@ class Flaw(NamedTuple):
     further: Sequence[Sign] = ()  # what the ground rests on in turn
 
 
-class Effect(NamedTuple, Generic[View]):
+class Effect(NamedTuple, Generic[SetsT]):
     """How a way makes cells white."""
 
     would: str  # completes "a black cell there would ..."
-    whitens: Callable[[View, int], int]
-    ground: Callable[[View, int, int], Sign] | None = None  # of a way and one such cell, if more is involved
+    whitens: Callable[[SetsT, int], int]
+    ground: Callable[[SetsT, int, int], Sign] | None = None  # of a way and one such cell, if more is involved
 
 
 class Choice(NamedTuple):
@@ -57,12 +57,12 @@ class Shared(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Listing(Generic[View]):
+class Enumeration(Generic[SetsT]):
     """A technique of this kind. Its effects and tests come plainest first."""
 
     pattern: Pattern
-    effects: Sequence[Effect[View]]
-    tests: Sequence[Callable[[View, Unit, int], Flaw | None]]
+    effects: Sequence[Effect[SetsT]]
+    tests: Sequence[Callable[[SetsT, Unit, int], Flaw | None]]
     known_tests: int = 0  # so many are shared with an easier technique, which tells what follows from them alone
     way_effort: float = 0.5  # for each way to be listed
 
@@ -70,7 +70,7 @@ class Listing(Generic[View]):
     def least_effort(self) -> float:
         return self.pattern.effort + self.way_effort
 
-    def deductions(self, view: View, choice: Choice) -> Iterator[Deduction]:
+    def deductions(self, view: SetsT, choice: Choice) -> Iterator[Deduction]:
         """Apply the tests one after another, and yield whatever follows anew after each."""
         view.position.budget.spend(0)
         unit, left = choice.unit, choice.ways
@@ -102,7 +102,7 @@ class Listing(Generic[View]):
                     yield self._told(view, choice, flaws, Shared(0, white), self.effects[:depth])
                 known = known._replace(white=known.white | white)
 
-    def _whites(self, view: View, unit: Unit, way: int, depth: int, cache: dict[tuple[int, int], int]) -> int:
+    def _whites(self, view: SetsT, unit: Unit, way: int, depth: int, cache: dict[tuple[int, int], int]) -> int:
         """The cells that a way makes white by the first `depth` effects."""
         if not depth:
             return unit.open & ~way
@@ -112,7 +112,7 @@ class Listing(Generic[View]):
         return cache[way, depth]
 
     def _told(
-        self, view: View, choice: Choice, flaws: dict[int, Flaw], agreed: Shared, effects: Sequence[Effect[View]]
+        self, view: SetsT, choice: Choice, flaws: dict[int, Flaw], agreed: Shared, effects: Sequence[Effect[SetsT]]
     ) -> Deduction:
         """The deduction that the ways without a flaw share `agreed`, or that there is no such way."""
         unit, ways = choice.unit, choice.ways
@@ -141,9 +141,9 @@ class Listing(Generic[View]):
             there = f"a {view.position.noun} at {labels(placed, 'or')}"
             unused = f"{which.capitalize()} leaves out {labels(placed)}."
             sentences.append(f"With {which}, {there} would {listed(woulds, 'or')}." if woulds else unused)
-        grounds = list({(sign.role, frozenset(sign.cells)): sign for sign in grounds}.values())
+        grounds = list({(sign.meaning, frozenset(sign.cells)): sign for sign in grounds}.values())
         drawn = grounds[: MAX_GROUNDS if len(ways) <= MAX_NUMBERED else MAX_EXAMPLES]
-        signs = [Sign(Role.AREA, unit.cells), *choice.signs, *way_signs(numbered), *drawn]
+        signs = [Sign(Meaning.AREA, unit.cells), *choice.signs, *way_signs(numbered), *drawn]
         premises = resting_on([*unit.cells, *choice.premises, *(cell for sign in grounds for cell in sign.cells)])
         effort = self.way_effort * len(ways) + FLAW_EFFORT * len(grounds)
         gist = f"{opening} Compare those that break no rule."
@@ -157,7 +157,7 @@ class Listing(Generic[View]):
 
 
 def way_signs(ways: Sequence[int]) -> list[Sign]:
-    return [Sign(Role.WAY, members(way), number) for number, way in enumerate(ways, 1)]
+    return [Sign(Meaning.WAY, members(way), number) for number, way in enumerate(ways, 1)]
 
 
 def _opening(view: Sets, choice: Choice, anchor: int | None) -> str:
@@ -180,7 +180,7 @@ def _struck_out(ways: Sequence[int], flaws: dict[int, Flaw], by_number: bool) ->
 
 
 def _whitening(
-    view: View, unit: Unit, ways: Sequence[int], whites: int, effects: Sequence[Effect[View]]
+    view: SetsT, unit: Unit, ways: Sequence[int], whites: int, effects: Sequence[Effect[SetsT]]
 ) -> tuple[list[str], list[Sign]]:
     """What a black cell among `whites` would do, beyond being left out, and the grounds for saying so."""
     woulds: dict[str, None] = {}

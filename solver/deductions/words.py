@@ -1,4 +1,4 @@
-"""Pieces of sentences. A cell stands in them as a token, which becomes a letter once a whole step is known."""
+"""Fits of sentences. A cell stands in them as a token, which becomes a letter once a whole step is known."""
 
 from __future__ import annotations
 

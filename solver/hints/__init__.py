@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from solver.budget import Budget
-from solver.deductions import Deduction, Position, Role
+from solver.deductions import Deduction, Meaning, Position
 from solver.hints.choice import next_move
 from solver.hints.grading import GRADES, difficulty
 from solver.hints.ladder import ladder, position_after
@@ -15,7 +15,7 @@ from solver.masks import CAN_WHITE
 from solver.model import Grid, Puzzle
 from solver.solving import DEFAULT_TIMEOUT, best_setting, check_shape
 
-__all__ = ["GRADES", "Detail", "Nudge", "Role", "Sketch", "Step", "difficulty", "steps", "where"]
+__all__ = ["GRADES", "Detail", "Meaning", "Nudge", "Sketch", "Step", "difficulty", "steps", "where"]
 
 
 def steps(puzzle: Puzzle, marks: Grid | None = None, timeout: float = DEFAULT_TIMEOUT) -> Iterator[Step]:

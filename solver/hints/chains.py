@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from solver.constraints.numbers import EachOnce
-from solver.deductions import Deduction, Position, Role, Scene, Sign
+from solver.deductions import Deduction, Meaning, Position, Scene, Sign
 from solver.deductions.links import Broken, Forced, Told, breach, link
 from solver.deductions.numbers import option_signs
 from solver.deductions.words import conclusion
@@ -41,7 +41,7 @@ def chain(position: Position, trail: Sequence[Narrowing], failure: Contradiction
     """`trail` starts with the supposition, which `opening` tells. The position is as it was before that."""
     needed, premises = _needed(trail, failure)
     supposed, value = trail[0][0], trail[0][2].bit_length() - 1
-    story = _Story(position, opening, Sign(Role.SUPPOSED, [supposed], value))
+    story = _Story(position, opening, Sign(Meaning.SUPPOSED, [supposed], value))
     if not position.shading:
         noted = position.open(sorted({supposed, *premises}))
         story.lasting += option_signs(position, noted)
@@ -53,7 +53,7 @@ def chain(position: Position, trail: Sequence[Narrowing], failure: Contradiction
     if isinstance(rule, Nested):
         end = "no way is left"
         story.nest(rule.deduction)
-        told = Told(end, [Sign(Role.BROKEN, rule.deduction.area)])
+        told = Told(end, [Sign(Meaning.BROKEN, rule.deduction.area)])
     else:
         cells = list(dict.fromkeys([*sources] if failure.cell is None else [*sources, failure.cell])) or [supposed]
         anchor = next((cell for cell in reversed([supposed, *story.forced]) if cell in cells), cells[0])
@@ -94,7 +94,7 @@ class _Story:
                 self.nest(retold(list(placed)) if retold else rule.deduction)
             self.sentences.append(f"Then {stated}." if rule else f"Take the case that {stated}.")
             self.latest = ("", {})
-            self._force(placed, Role.FORCED if rule else Role.SUPPOSED)
+            self._force(placed, Meaning.FORCED if rule else Meaning.SUPPOSED)
         else:
             self.effort += PLAIN_EFFORT * (len(narrowings) - len(placed))
             for value in sorted(set(placed.values())):
@@ -103,10 +103,10 @@ class _Story:
                 if told := None if is_plain else link(rule, position, Forced(cells, value, sources, mask)):
                     self._link(told, dict.fromkeys(cells, value))
                 else:
-                    self.lasting.append(Sign(Role.IMPLIED, cells, value))
+                    self.lasting.append(Sign(Meaning.IMPLIED, cells, value))
                     self.effort += PLAIN_EFFORT * len(cells)
         if not position.shading:
-            self.lasting += [Sign(Role.OUT, [cell], value) for cell, value in lost]
+            self.lasting += [Sign(Meaning.OUT, [cell], value) for cell, value in lost]
 
     def nest(self, deduction: Deduction) -> None:
         """A deduction within a chain has a scene to itself."""
@@ -135,10 +135,10 @@ class _Story:
         self.signs += told.signs
         self.links += 1
         self.effort += LINK_EFFORT
-        self._force(placed, Role.FORCED)
+        self._force(placed, Meaning.FORCED)
 
-    def _force(self, placed: dict[int, int], role: Role) -> None:
-        self.lasting += [Sign(role, [cell], value) for cell, value in placed.items()]
+    def _force(self, placed: dict[int, int], meaning: Meaning) -> None:
+        self.lasting += [Sign(meaning, [cell], value) for cell, value in placed.items()]
         self.forced += placed
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from solver.deductions import Role
+from solver.deductions import Meaning
 from solver.model import Cell
 
 
@@ -21,7 +21,7 @@ class Nudge:
 class Detail(NamedTuple):
     """A `Sign`, with its cells as (row, col)."""
 
-    role: Role
+    meaning: Meaning
     cells: tuple[Cell, ...]
     value: int = 0
 

@@ -9,7 +9,7 @@ from itertools import groupby
 from string import ascii_uppercase
 
 from solver.constraints.shading import Count
-from solver.deductions import Deduction, Position, Role, Scene, Sign
+from solver.deductions import Deduction, Meaning, Position, Scene, Sign
 from solver.deductions.words import TOKEN, conclusion, counted, label, labels
 from solver.hints.ladder import repertoire_of
 from solver.hints.step import Detail, Nudge, Sketch, Step
@@ -65,7 +65,7 @@ def the_rest(position: Position) -> Step:
         answer=answer,
         stated=cells,
         nudge=Nudge(cells, f"Look at the blank cells in {where(cells)}."),
-        sketches=(Sketch((why,), (Detail(Role.AREA, cells),)),),
+        sketches=(Sketch((why,), (Detail(Meaning.AREA, cells),)),),
     )
 
 
@@ -179,11 +179,11 @@ def _sketch(scene: Scene, known: Sequence[int], letters: _Letters, cols: int) ->
         letters.give(cell)
     sentences = tuple(map(letters.fill, scene.sentences))
     named = [int(cell) for sentence in scene.sentences for cell in TOKEN.findall(sentence)]
-    named += [sign.cells[0] for sign in scene.signs if sign.role in (Role.SUPPOSED, Role.FORCED)]
-    signs = [*scene.signs, Sign(Role.KNOWN, known, WHITE)]
+    named += [sign.cells[0] for sign in scene.signs if sign.meaning in (Meaning.SUPPOSED, Meaning.FORCED)]
+    signs = [*scene.signs, Sign(Meaning.KNOWN, known, WHITE)]
     return Sketch(
         sentences,
-        tuple(Detail(sign.role, _cells(sign.cells, cols), sign.value) for sign in signs if sign.cells),
+        tuple(Detail(sign.meaning, _cells(sign.cells, cols), sign.value) for sign in signs if sign.cells),
         tuple((letters.current[cell], divmod(cell, cols)) for cell in dict.fromkeys(named)),
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import islice
 
-from solver.deductions import Deduction, Pattern, Position, Role, Scene, Sign, Technique
+from solver.deductions import Deduction, Meaning, Pattern, Position, Scene, Sign, Technique
 from solver.deductions.deduction import resting_on
 from solver.deductions.words import label, labels, listed
 from solver.engines import auto
@@ -50,7 +50,7 @@ def one_rule(position: Position) -> Iterator[Deduction]:
             cells = [cell for cell, *_ in alike]
             why = f"The rule that {constraint.rule} leaves no choice at {label(cells[0])}."
             area = sorted({*cells, *reason[1]})
-            yield Deduction(ONE_RULE, why, area, premises, placed, excluded, [Sign(Role.AREA, area)])
+            yield Deduction(ONE_RULE, why, area, premises, placed, excluded, [Sign(Meaning.AREA, area)])
 
 
 def what_if(position: Position, only: Sequence[int] = (), nested: Sequence[Technique] = ()) -> Iterator[Deduction]:
@@ -93,7 +93,7 @@ def cases(position: Position) -> Iterator[Deduction]:
                 f"{_opening(position, cell, value)} A search through all that follows finds no solution. "
                 "No argument short enough to tell was found."
             )
-            scenes = [Scene([why], [Sign(Role.SUPPOSED, [cell], value)])]
+            scenes = [Scene([why], [Sign(Meaning.SUPPOSED, [cell], value)])]
             yield _refuted(position, CASES, cell, value, why, scenes, resting_on(position.cells), MAX_CASES)
             return
 
@@ -141,7 +141,7 @@ def _refuted_in_cases(position: Position, search: Backtracker, cell: int, value:
     splits = [split for *_, branched in ends for split in branched]
     premises = resting_on([*splits, *(premise for each in chains for premise in each.premises)])
     gist = f"{opening} Each of the {len(ends)} cases that follow breaks a rule. No shorter argument was found."
-    scenes = [Scene([gist], [Sign(Role.SUPPOSED, [cell], value), Sign(Role.AREA, sorted(set(splits)))])]
+    scenes = [Scene([gist], [Sign(Meaning.SUPPOSED, [cell], value), Sign(Meaning.AREA, sorted(set(splits)))])]
     for each in chains if len(ends) <= MAX_TOLD_CASES else ():
         scenes += [each.scenes[0]._replace(order=each.forced), *each.scenes[1:]]
     return _refuted(position, CASES, cell, value, gist, scenes, premises, len(ends))

@@ -22,7 +22,7 @@ NARROWEST_TEXT = 26  # letters beside a panel; with less room its words go below
 GAP = 1.5  # letters
 
 
-class Text(NamedTuple):
+class TextLine(NamedTuple):
     left: float
     line: float
     words: str
@@ -37,13 +37,13 @@ class Figure(NamedTuple):
 
 @dataclass
 class Layout:
-    texts: list[Text] = field(default_factory=list)
+    texts: list[TextLine] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     lines: float = 0.0  # the whole height, which is also the middle of the next free line
 
     def write(self, paragraphs: Iterable[str], left: float, line: float, letters: float) -> None:
         for words in (part for paragraph in paragraphs for part in textwrap.wrap(paragraph, max(1, int(letters)))):
-            self.texts.append(Text(left, line, words))
+            self.texts.append(TextLine(left, line, words))
             line += 1
         self.lines = max(self.lines, line)
 
