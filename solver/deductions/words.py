@@ -1,4 +1,4 @@
-"""Fits of sentences. A cell stands in them as a token, which becomes a letter once a whole step is known."""
+"""Pieces of sentences. A cell stands in them as a token, which becomes a letter once a whole step is known."""
 
 from __future__ import annotations
 
