@@ -12,6 +12,7 @@ from torch.nn import functional
 from training.networks import corpus, fitting
 from training.simulator.canvas import Rng, chance
 from vision.arrays import Array
+from vision.cells.board import board_of
 from vision.cells.borders import PROFILES, REACH, describe_edges
 
 BATCH = 20  # halves of a grid: its upright edges, or its level ones
@@ -50,7 +51,7 @@ def by_shape(boards: list[corpus.BoardSample]) -> list[tuple[Array, Array]]:
     """The measures of the grids' halves and which of their edges are bold, stacked where the shapes agree."""
     groups: dict[tuple[int, ...], list[tuple[Array, Array]]] = defaultdict(list)
     for board in boards:
-        halves = describe_edges(board.ink.astype(np.float32) / corpus.INK_LEVELS)
+        halves = describe_edges(board_of(board.flat).ink)
         for edges, rooms in zip(halves, (board.layout.rooms, board.layout.rooms.T), strict=True):
             groups[edges.shape].append((edges.astype(np.float16), np.diff(rooms) != 0))
     return [(np.stack([e for e, _ in group]), np.stack([bold for _, bold in group])) for group in groups.values()]
@@ -90,7 +91,7 @@ def main() -> None:
     needs = [np.full(len(edges), HARD / 2) for edges, _ in groups]
     sizes = np.array([len(need) for need in needs])
     measures = groups[0][0].shape[-1]
-    rng, model = np.random.default_rng(0), BorderNet(measures)
+    rng, model = np.random.default_rng(args.seed), BorderNet(measures)
 
     def step_loss() -> Tensor:
         group = rng.choice(len(groups), p=sizes / sizes.sum())
@@ -103,9 +104,12 @@ def main() -> None:
         need[drawn] = np.clip((need[drawn] + 2 * loss.detach().numpy()) / 3, EASY, HARD)
         return (loss * weight).mean()
 
-    fitting.fit(model, step_loss, args.steps)
+    def save() -> None:
+        fitting.export(model, torch.zeros(1, measures, 6, 5), args.out / "borders.onnx", (2, 3))
+
+    fitting.fit(model, step_loss, args, save)
     calibrate(model, by_shape(boards[::KEPT_BACK]))
-    fitting.export(model, torch.zeros(1, measures, 6, 5), args.out / "borders.onnx", (2, 3))
+    save()
 
 
 if __name__ == "__main__":

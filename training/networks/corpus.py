@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,68 +13,129 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
+from training.data import HANDWRITING
+from training.simulator import damage, fonts, screens
 from training.simulator.canvas import Rng, chance, log_uniform
-from training.simulator.hands import Hand, pick_hand
-from training.simulator.layouts import Layout, random_count, random_layout
-from training.simulator.simulate import Conditions, crop_to_frame, random_medium, simulate
+from training.simulator.hands import pick_hand
+from training.simulator.layouts import Layout, random_count, random_layout, shaded_layout
+from training.simulator.notations import Notation, random_notation
+from training.simulator.simulate import Conditions, crop_to_frame, random_medium, shoot, simulate, typeset
 from vision.arrays import Array
-from vision.cells.board import cut_board
+from vision.cells.board import CELL, PAD
 from vision.mesh import Mesh
 
 Sample = TypeVar("Sample")
-INK_LEVELS = 160  # ink is stored as uint8, this many steps to the unit
+SOURCES = [Path(__file__), *sorted(Path(fonts.__file__).parent.glob("*.py")), HANDWRITING]  # what decides a page
+APPS_A_SCREENSHOT = 25
+WORN, HIDDEN = 0.3, 0.07  # the shares of pages with damage that leaves the print legible, and that hides some
 
 
 @dataclass(frozen=True, eq=False)
 class BoardSample:
+    """One grid, flattened with the slightly wrong mesh that grid finding would give."""
+
     layout: Layout
-    ink: Array
+    flat: Array
+    notation: Notation | None = None  # if it is known how the black and white cells were marked
+    typed: bool = False  # whether the answers are in type
+    annotated: bool = False  # whether arrows and rings were drawn over it, which no label describes
 
 
-def board_sample(seed: int) -> BoardSample:
-    """One grid, cut out with the slightly wrong mesh that grid finding would give."""
+def ordinary(seed: int) -> list[BoardSample]:
     rng = np.random.default_rng([1, seed])
-    layout = random_layout(rng, int(rng.integers(6, 11)), int(rng.integers(7, 11)), filled=chance(rng, 0.6))
-    return _cut_out(rng, layout)
+    layout = random_layout(rng, int(rng.integers(6, 11)), int(rng.integers(7, 11)), filled=chance(rng, 0.3))
+    return [_photographed(rng, layout, _conditions(rng, layout))]
 
 
-def shaded_sample(seed: int) -> BoardSample:
+def unusual(seed: int) -> list[BoardSample]:
+    rng = np.random.default_rng([9, seed])
+    layout = random_layout(rng, int(rng.integers(6, 10)), int(rng.integers(7, 10)), filled=chance(rng, 0.12))
+    return [_photographed(rng, layout, replace(_conditions(rng, layout), unusual=True))]
+
+
+def shaded(seed: int) -> list[BoardSample]:
     """A grid that is shaded all over, so as to show many clues under shading."""
     rng = np.random.default_rng([6, seed])
     layout = random_layout(rng, 8, 9, filled=False)
     cells = [(r, c) for r, c in np.ndindex(layout.rooms.shape)]
     clues = {cell: random_count(rng) for cell in cells if chance(rng, 0.6)}
     marks = {(r, c): 1 for r, c in cells if (r + c) % 2 or chance(rng, 0.5)}
-    return _cut_out(rng, Layout(np.abs(layout.rooms), clues, True, marks))
+    layout = Layout(np.abs(layout.rooms), clues, True, marks)
+    return [_photographed(rng, layout, _conditions(rng, layout))]
 
 
-def blackened_sample(seed: int) -> BoardSample:
-    """A shaded answer, half of the time in solid black, which hides all but one side of the lines around it."""
+def notated(seed: int) -> list[BoardSample]:
+    """A shading answer in any notation."""
     rng = np.random.default_rng([7, seed])
-    while not (layout := random_layout(rng, 9, 9, filled=True)).shading:
-        pass
-    return _cut_out(rng, layout, printed_answers=chance(rng, 0.5))
+    return _notated(rng, random_notation(rng))
 
 
-def written_sample(seed: int) -> BoardSample:
+def doodled(seed: int) -> list[BoardSample]:
+    """The same with marks that have no name, so that a notation which nobody listed is still seen as marks."""
+    rng = np.random.default_rng([11, seed])
+    black, white = rng.choice(["doodle", "square"], p=[0.8, 0.2]), rng.choice(["small doodle", "dot", "none"])
+    return _notated(rng, Notation(str(black), str(white)))
+
+
+def _notated(rng: Rng, notation: Notation) -> list[BoardSample]:
+    layout = shaded_layout(rng, 8, 8, dotted=notation.white != "none")
+    conditions = replace(_conditions(rng, layout), notation=notation, unusual=chance(rng, 0.15))
+    return [_photographed(rng, layout, conditions)]
+
+
+def written(seed: int) -> list[BoardSample]:
     """An answer in digits, by a hand stretched and slanted further than usual, to stand for writers not in the data."""
     rng = np.random.default_rng([8, seed])
     while (layout := random_layout(rng, 9, 9, filled=True)).shading:
         pass
     hand = replace(pick_hand(rng, held_out=False), slant=rng.normal(0.02, 0.16), stretch=log_uniform(rng, 0.7, 1.4))
-    return _cut_out(rng, layout, hand=hand)
+    if candidates := chance(rng, 0.4):
+        layout = replace(layout, marks={cell: mark for cell, mark in layout.marks.items() if chance(rng, 0.6)})
+    return [_photographed(rng, layout, replace(_conditions(rng, layout), hand=hand, candidates=candidates))]
 
 
-def _cut_out(rng: Rng, layout: Layout, printed_answers: bool = False, hand: Hand | None = None) -> BoardSample:
-    cell = log_uniform(rng, 22 if layout.marks else 15, 56)
-    conditions = Conditions(cell, random_medium(rng), 0.1, False, True, hand=hand, printed_answers=printed_answers)
-    picture, meshes = simulate(rng, [layout], conditions)
+def apps(seed: int) -> list[BoardSample]:
+    """Screenshots of games under way, some of them compressed."""
+    rng = np.random.default_rng([10, seed])
+    games = []
+    for _ in range(APPS_A_SCREENSHOT):
+        notation = screens.random_app_notation(rng)
+        layout = random_layout(rng, 8, 8, filled=chance(rng, 0.7))
+        if layout.shading and layout.marks:
+            layout = shaded_layout(rng, 8, 8, dotted=notation.white != "none")
+        elif layout.marks:
+            layout = replace(layout, marks={cell: mark for cell, mark in layout.marks.items() if chance(rng, 0.45)})
+        games.append((layout, notation))
+    shots = screens.screenshots(rng, games, round(log_uniform(rng, 24, 84)), f"{fonts.TRAINING} {fonts.COMMON}")
+    samples = []
+    for (layout, notation), (picture, mesh) in zip(games, shots, strict=True):
+        if annotated := not layout.shading and chance(rng, 0.15):
+            screens.annotate(rng, picture, mesh)
+        if chance(rng, 0.4):
+            data = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 95))])[1]
+            picture = np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
+        samples.append(BoardSample(layout, _flattened(rng, picture, mesh), notation, True, annotated))
+    return samples
+
+
+def _conditions(rng: Rng, layout: Layout) -> Conditions:
+    return Conditions(log_uniform(rng, 22 if layout.marks else 15, 56), random_medium(rng), 0.1, False, True)
+
+
+def _photographed(rng: Rng, layout: Layout, conditions: Conditions) -> BoardSample:
+    sheet = typeset(rng, [layout], conditions)
+    for kinds, share in ((damage.LEGIBLE, WORN / 2 if layout.marks else WORN), (damage.HIDING, HIDDEN)):
+        if conditions.medium != "screen" and chance(rng, share):
+            kinds[rng.integers(len(kinds))](rng, sheet)
+    picture, meshes = shoot(rng, sheet, conditions)
     if chance(rng, 0.08):
         picture, meshes = crop_to_frame(rng, picture, meshes)
-    error = rng.normal(0, rng.uniform(0.003, 0.022) * meshes[0].cell_size, meshes[0].points.shape)
-    board = cut_board(picture, Mesh(meshes[0].points + error))
-    ink = np.round(board.ink * INK_LEVELS).astype(np.uint8)
-    return BoardSample(layout, ink)
+    return BoardSample(layout, _flattened(rng, picture, meshes[0]), conditions.notation)
+
+
+def _flattened(rng: Rng, picture: Array, mesh: Mesh) -> Array:
+    error = rng.normal(0, rng.uniform(0.003, 0.022) * mesh.cell_size, mesh.points.shape)
+    return Mesh(mesh.points + error).flatten(picture, CELL, PAD / CELL)
 
 
 def page_sample(seed: int) -> tuple[Array, list[Mesh]]:
@@ -91,13 +153,18 @@ def page_sample(seed: int) -> tuple[Array, list[Mesh]]:
     return cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), meshes
 
 
+def fingerprint(sources: Iterable[Path]) -> str:
+    """A short name that changes with the content of any of the files, and when one comes or goes."""
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources if path.exists())).hexdigest()[:12]
+
+
 def build(make: Callable[[int], Sample], count: int, cache: Path | None, jobs: int) -> list[Sample]:
-    """`count` samples; with a `cache` folder, those that an earlier run made are used again."""
-    store = cache / f"{make.__name__}.pickle" if cache else None
+    """`count` samples. A `cache` folder keeps them for later runs, for as long as `SOURCES` stay the same."""
+    store = cache / fingerprint(SOURCES) / f"{make.__name__}.pickle" if cache else None
     samples: list[Sample] = pickle.loads(store.read_bytes()) if store and store.exists() else []
     if len(samples) < count:
         with ProcessPoolExecutor(jobs, initializer=cv2.setNumThreads, initargs=(1,)) as pool:
-            samples += pool.map(make, range(len(samples), count), chunksize=25)
+            samples += pool.map(make, range(len(samples), count))
         if store:
             store.parent.mkdir(parents=True, exist_ok=True)
             store.write_bytes(pickle.dumps(samples))
@@ -105,6 +172,8 @@ def build(make: Callable[[int], Sample], count: int, cache: Path | None, jobs: i
 
 
 def mixed_boards(pages: int, cache: Path | None, jobs: int) -> list[BoardSample]:
-    """`pages` ordinary boards, and as many again that are filled in."""
-    shares = (board_sample, 1), (written_sample, 0.5), (shaded_sample, 0.25), (blackened_sample, 0.25)
-    return [sample for make, share in shares for sample in build(make, round(pages * share), cache, jobs)]
+    """About `pages` boards of all kinds."""
+    shares = {ordinary: 0.2, unusual: 0.2, shaded: 0.03, notated: 0.23, doodled: 0.03, written: 0.22}
+    shares[apps] = 0.12 / APPS_A_SCREENSHOT
+    batches = (build(make, max(1, round(pages * share)), cache, jobs) for make, share in shares.items())
+    return [sample for batch in batches for samples in batch for sample in samples]

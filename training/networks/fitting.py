@@ -1,4 +1,4 @@
-"""What the three training scripts share: options, layers, the optimiser loop and the export."""
+"""What the training scripts share: options, layers, the optimiser loop and the export."""
 
 from __future__ import annotations
 
@@ -11,9 +11,11 @@ import cv2
 import torch
 from torch import Tensor, nn
 
+from training.networks.start import load_weights
 from vision.network import MODELS
 
 RATE, WARM_UP = 4e-3, 60  # the learning rate at its peak, and the steps taken to reach it
+SAVE_EVERY = 250  # steps
 MOMENTUM, DECAY = 0.95, 0.06
 
 
@@ -24,8 +26,11 @@ def options(description: str | None, pages: int, steps: int) -> argparse.Namespa
     parser.add_argument("--jobs", type=int, default=2, help="cores to use")
     parser.add_argument("--cache", type=Path, help="a folder that keeps simulated pages between runs")
     parser.add_argument("--out", type=Path, default=MODELS, help="the folder for the ONNX file")
+    parser.add_argument("--start", type=Path, metavar="ONNX", help="fine-tune this network instead of starting afresh")
+    parser.add_argument("--rate", type=float, default=RATE, help="the peak learning rate; lower it with --start")
+    parser.add_argument("--seed", type=int, default=0, help="for the first weights and the order of the examples")
     args = parser.parse_args()
-    torch.manual_seed(0)
+    torch.manual_seed(args.seed)
     torch.set_num_threads(args.jobs)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
@@ -37,9 +42,15 @@ def layer(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Seque
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
-def fit(model: nn.Module, step_loss: Callable[[], Tensor], steps: int) -> None:
-    """Muon on the inner weight matrices and Adam on the rest, with a warm-up and a linear decay."""
+def fit(model: nn.Module, step_loss: Callable[[], Tensor], args: argparse.Namespace, save: Callable[[], None]) -> None:
+    """Muon on the inner weight matrices and Adam on the rest, with a warm-up and a linear decay.
+
+    It saves now and then, so that `--start` can take up a run that was cut short.
+    """
     model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    if args.start:
+        load_weights(model, args.start, step_loss)
+    steps, peak = args.steps, args.rate
     inner = [weight for weight in model.parameters() if weight.ndim > 1][1:-1]
     rest = [weight for weight in model.parameters() if all(weight is not other for other in inner)]
     momenta = [torch.zeros_like(weight) for weight in inner]
@@ -49,14 +60,17 @@ def fit(model: nn.Module, step_loss: Callable[[], Tensor], steps: int) -> None:
         model.zero_grad()
         loss = step_loss()
         loss.backward()  # type: ignore[no-untyped-call]
-        rate = adam.param_groups[0]["lr"] = RATE * min(step / WARM_UP, 1 - (step - 1) / steps)
+        rate = adam.param_groups[0]["lr"] = peak * min(step / WARM_UP, 1 - (step - 1) / steps)
         adam.step()
         for weight, momentum in zip(inner, momenta, strict=True):
             _muon_step(weight, momentum, rate)
         recent += loss.item()
-        if step % 250 == 0:
-            print(f"step {step}  loss {recent / 250:.4f}  {time.monotonic() - began:.0f} s", flush=True)
+        if step % SAVE_EVERY == 0:
+            print(f"step {step}  loss {recent / SAVE_EVERY:.4f}  {time.monotonic() - began:.0f} s", flush=True)
             recent = 0.0
+        if step % SAVE_EVERY == 0 or step == steps:
+            save()
+            model.train()
 
 
 def forward(model: nn.Module, batch: Tensor) -> Tensor:

@@ -1,41 +1,115 @@
-"""Train the network that reads printed clues and handwritten marks (vision/models/glyphs.onnx)."""
+"""Train the network that reads each cell: clues, answers, marks and the way up (vision/models/glyphs.onnx)."""
 
 from __future__ import annotations
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
-from training.networks import cells, corpus, fitting
-from training.networks.cells import IGNORED
+from training.networks import corpus, fitting
 from training.networks.fitting import layer
+from training.networks.labels import OUTPUTS, accept, targets
 from training.simulator.canvas import Rng
 from vision.arrays import Array
-from vision.cells.board import TILE
-from vision.cells.glyphs import BLANK, HEADS, TURNED_SHARE, WRITTEN
+from vision.cells.board import TILE, board_of
+from vision.cells.glyphs import BLANK, FEATURES, HEADS, PLAIN, TURNED_SHARE, WRITTEN, cell_layers, with_contrast
 from vision.mesh import TURNS, turn
 
+BATCH = 192
+CHANNELS = 7
+LOOSE = TILE + 6  # tiles are kept larger than the network's, so that each draw can be shifted and warped
+INK_LEVELS = 160  # and as uint8, with this many steps to the unit
+EASY, HARD = 0.05, 0.6  # a tile is drawn in proportion to its last loss, held between these
+EMPTY_KEPT = 0.5  # the share that is kept of the cells with no glyph and no mark
+WEIGHTS = {"kind": 1.0, "shade": 0.6, "tens": 1.0, "units": 1.0, "way": 0.4, "form": 0.5}
+WANDER, WOBBLE = 0.025, 0.075  # of half a tile: how far the whole is warped, and the strokes within it
 
-def glyph_net() -> nn.Module:
-    body = layer(2, 32, 2, 6), layer(32, 64, 2), layer(64, 64), layer(64, 96, 2), layer(96, 96, 2)
-    return nn.Sequential(*body, nn.Flatten(), nn.Linear(96 * 9, 160), nn.ReLU(), nn.Linear(160, sum(HEADS.values())))
+
+class GlyphNet(nn.Module):
+    """Gives the logits of `HEADS`, and then the features that they were made from."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        fine = layer(CHANNELS, 32, 2, 4), layer(32, 48, 2), layer(48, 48), layer(48, 48)
+        coarse = layer(48, 80, 2), layer(80, 80), layer(80, 96, 2)
+        self.features = nn.Sequential(*fine, *coarse, nn.Flatten(), nn.Linear(96 * 9, FEATURES), nn.ReLU())
+        self.heads = nn.Linear(FEATURES, sum(HEADS.values()))
+
+    def forward(self, tiles: Tensor) -> Tensor:
+        features = self.features(tiles)
+        return torch.cat([self.heads(features), features], 1)
 
 
-def prepare(rng: Rng, loose: Array, targets: Array) -> Tensor:
-    """Turn some of the tiles; of those, the way up is asked for instead of the value."""
+def labelled_tiles(rng: Rng, samples: list[corpus.BoardSample]) -> tuple[Array, Array]:
+    """Loose tiles, and the answers accepted for each when it is upright."""
+    loose, accepted = [], []
+    for sample in samples:
+        board = board_of(sample.flat)
+        due = targets(sample, board)
+        empty = due[..., OUTPUTS["kind"]][..., BLANK] & due[..., OUTPUTS["shade"]][..., PLAIN]
+        kept = ~empty | (rng.random(board.shape) < EMPTY_KEPT)
+        loose.append((cell_layers(board, kept, LOOSE) * INK_LEVELS + 0.5).astype(np.uint8))
+        accepted.append(due[kept])
+    return np.concatenate(loose), np.concatenate(accepted)
+
+
+def turn_some(rng: Rng, loose: Array, accepted: Array) -> None:
+    """Turn some of the tiles in place; of those, the way up is asked for instead of the value."""
     for index in np.flatnonzero(rng.random(len(loose)) < TURNED_SHARE):
-        way = int(rng.integers(1, TURNS))
+        way, target = int(rng.integers(1, TURNS)), accepted[index]
         loose[index] = turn(loose[index].transpose(1, 2, 0), way).transpose(2, 0, 1).copy()
-        targets[index, 2:] = IGNORED, IGNORED, IGNORED if targets[index, 0] == BLANK else way
-    return cells.warped(loose, torch.from_numpy(np.where(targets[:, 0] == WRITTEN, 0.06, 0.025)).float())
+        accept(target, "tens", None)
+        accept(target, "units", None)
+        accept(target, "way", None if target[OUTPUTS["kind"]][BLANK] else [way])
+
+
+def warped(loose: Array, accepted: Array) -> Tensor:
+    """The network's input, shifted, skewed and faded a little.
+
+    What a hand wrote is also bent, but not the lines around it, which would give away that it is not print.
+    """
+    count = len(loose)
+    inside = (1.2 - torch.linspace(-1, 1, TILE).abs() * 1.5).mul(2.5).clamp(0, 1)
+    strength = torch.from_numpy(accepted[:, OUTPUTS["kind"]][:, WRITTEN]) * torch.rand(count) * WOBBLE
+    knots = torch.randn(count, 2, 5, 5) * strength[:, None, None, None]
+    bends = functional.interpolate(knots, TILE, mode="bicubic", align_corners=True) * inside.outer(inside)
+    warp = (torch.eye(2, 3) + torch.randn(count, 2, 3) * WANDER) * TILE / LOOSE
+    places = functional.affine_grid(warp, [count, 1, TILE, TILE], align_corners=False) + bends.permute(0, 2, 3, 1)
+    layers = functional.grid_sample(torch.from_numpy(loose).float(), places, padding_mode="border", align_corners=False)
+    layers *= torch.exp(torch.randn(count, 1, 1, 1) * 0.12) / INK_LEVELS
+    return torch.from_numpy(with_contrast(layers.numpy()))
+
+
+def losses(outputs: Tensor, accepted: Tensor) -> Tensor:
+    """For each tile, the weighted sum over the heads of how unlikely the accepted answers are."""
+    logits = outputs[:, :-FEATURES]
+    allowed = logits.masked_fill(~accepted, -torch.inf)
+    by_head = [
+        WEIGHTS[name] * (logits[:, at].logsumexp(1) - allowed[:, at].logsumexp(1)) for name, at in OUTPUTS.items()
+    ]
+    return torch.stack(by_head).sum(0)
 
 
 def main() -> None:
-    args = fitting.options(__doc__, pages=11000, steps=20000)
-    labelled = cells.labelled_tiles(corpus.build(corpus.board_sample, args.pages, args.cache, args.jobs))
-    model = glyph_net()
-    cells.train(model, HEADS, labelled, prepare, args.steps)
-    fitting.export(model, torch.zeros(2, 2, TILE, TILE), args.out / "glyphs.onnx", (0,))
+    args = fitting.options(__doc__, pages=11000, steps=30000)
+    rng, model = np.random.default_rng(args.seed), GlyphNet()
+    loose, labels = labelled_tiles(rng, corpus.mixed_boards(args.pages, args.cache, args.jobs))
+    need = np.full(len(loose), HARD / 2)
+
+    def step_loss() -> Tensor:
+        offered = rng.integers(len(loose), size=BATCH * 16)
+        drawn = rng.choice(offered, BATCH, p=need[offered] / need[offered].sum())
+        batch, accepted = loose[drawn], labels[drawn]
+        turn_some(rng, batch, accepted)
+        loss = losses(fitting.forward(model, warped(batch, accepted)), torch.from_numpy(accepted))
+        need[drawn] = np.clip((need[drawn] + 4 * loss.detach().numpy()) / 5, EASY, HARD)
+        return loss.mean()
+
+    def save() -> None:
+        fitting.export(model, torch.zeros(2, CHANNELS, TILE, TILE), args.out / "glyphs.onnx", (0,))
+
+    fitting.fit(model, step_loss, args, save)
 
 
 if __name__ == "__main__":

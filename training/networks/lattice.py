@@ -86,7 +86,7 @@ def _paint(mesh: Mesh, targets: Array, weights: Array) -> None:
 def main() -> None:
     args = fitting.options(__doc__, pages=3000, steps=12000)
     pages = corpus.build(corpus.page_sample, args.pages, args.cache, args.jobs)
-    rng, model = np.random.default_rng(0), LatticeNet()
+    rng, model = np.random.default_rng(args.seed), LatticeNet()
 
     def step_loss() -> Tensor:
         drawn = [example(rng, *pages[index]) for index in rng.integers(len(pages), size=BATCH)]
@@ -98,8 +98,10 @@ def main() -> None:
         shift = (maps[:, 3:] - targets[:, 3:]).abs() * weights[:, 3:]
         return heat[:, :2].mean() * 10 + heat[:, 2].mean() + shift.mean() * 15
 
-    fitting.fit(model, step_loss, args.steps)
-    fitting.export(model, torch.zeros(1, 1, CROP, CROP), args.out / "lattice.onnx", (2, 3))
+    def save() -> None:
+        fitting.export(model, torch.zeros(1, 1, CROP, CROP), args.out / "lattice.onnx", (2, 3))
+
+    fitting.fit(model, step_loss, args, save)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import colorsys
+import math
 import shutil
 from dataclasses import dataclass
 
@@ -19,6 +20,7 @@ from vision.mesh import Mesh
 
 ACROSS = 5  # grids in a row of the one screenshot that holds them all
 SIGNS = {"star": "★", "dot": "•", "small cross": "\N{MULTIPLICATION SIGN}", "blob": "●", "none": ""}
+MARKERS = (30, 30, 235), (40, 200, 40), (230, 110, 20), (0, 150, 255), (200, 40, 200)  # BGR
 LIKE_A_CLUE = 0.19  # cells; one or two dark candidates as tall as this, in a corner, are a shading clue to any eye
 DIGIT_HEIGHT = 0.71  # of the font size, in most fonts
 RULES = """body{margin:0} div{position:absolute;box-sizing:border-box}
@@ -65,6 +67,20 @@ def screenshots(rng: Rng, games: list[tuple[Layout, Notation]], cell: int, typef
         down, across = (np.arange(1, count + 2) * cell - 0.5 for count in layout.rooms.shape)
         shots.append((whole[y : y + side, x : x + side].copy(), Mesh(np.dstack(np.meshgrid(across, down)))))
     return shots
+
+
+def annotate(rng: Rng, picture: Array, mesh: Mesh) -> None:
+    """Draw arrows and rings over a screenshot, as someone does who asks for help with it."""
+    cell, centres = mesh.cell_size, mesh.centres.reshape(-1, 2)
+    colour, width = MARKERS[rng.integers(len(MARKERS))], max(1, round(cell * rng.uniform(0.02, 0.07)))
+    for _ in range(rng.integers(3, 10)):
+        start, end = (rng.choice(centres, 2) + rng.normal(0, 0.12 * cell, (2, 2))).astype(int).tolist()
+        if chance(rng, 0.5):
+            tip = 0.3 * cell / max(math.dist(start, end), cell)
+            cv2.arrowedLine(picture, start, end, colour, width, cv2.LINE_AA, tipLength=tip)
+        else:
+            radii = (rng.uniform(0.28, 0.5, 2) * cell).astype(int).tolist()
+            cv2.ellipse(picture, start, radii, rng.uniform(0, 180), 0, 360, colour, width, cv2.LINE_AA)
 
 
 def _colour(hue: float, lightness: float, saturation: float) -> str:

@@ -1,8 +1,8 @@
-"""The glyph networks: what each cell holds, and which way up it is."""
+"""The cell network: what each cell holds, how it is marked, and which way up it is."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,18 +11,20 @@ from vision.cells.board import CELL, TILE, Board, tiles
 from vision.mesh import TURNS
 from vision.network import infer, log_softmax
 
-BLANK, PRINTED, WRITTEN = range(3)
-PLAIN, DOTTED, SHADED = range(3)
+BLANK, PRINTED, WRITTEN = range(3)  # candidates and shading marks are blank; all type is printed, an app's entries too
+PLAIN, DOTTED, SHADED = range(3)  # no mark, a mark of strokes, and a fill
+SMALL_FORMS = "dot", "dash", "small ring", "small cross", "small other"  # they span under half a cell
+FORMS = ("none", *SMALL_FORMS, "line", "ring", "cross", "slash", "star", "fill", "other")
 LETTERS = ("?", "S", "A")
 SYMBOLS: tuple[int | str, ...] = (*range(100), *LETTERS)
-HEADS = {"kind": 3, "shade": 3, "tens": 10, "units": 10 + len(LETTERS), "way": TURNS}
-FILLED_HEADS = {name: HEADS[name] for name in ("kind", "shade", "tens", "units")}
-FILLED_SHARE = 0.55
-FEWEST_MARKS = 2  # cells that look handwritten or shaded, from which a page counts as filled in
-LINES = 8  # pixels from a tile's edge to clear of the grid's lines
-TURNED_SHARE = 0.16  # of the training tiles; the rest are upright
+HEADS = {"kind": 3, "shade": 3, "tens": 10, "units": 10 + len(LETTERS), "way": TURNS, "form": len(FORMS)}
+FEATURES = 160  # the width of the last hidden layer, which the network gives after its heads
+INNER = 24  # pixels; a cell without its lines
+TURNED_SHARE = 0.2  # of the training tiles; the rest are upright
 NO_INK = 0.13  # of the print's darkness; a clue this faint could not be told from show-through
-BARE = 0.0, -12.0, -12.0  # log-probabilities of such a cell's kind, and of its shading
+NO_COLOUR = 0.25  # the same in any one colour, which is noisier; yellow highlighter shows in blue alone
+BARE = -12.0  # the log-probability that a cell with neither holds anything
+GRAIN, DARK_GRAIN = 0.08, 6.0  # contrast that is only noise: a share of the ground's brightness, plus grey levels
 BATCH = 256  # cells; bounds the memory that a large grid takes
 
 
@@ -34,57 +36,65 @@ class Glyphs:
     shade: Array  # PLAIN, DOTTED or SHADED
     symbol: Array  # over SYMBOLS, given that the cell is not blank
     way: Array  # the likelihood that the cell shows an upright glyph after `turn(..., way)`
+    form: Array  # over FORMS: the shape of a shading mark; meaningless beside handwritten digits
+    embedding: Array  # no odds, but `FEATURES` numbers that are alike for cells that look alike; 0 for a bare cell
 
 
 def read_glyphs(board: Board) -> Glyphs:
     """Cells with no ink to speak of, which on a large grid are most, are not shown to the network."""
-    cells = tiles(board.ink).reshape(-1, 2, TILE, TILE)
-    inked = _has_ink(board).ravel()
-    heads = _run("glyphs", np.concatenate([np.zeros_like(cells[:1]), cells[inked]]), HEADS)
-    heads[0][0], heads[1][0] = BARE, BARE
-    kind, shade, tens, units, way = (head[np.cumsum(inked) * inked].reshape(*board.shape, -1) for head in heads)
+    inked = _has_ink(board)
+    batch = with_contrast(cell_layers(board, inked))
+    outputs = np.zeros((*board.shape, sum(HEADS.values()) + FEATURES), np.float32)
+    if len(batch):
+        outputs[inked] = np.concatenate([infer("glyphs", batch[i : i + BATCH]) for i in range(0, len(batch), BATCH)])
+    *logits, embedding = np.split(outputs, np.cumsum(list(HEADS.values())), axis=2)
+    heads = dict(zip(HEADS, logits, strict=True))
+    for name in ("kind", "shade", "form"):
+        heads[name][~inked, 1:] = BARE
+    kind, shade, tens, units, way, form = map(log_softmax, heads.values())
     prior = np.log([1 - TURNED_SHARE] + [TURNED_SHARE / (TURNS - 1)] * (TURNS - 1))
-    return Glyphs(kind, shade, _symbols(tens, units), log_softmax(way - prior))
+    way[inked] = log_softmax(way[inked] - prior)
+    return Glyphs(kind, shade, _symbols(tens, units), way, form, embedding)
 
 
-def reread_filled(board: Board, glyphs: Glyphs) -> Glyphs:
-    """On a page that someone has filled in, a second opinion from the network that knows only such pages.
+def cell_layers(board: Board, cells: Array, size: int = TILE) -> Array:
+    """For the cells of a boolean mask, (count, 4, size, size).
 
-    It alone reads under shading; elsewhere the two are averaged.
+    The layers are the board's two of ink, the ink in the darkest colour, and the contrast with the cell's own ground.
     """
-    shaded = glyphs.shade.argmax(2) == SHADED
-    filled = np.count_nonzero(shaded | (glyphs.kind.argmax(2) == WRITTEN)) >= FEWEST_MARKS
-    inked = np.minimum(glyphs.kind[..., BLANK], glyphs.shade[..., PLAIN]) < np.log(0.98)
-    cells = shaded | (filled & inked)
-    if not cells.any():
-        return glyphs
-    second_kind, second_shade, tens, units = _run("filled", with_contrast(tiles(board.ink)[cells]), FILLED_HEADS)
-    share = np.where(shaded[cells], 1.0, FILLED_SHARE)[:, None]
-    kind, shade, symbol = glyphs.kind.copy(), glyphs.shade.copy(), glyphs.symbol.copy()
-    shade[cells] = log_softmax(shade[cells] * (1 - FILLED_SHARE) + second_shade * FILLED_SHARE)
-    for odds, second in ((kind, second_kind), (symbol, _symbols(tens, units))):
-        odds[cells] = log_softmax(odds[cells] * (1 - share) + second * share)
-    return replace(glyphs, kind=kind, shade=shade, symbol=symbol)
+    darkest = (1 - tiles(board.colour, size)[cells].min(1).astype(np.float32) / 255) / board.contrast
+    added = np.stack([darkest, _against_ground(tiles(board.flat, size)[cells].astype(np.float32))], 1)
+    return np.concatenate([tiles(board.ink, size)[cells], np.minimum(added, 1.5)], 1)
 
 
-def with_contrast(ink: Array) -> Array:
-    """Tiles (count, 2, size, size) with three more channels: two for print under shading, one for faint pencil."""
-    inner = ink[:, :, LINES:-LINES, LINES:-LINES]
-    darkest, lightest = inner.max((2, 3), keepdims=True), inner[:, :1].min((2, 3), keepdims=True)
+def _against_ground(colour: Array) -> Array:
+    """How far each pixel is from its cell's usual colour: alike for white on black, black on red and pale print."""
+    sample = _inner(colour)[..., 1::3, 1::3].reshape(len(colour), 3, (INNER // 3) ** 2)
+    ground = np.sort(sample)[..., sample.shape[2] // 2, None, None]
+    distance = np.abs(colour - ground).mean(1)
+    noise = GRAIN * ground.mean(1) + DARK_GRAIN
+    return np.asarray(distance / (_inner(distance).max((1, 2), keepdims=True) + noise))
+
+
+def with_contrast(layers: Array) -> Array:
+    """The network's input: `cell_layers`, with two more channels for print under shading and one for faint pencil."""
+    ink = layers[:, :2]
+    darkest, lightest = _inner(ink).max((2, 3), keepdims=True), _inner(ink[:, :1]).min((2, 3), keepdims=True)
     peaks = np.exp(np.minimum(5 * (ink / (darkest + 0.05) - 1), 0.3))
     stretched = np.clip((ink[:, :1] - lightest) / (darkest[:, :1] - lightest + 0.08), 0, 1.2)
-    return np.concatenate([ink, peaks, stretched], 1)
+    return np.concatenate([ink, peaks, stretched, layers[:, 2:]], 1)
+
+
+def _inner(squares: Array) -> Array:
+    rim = (squares.shape[-1] - INNER) // 2
+    return squares[..., rim:-rim, rim:-rim]
 
 
 def _has_ink(board: Board) -> Array:
     """A boolean per cell: there is ink in its middle, or anywhere else that is not a straight line along a side."""
-    middle = tiles(board.ink, CELL - 12)[:, :, 0]
-    return np.asarray(np.maximum(board.contents.max((2, 3)), middle.max((2, 3))) >= NO_INK)
-
-
-def _run(name: str, batch: Array, heads: dict[str, int]) -> list[Array]:
-    logits = np.concatenate([infer(name, batch[i : i + BATCH]) for i in range(0, len(batch), BATCH)])
-    return [log_softmax(part) for part in np.split(logits, np.cumsum(list(heads.values()))[:-1], axis=1)]
+    middle = tiles(board.ink, CELL - 12)[:, :, 0].max((2, 3))
+    colour = (1 - tiles(board.colour, CELL - 12)[..., ::4, ::4].min((2, 3, 4)) / 255) / board.contrast
+    return np.asarray((np.maximum(board.contents.max((2, 3)), middle) >= NO_INK) | (colour >= NO_COLOUR))
 
 
 def _symbols(tens: Array, units: Array) -> Array:

@@ -1,0 +1,78 @@
+"""What the cell network should say of each cell: a boolean per output, true for every answer that is accepted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from training.networks.corpus import BoardSample
+from training.simulator.layouts import BLOCKED, Cell
+from vision.arrays import Array
+from vision.cells.board import Board, tiles
+from vision.cells.glyphs import BLANK, DOTTED, FORMS, HEADS, INNER, LETTERS, PLAIN, PRINTED, SHADED, WRITTEN
+
+ENDS = np.cumsum(list(HEADS.values())).tolist()
+OUTPUTS = {name: slice(end - count, end) for (name, count), end in zip(HEADS.items(), ENDS, strict=True)}
+FILLS = "shading", "fill", "scribble", "highlighter", "blob"
+FORM_OF = dict.fromkeys(FILLS, "fill") | {"lines": "line", "square": "other", "doodle": "other"}
+FORM_OF["small doodle"] = "small other"
+STRONG_TINT = 0.28  # darkness from which a tinted or blotted cell looks like a shaded one
+
+
+def accept(target: Array, head: str, choices: Iterable[int] | None) -> None:
+    """Accept only the `choices` from one head; with None, anything."""
+    target[OUTPUTS[head]] = choices is None
+    target[OUTPUTS[head]][list(choices or ())] = True
+
+
+def targets(sample: BoardSample, board: Board) -> Array:
+    """Shape (rows, cols, outputs), for the grid held upright."""
+    accepted = np.ones((*board.shape, ENDS[-1]), bool)
+    tinted = _strongly_tinted(board)
+    for r, c in np.ndindex(board.shape):
+        _accept_glyph(accepted[r, c], sample, (r, c))
+        if not sample.annotated:
+            _accept_mark(accepted[r, c], sample, (r, c), tinted[r, c])
+    return accepted
+
+
+def _accept_glyph(target: Array, sample: BoardSample, cell: Cell) -> None:
+    layout = sample.layout
+    kind, symbol = PRINTED, layout.clues.get(cell)
+    if not layout.shading and cell in layout.marks:
+        kind, symbol = PRINTED if sample.typed else WRITTEN, layout.marks[cell]
+    if symbol is None:
+        accept(target, "kind", [BLANK])
+        return
+    tens, units = divmod(symbol, 10) if isinstance(symbol, int) else (0, 10 + LETTERS.index(symbol))
+    for head, choice in (("kind", kind), ("tens", tens), ("units", units), ("way", 0)):
+        accept(target, head, [choice])
+
+
+def _accept_mark(target: Array, sample: BoardSample, cell: Cell, tinted: bool) -> None:
+    layout, notation = sample.layout, sample.notation
+    mark = layout.marks.get(cell) if layout.shading else None
+    if layout.rooms[cell] == BLOCKED or (mark == 1 and notation is None):
+        forms = ["fill"]
+    elif mark is None:
+        forms = ["none"]
+    elif notation is None:
+        forms = ["dot", "small ring", "small cross"]
+    else:
+        name = notation.black if mark else notation.white
+        forms = [FORM_OF.get(name, name)]
+    if forms == ["line"]:  # one that no other joins is a dash
+        forms.append("dash")
+    if tinted:
+        forms.append("fill")
+    accept(target, "shade", {{"none": PLAIN, "fill": SHADED}.get(form, DOTTED) for form in forms})
+    if layout.shading or sample.typed or cell not in layout.marks:  # a pencilled 1 is a fine slash
+        accept(target, "form", [FORMS.index(form) for form in forms])
+
+
+def _strongly_tinted(board: Board) -> Array:
+    """Cells that are inked all over and differ from the usual cell: neither a shadow nor a dark theme does both."""
+    inked = np.median(tiles(board.ink, INNER)[:, :, 0, ::3, ::3], (2, 3))
+    tone = np.median(tiles(board.flat, INNER)[:, :, 1, ::3, ::3], (2, 3))
+    return np.asarray((inked > STRONG_TINT) & (np.abs(tone - np.quantile(tone, 0.8)) > STRONG_TINT * tone.max() / 2))
