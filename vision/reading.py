@@ -11,7 +11,7 @@ from vision.arrays import Array
 from vision.cells.board import Board, cut_board
 from vision.cells.borders import read_borders
 from vision.cells.explain import Mismatch, explain_ink
-from vision.cells.glyphs import BLANK, PRINTED, SYMBOLS, Glyphs, read_glyphs, reread_filled
+from vision.cells.glyphs import BLANK, PRINTED, SYMBOLS, Glyphs, read_glyphs
 from vision.cells.roles import Roles, assign_roles
 from vision.cells.visibility import Visibility, judge_visibility
 from vision.grid.frame import Framing
@@ -80,7 +80,6 @@ def _read(picture: Array, grid: Grid, ocr: str) -> Reading:
 
 
 def _reading(grid: Grid, board: Board, glyphs: Glyphs, ocr: str) -> Reading:
-    glyphs = reread_filled(board, glyphs)
     if ocr == "tesseract":
         from vision.cells.ocr import reread_clues
 

@@ -15,6 +15,7 @@ from training.simulator.canvas import Rng, chance, strokes
 from vision.arrays import Array
 
 HELD_OUT_EVERY = 6  # writers whose number divides by this never reach training
+SOURCE_SHARES = 0.58, 0.28, 0.14  # in training; a source of few writers is drawn less
 HEIGHT = 56  # pixels; the height of a digit's mask
 
 # Forms of each digit. A word is a point, x then y on a 10 x 10 grid; "/" lifts the pen; a point
@@ -87,9 +88,9 @@ def pick_hand(rng: Rng, held_out: bool) -> Hand:
     """
     draw = 0.0 if held_out else rng.random()
     digits = None
-    if draw < 0.76 and HANDWRITING.exists():
-        sources = _writers(held_out)
-        writers = sources[rng.choice(len(sources), p=[0.5, 0.5] if held_out else [0.58, 0.28, 0.14])]
+    if draw < 0.76 and HANDWRITING.exists() and (sources := _writers(held_out)):
+        shares = np.ones(len(sources)) if held_out else np.array(SOURCE_SHARES[: len(sources)])
+        writers = sources[rng.choice(len(sources), p=shares / shares.sum())]
         digits = writers[rng.integers(len(writers))]
     font = fonts.pick_font(rng, fonts.SCRIPT) if 0.76 <= draw < 0.82 else None
     forms = {digit: str(rng.choice(choices)) for digit, choices in FORMS.items()}
