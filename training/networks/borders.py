@@ -51,7 +51,7 @@ def by_shape(boards: list[corpus.BoardSample]) -> list[tuple[Array, Array]]:
     """The measures of the grids' halves and which of their edges are bold, stacked where the shapes agree."""
     groups: dict[tuple[int, ...], list[tuple[Array, Array]]] = defaultdict(list)
     for board in boards:
-        halves = describe_edges(board_of(board.flat).ink)
+        halves = describe_edges(board_of(board.flat))
         for edges, rooms in zip(halves, (board.layout.rooms, board.layout.rooms.T), strict=True):
             groups[edges.shape].append((edges.astype(np.float16), np.diff(rooms) != 0))
     return [(np.stack([e for e, _ in group]), np.stack([bold for _, bold in group])) for group in groups.values()]

@@ -27,6 +27,7 @@ from vision.mesh import Mesh
 Sample = TypeVar("Sample")
 SOURCES = [Path(__file__), *sorted(Path(fonts.__file__).parent.glob("*.py")), HANDWRITING]  # what decides a page
 APPS_A_SCREENSHOT = 25
+CRUMPLED = 0.1  # the share of pages on which the mesh misses some crossings by far more
 WORN, HIDDEN = 0.3, 0.07  # the shares of pages with damage that leaves the print legible, and that hides some
 
 
@@ -135,6 +136,8 @@ def _photographed(rng: Rng, layout: Layout, conditions: Conditions) -> BoardSamp
 
 def _flattened(rng: Rng, picture: Array, mesh: Mesh) -> Array:
     error = rng.normal(0, rng.uniform(0.003, 0.022) * mesh.cell_size, mesh.points.shape)
+    if chance(rng, CRUMPLED):
+        error += (rng.random((*error.shape[:2], 1)) < 0.15) * rng.normal(0, 0.05 * mesh.cell_size, error.shape)
     return Mesh(mesh.points + error).flatten(picture, CELL, PAD / CELL)
 
 

@@ -106,6 +106,9 @@ def _theme(rng: Rng) -> Theme:
         ground = pick(0, 0.28)
         bold = pick(0, ground - 0.14) if ground > 0.16 and chance(rng, 0.6) else pick(0.55, 1)
         thin = ground + (bold - ground) * pick(0.15, 0.7)
+        if chance(rng, 0.3):  # dim lines, no lighter than the lit cells and told apart by width, or on black
+            thin = ground + pick(0.08, 0.25)
+            bold = thin if chance(rng, 0.7) else 0
         clue, entry, note, mild, strong, black = pick(0.72, 1), pick(0.58, 0.75), pick(0.55, 0.85), 0.11, 0.36, 0.8
     tints = (
         _colour(hue, ground + mild * pick(0.5, 1.4), saturation),
@@ -113,7 +116,9 @@ def _theme(rng: Rng) -> Theme:
         _colour(rng.random(), strong + pick(-0.06, 0.12), pick(0.4, 1)),
         _colour(0, strong + pick(-0.1, 0.2), pick(0.4, 0.9)),
     )
-    shades = (_colour(hue, lightness, saturation) for lightness in (ground, thin, bold, clue))
+    line_hue = hue if chance(rng, 0.6) else other
+    hues = hue, line_hue, line_hue, hue
+    shades = (_colour(*colour, saturation) for colour in zip(hues, (ground, thin, bold, clue), strict=True))
     return Theme(
         *shades,
         entry=_colour(0.6 if chance(rng, 0.5) else other, entry, pick(0, 1)),

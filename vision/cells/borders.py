@@ -12,38 +12,40 @@ from vision.network import infer
 
 REACH = 9  # pixels sampled on each side of a line: past the widest border, short of a centred clue
 ENDS = 6  # pixels left out at each end of an edge, where the crossing line lies
-PROFILES = 10
+PROFILES = 12
+GRAIN = 5.0  # grey levels of contrast that are only noise
 SHADING = 0.3  # ink beside a line from which the cell there is not bare paper
 
 
 def read_borders(board: Board) -> tuple[Array, Array]:
     """Log-odds that each inner edge is bold: right of a cell (rows, cols - 1) and below it (rows - 1, cols)."""
-    right, below = (infer("borders", edges.transpose(2, 0, 1)[None])[0, 0] for edges in describe_edges(board.ink))
+    right, below = (infer("borders", edges.transpose(2, 0, 1)[None])[0, 0] for edges in describe_edges(board))
     return right, below.T
 
 
-def describe_edges(ink: Array) -> list[Array]:
+def describe_edges(board: Board) -> list[Array]:
     """The measures of the upright edges, (rows, cols - 1, measures), then of the level ones, transposed likewise.
 
     They are the edge's own ink profile and what is usual near it, in its direction and in the whole
     grid, because bold in one magazine is thin in another and a shaken camera blurs one direction only.
     The first `PROFILES` runs of 2 * `REACH` measures are profiles; the rest are single numbers.
     """
-    profiles = [_profiles(ink), _profiles(ink.transpose(1, 0, 2))]
+    profiles = [_profiles(board.ink), _profiles(board.ink.transpose(1, 0, 2))]
+    outlines = [_outlines(board.flat), _outlines(board.flat.transpose(1, 0, 2))]
     typical = [_unshaded(profile[:, :, 1]) for profile in profiles]
     every = np.concatenate(typical)
     ranked = _quantiles(_weight(every), 0, (0.1, 0.3, 0.5, 0.7, 0.9, 0.98))
     scale = max(float(ranked[-1]), 0.05)
     whole = np.concatenate([_quantiles(every, 0, (0.15, 0.5, 0.92)).ravel(), ranked / scale, [scale / 4]])
     described = []
-    for profile, alike in zip(profiles, typical, strict=True):
+    for profile, outline, alike in zip(profiles, outlines, typical, strict=True):
         relative = np.ascontiguousarray(np.clip(_weight(profile[:, :, 1]) / scale, -1, 3), np.float32)
         window, shape = np.ones((5, 5), np.uint8), relative.shape
         near = relative, cv2.erode(relative, window), cv2.dilate(relative, window), cv2.blur(relative, (3, 3))
         usual = np.concatenate([_quantiles(alike, 0, (0.15, 0.92)).ravel(), whole])
         # Hairlines and faint print would be lost beside the network's other inputs.
         magnified = np.tanh((profile[:, :, 1] - profile[:, :, 1].min(2, keepdims=True)) * 2 / scale)
-        measures = profile.reshape(*shape, -1), magnified, np.broadcast_to(usual, (*shape, len(usual))), *near
+        measures = profile.reshape(*shape, -1), magnified, outline, np.broadcast_to(usual, (*shape, len(usual))), *near
         described.append(np.dstack(measures).astype(np.float32))
     return described
 
@@ -61,11 +63,28 @@ def _profiles(ink: Array) -> Array:
     The four profiles are a low, the middle and a high quantile along the edge, which tell dashes and
     stray strokes from a solid line, and the middle one of the second ink channel.
     """
-    rows = ink.shape[0] // CELL - 1
-    strips = ink[PAD:-PAD].reshape(rows, CELL, -1, 2)[:, ENDS:-ENDS, PAD + CELL - REACH : -CELL]
-    patches = sliding_window_view(strips, 2 * REACH, axis=2)[:, :, ::CELL]
-    levels = _quantiles(patches, 1, (0.15, 0.5, 0.85))
+    levels = _quantiles(_patches(ink), 1, (0.15, 0.5, 0.85))
     return np.concatenate([levels[:, :, :, 0], levels[:, 1:2, :, 1]], axis=1).transpose(0, 2, 1, 3)
+
+
+def _outlines(flat: Array) -> Array:
+    """Two profiles of each upright inner edge as photographed, at full contrast: (rows, cols - 1, 4 * REACH).
+
+    One is the distance in colour from the nearer side, the other how much darker it is than both, or lighter. They
+    show a line's width where ink does not: under a sheen, between black cells, and where light and dark lines mix.
+    """
+    colour = _quantiles(_patches(flat)[:, 1::4].astype(np.float32), 1, (0.5,))[:, 0]
+    left, right = colour[..., 1:3].mean(3, keepdims=True), colour[..., -3:-1].mean(3, keepdims=True)
+    distance = np.minimum(np.abs(colour - left).mean(2), np.abs(colour - right).mean(2))
+    darker = (np.clip(colour, np.minimum(left, right), np.maximum(left, right)) - colour).mean(2)
+    return np.dstack([profile / (np.abs(profile).max(2, keepdims=True) + GRAIN) for profile in (distance, darker)])
+
+
+def _patches(layer: Array) -> Array:
+    """The pixels about each upright inner edge: (rows, along the edge, cols - 1, channels, 2 * REACH)."""
+    rows = layer.shape[0] // CELL - 1
+    strips = layer[PAD:-PAD].reshape(rows, CELL, -1, layer.shape[2])[:, ENDS:-ENDS, PAD + CELL - REACH : -CELL]
+    return sliding_window_view(strips, 2 * REACH, axis=2)[:, :, ::CELL]
 
 
 def _weight(profile: Array) -> Array:
