@@ -176,7 +176,7 @@ def build(make: Callable[[int], Sample], count: int, cache: Path | None, jobs: i
 
 def mixed_boards(pages: int, cache: Path | None, jobs: int) -> list[BoardSample]:
     """About `pages` boards of all kinds."""
-    shares = {ordinary: 0.2, unusual: 0.2, shaded: 0.03, notated: 0.23, doodled: 0.03, written: 0.22}
+    shares = {ordinary: 0.2, unusual: 0.2, shaded: 0.03, notated: 0.23, doodled: 0.06, written: 0.22}
     shares[apps] = 0.12 / APPS_A_SCREENSHOT
     batches = (build(make, max(1, round(pages * share)), cache, jobs) for make, share in shares.items())
     return [sample for batch in batches for samples in batch for sample in samples]

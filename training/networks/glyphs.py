@@ -13,7 +13,7 @@ from training.networks.labels import OUTPUTS, accept, targets
 from training.simulator.canvas import Rng
 from vision.arrays import Array
 from vision.cells.board import TILE, board_of
-from vision.cells.glyphs import BLANK, FEATURES, HEADS, PLAIN, TURNED_SHARE, WRITTEN, cell_layers, with_contrast
+from vision.cells.glyphs import BLANK, FEATURES, HEADS, TURNED_SHARE, WRITTEN, cell_layers, has_ink, with_contrast
 from vision.mesh import TURNS, turn
 
 BATCH = 192
@@ -21,8 +21,10 @@ CHANNELS = 7
 LOOSE = TILE + 6  # tiles are kept larger than the network's, so that each draw can be shifted and warped
 INK_LEVELS = 160  # and as uint8, with this many steps to the unit
 EASY, HARD = 0.05, 0.6  # a tile is drawn in proportion to its last loss, held between these
-EMPTY_KEPT = 0.5  # the share that is kept of the cells with no glyph and no mark
-WEIGHTS = {"kind": 1.0, "shade": 0.6, "tens": 1.0, "units": 1.0, "way": 0.4, "form": 0.5}
+HANDWRITTEN = 1.8  # times as often as others are written digits drawn, since they vary the most
+UNBIAS = 0.5  # at 1, weights would wholly undo the favour shown to hard tiles; at 0, the network doubts clear ones
+WEIGHTS = {"kind": 1.0, "shade": 0.6, "tens": 1.0, "units": 1.0, "way": 0.4, "form": 0.4}
+READING = "kind", "shade", "tens", "units"  # the heads by which a tile is hard; the others are often open to any eye
 WANDER, WOBBLE = 0.025, 0.075  # of half a tile: how far the whole is warped, and the strokes within it
 
 
@@ -41,16 +43,14 @@ class GlyphNet(nn.Module):
         return torch.cat([self.heads(features), features], 1)
 
 
-def labelled_tiles(rng: Rng, samples: list[corpus.BoardSample]) -> tuple[Array, Array]:
-    """Loose tiles, and the answers accepted for each when it is upright."""
+def labelled_tiles(samples: list[corpus.BoardSample]) -> tuple[Array, Array]:
+    """Loose tiles of the cells that the network would be shown, and the answers accepted for each when upright."""
     loose, accepted = [], []
     for sample in samples:
         board = board_of(sample.flat)
-        due = targets(sample, board)
-        empty = due[..., OUTPUTS["kind"]][..., BLANK] & due[..., OUTPUTS["shade"]][..., PLAIN]
-        kept = ~empty | (rng.random(board.shape) < EMPTY_KEPT)
+        kept = has_ink(board)
         loose.append((cell_layers(board, kept, LOOSE) * INK_LEVELS + 0.5).astype(np.uint8))
-        accepted.append(due[kept])
+        accepted.append(targets(sample, board)[kept])
     return np.concatenate(loose), np.concatenate(accepted)
 
 
@@ -81,30 +81,32 @@ def warped(loose: Array, accepted: Array) -> Tensor:
     return torch.from_numpy(with_contrast(layers.numpy()))
 
 
-def losses(outputs: Tensor, accepted: Tensor) -> Tensor:
-    """For each tile, the weighted sum over the heads of how unlikely the accepted answers are."""
+def losses(outputs: Tensor, accepted: Tensor) -> dict[str, Tensor]:
+    """For each head and tile, how unlikely the accepted answers are."""
     logits = outputs[:, :-FEATURES]
     allowed = logits.masked_fill(~accepted, -torch.inf)
-    by_head = [
-        WEIGHTS[name] * (logits[:, at].logsumexp(1) - allowed[:, at].logsumexp(1)) for name, at in OUTPUTS.items()
-    ]
-    return torch.stack(by_head).sum(0)
+    return {name: logits[:, at].logsumexp(1) - allowed[:, at].logsumexp(1) for name, at in OUTPUTS.items()}
 
 
 def main() -> None:
     args = fitting.options(__doc__, pages=11000, steps=30000)
     rng, model = np.random.default_rng(args.seed), GlyphNet()
-    loose, labels = labelled_tiles(rng, corpus.mixed_boards(args.pages, args.cache, args.jobs))
-    need = np.full(len(loose), HARD / 2)
+    loose, labels = labelled_tiles(corpus.mixed_boards(args.pages, args.cache, args.jobs))
+    need = np.full(len(loose), HARD / 3)
+    favour = np.where(labels[:, OUTPUTS["kind"]][:, WRITTEN], HANDWRITTEN, 1)
 
     def step_loss() -> Tensor:
         offered = rng.integers(len(loose), size=BATCH * 16)
-        drawn = rng.choice(offered, BATCH, p=need[offered] / need[offered].sum())
+        odds = need[offered] * favour[offered]
+        drawn = rng.choice(offered, BATCH, replace=False, p=odds / odds.sum())
         batch, accepted = loose[drawn], labels[drawn]
         turn_some(rng, batch, accepted)
         loss = losses(fitting.forward(model, warped(batch, accepted)), torch.from_numpy(accepted))
-        need[drawn] = np.clip((need[drawn] + 4 * loss.detach().numpy()) / 5, EASY, HARD)
-        return loss.mean()
+        weight = torch.from_numpy(need[drawn] ** -UNBIAS)
+        hardness = torch.stack([loss[name] for name in READING]).sum(0).detach().numpy()
+        need[drawn] = np.clip((need[drawn] + 4 * hardness) / 5, EASY, HARD)
+        total = torch.stack([WEIGHTS[name] * loss[name] for name in HEADS]).sum(0)
+        return (total * weight).sum() / weight.sum()
 
     def save() -> None:
         fitting.export(model, torch.zeros(2, CHANNELS, TILE, TILE), args.out / "glyphs.onnx", (0,))

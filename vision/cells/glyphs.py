@@ -20,7 +20,7 @@ SYMBOLS: tuple[int | str, ...] = (*range(100), *LETTERS)
 HEADS = {"kind": 3, "shade": 3, "tens": 10, "units": 10 + len(LETTERS), "way": TURNS, "form": len(FORMS)}
 FEATURES = 160  # the width of the last hidden layer, which the network gives after its heads
 INNER = 24  # pixels; a cell without its lines
-TURNED_SHARE = 0.2  # of the training tiles; the rest are upright
+TURNED_SHARE = 0.16  # of the training tiles; the rest are upright
 NO_INK = 0.13  # of the print's darkness; a clue this faint could not be told from show-through
 NO_COLOUR = 0.25  # the same in any one colour, which is noisier; yellow highlighter shows in blue alone
 BARE = -12.0  # the log-probability that a cell with neither holds anything
@@ -42,7 +42,7 @@ class Glyphs:
 
 def read_glyphs(board: Board) -> Glyphs:
     """Cells with no ink to speak of, which on a large grid are most, are not shown to the network."""
-    inked = _has_ink(board)
+    inked = has_ink(board)
     batch = with_contrast(cell_layers(board, inked))
     outputs = np.zeros((*board.shape, sum(HEADS.values()) + FEATURES), np.float32)
     if len(batch):
@@ -90,7 +90,7 @@ def _inner(squares: Array) -> Array:
     return squares[..., rim:-rim, rim:-rim]
 
 
-def _has_ink(board: Board) -> Array:
+def has_ink(board: Board) -> Array:
     """A boolean per cell: there is ink in its middle, or anywhere else that is not a straight line along a side."""
     middle = tiles(board.ink, CELL - 12)[:, :, 0].max((2, 3))
     colour = (1 - tiles(board.colour, CELL - 12)[..., ::4, ::4].min((2, 3, 4)) / 255) / board.contrast
