@@ -19,7 +19,8 @@ BATCH = 20  # halves of a grid: its upright edges, or its level ones
 WIDTH = 64
 EASY, HARD = 0.004, 0.04  # a half is drawn in proportion to its last loss, held between these
 KEPT_BACK = 12  # one page in so many is not trained on, and sets the scale of the odds
-NOISE, DROPOUT = 0.01, 0.1
+NOISE, DROPOUT = 0.025, 0.15
+DRIFT = 0.6  # pixels by which a whole line may be moved
 
 
 class BorderNet(nn.Module):
@@ -58,11 +59,15 @@ def by_shape(boards: list[corpus.BoardSample]) -> list[tuple[Array, Array]]:
 
 
 def varied(rng: Rng, edges: Tensor, bold: Tensor) -> tuple[Tensor, Tensor]:
-    """Halves mirrored either way, a little lighter or darker, and noisy, so that none can be learnt by heart."""
+    """Halves mirrored, shifted, a little lighter or darker, and noisy, so that none can be learnt by heart."""
     count = PROFILES * 2 * REACH
     profiles, rest = edges[..., :count].reshape(*bold.shape, PROFILES, -1), edges[..., count:]
     if chance(rng, 0.5):
         profiles, rest, bold = profiles.flip(1), rest.flip(1), bold.flip(1)
+    if chance(rng, 0.5):
+        profiles, rest, bold = profiles.flip(2, 4), rest.flip(2), bold.flip(2)
+    moved = torch.cat([profiles[..., :1], profiles[..., :-1]], 4)
+    profiles = profiles.lerp(moved, torch.rand(len(edges), 1, bold.shape[2], 1, 1) * DRIFT * chance(rng, 0.6))
     if chance(rng, 0.5):
         profiles, rest, bold = profiles.flip(2, 4), rest.flip(2), bold.flip(2)
     gain = torch.exp(torch.randn(len(edges), 1, 1, 1) * 0.1)
@@ -79,7 +84,8 @@ def calibrate(model: BorderNet, groups: list[tuple[Array, Array]]) -> None:
     scale = min(
         np.arange(0.3, 1.2, 0.02), key=lambda k: functional.binary_cross_entropy_with_logits(odds * k, bold).item()
     )
-    print(f"odds scaled by {scale:.2f}")
+    loss = functional.binary_cross_entropy_with_logits(odds * scale, bold).item()
+    print(f"odds scaled by {scale:.2f}; loss on the pages kept back {loss:.4f}")
     for weights in model.odds.parameters():
         weights.mul_(float(scale))
 
