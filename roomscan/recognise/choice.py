@@ -43,7 +43,9 @@ def _choose(reading: Reading, request: Request, deadline: Deadline) -> Recogniti
     secondary = search([genre for genre in GENRES.values() if genre.secondary])
     likeliest = min(leading.first)
     ordinary = likeliest.puzzle.clue_cells and not likeliest.misfits
-    first, second = (leading, secondary) if ordinary or likeliest.cost <= min(secondary.first).cost else (secondary, leading)
+    first, second = (
+        (leading, secondary) if ordinary or likeliest.cost <= min(secondary.first).cost else (secondary, leading)
+    )
 
     found = first.best()
     proved = found if found and found.outcome.status == "unique" else None

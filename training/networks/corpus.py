@@ -54,6 +54,14 @@ def unusual(seed: int) -> list[BoardSample]:
     return [_photographed(rng, layout, replace(_conditions(rng, layout), unusual=True))]
 
 
+def roomless(seed: int) -> list[BoardSample]:
+    """A grid of another genre, whose lines are all alike."""
+    rng = np.random.default_rng([14, seed])
+    layout = random_layout(rng, int(rng.integers(4, 10)), int(rng.integers(4, 10)), filled=False)
+    layout = replace(layout, rooms=np.zeros_like(layout.rooms))
+    return [_photographed(rng, layout, replace(_conditions(rng, layout), unusual=chance(rng, 0.3)))]
+
+
 def shaded(seed: int) -> list[BoardSample]:
     """A grid that is shaded all over, so as to show many clues under shading."""
     rng = np.random.default_rng([6, seed])
@@ -93,6 +101,15 @@ def written(seed: int) -> list[BoardSample]:
     if candidates := chance(rng, 0.4):
         layout = replace(layout, marks={cell: mark for cell, mark in layout.marks.items() if chance(rng, 0.6)})
     return [_photographed(rng, layout, replace(_conditions(rng, layout), hand=hand, candidates=candidates))]
+
+
+def noted(seed: int) -> list[BoardSample]:
+    """A number puzzle just begun: candidates in most cells, and few answers."""
+    rng = np.random.default_rng([13, seed])
+    while (layout := random_layout(rng, 8, 8, filled=True)).shading:
+        pass
+    layout = replace(layout, marks={cell: mark for cell, mark in layout.marks.items() if chance(rng, 0.3)})
+    return [_photographed(rng, layout, replace(_conditions(rng, layout), candidates=True))]
 
 
 def apps(seed: int) -> list[BoardSample]:
@@ -176,7 +193,8 @@ def build(make: Callable[[int], Sample], count: int, cache: Path | None, jobs: i
 
 def mixed_boards(pages: int, cache: Path | None, jobs: int) -> list[BoardSample]:
     """About `pages` boards of all kinds."""
-    shares = {ordinary: 0.2, unusual: 0.2, shaded: 0.03, notated: 0.23, doodled: 0.06, written: 0.22}
+    shares = {ordinary: 0.2, unusual: 0.2, shaded: 0.03, notated: 0.23, doodled: 0.06, written: 0.22, noted: 0.08}
+    shares[roomless] = 0.04
     shares[apps] = 0.12 / APPS_A_SCREENSHOT
     batches = (build(make, max(1, round(pages * share)), cache, jobs) for make, share in shares.items())
     return [sample for batch in batches for samples in batch for sample in samples]

@@ -17,6 +17,7 @@ OUTPUTS = {name: slice(end - count, end) for (name, count), end in zip(HEADS.ite
 FILLS = "shading", "fill", "scribble", "highlighter", "blob"
 FORM_OF = dict.fromkeys(FILLS, "fill") | {"lines": "line", "square": "other", "doodle": "other"}
 FORM_OF["small doodle"] = "small other"
+FAINTEST_FILL = 0.12  # of the print's darkness; less is left of a wide grey area, which is taken for a shadow
 STRONG_TINT = 0.28  # darkness from which a tinted or blotted cell looks like a shaded one
 
 
@@ -30,10 +31,11 @@ def targets(sample: BoardSample, board: Board) -> Array:
     """Shape (rows, cols, outputs), for the grid held upright."""
     accepted = np.ones((*board.shape, ENDS[-1]), bool)
     tinted = _strongly_tinted(board)
+    bare = 1 - tiles(board.colour, INNER).min(2).mean((2, 3)) / 255 < FAINTEST_FILL * board.contrast
     for r, c in np.ndindex(board.shape):
         _accept_glyph(accepted[r, c], sample, (r, c))
         if not sample.annotated:
-            _accept_mark(accepted[r, c], sample, (r, c), tinted[r, c])
+            _accept_mark(accepted[r, c], sample, (r, c), tinted[r, c], bare[r, c])
     return accepted
 
 
@@ -50,7 +52,7 @@ def _accept_glyph(target: Array, sample: BoardSample, cell: Cell) -> None:
         accept(target, head, [choice])
 
 
-def _accept_mark(target: Array, sample: BoardSample, cell: Cell, tinted: bool) -> None:
+def _accept_mark(target: Array, sample: BoardSample, cell: Cell, tinted: bool, bare: bool) -> None:
     layout, notation = sample.layout, sample.notation
     mark = layout.marks.get(cell) if layout.shading else None
     if layout.rooms[cell] == BLOCKED or (mark == 1 and notation is None):
@@ -64,6 +66,8 @@ def _accept_mark(target: Array, sample: BoardSample, cell: Cell, tinted: bool) -
         forms = [FORM_OF.get(name, name)]
     if forms == ["line"]:  # one that no other joins is a dash
         forms.append("dash")
+    if forms == ["fill"] and bare:
+        forms.append("none")
     if tinted:
         forms.append("fill")
     accept(target, "shade", {{"none": PLAIN, "fill": SHADED}.get(form, DOTTED) for form in forms})

@@ -10,12 +10,13 @@ from training.simulator.layouts import Layout
 from training.simulator.marking import Pen, random_pen
 from training.simulator.printing import Print
 
-HABITS = "top", "top", "corners", "keypad", "bottom", "middle"
+HABITS = "top", "pair", "corners", "keypad", "bottom", "middle"
 CORNERS = (-1, -1), (1, -1), (-1, 1), (1, 1)
 
 
 def pick_candidates(rng: Rng, habit: str) -> list[int]:
     counts = [1, 2, 2, 3, 3, 4, 5, 6] if habit == "keypad" else [2, 3, 4] if habit == "middle" else [1, 1, 2, 2, 3, 4]
+    counts = [1, 2, 2, 2] if habit == "pair" else counts
     return sorted((rng.choice(9, rng.choice(counts), replace=False) + 1).tolist())
 
 
@@ -28,7 +29,7 @@ def places(habit: str, digits: list[int], height: float, inset: float) -> list[t
         return [(across * reach, down * reach) for across, down in CORNERS[: len(digits)]]
     step = min(height * 0.8, (2 * reach + 0.06) / max(len(digits) - 1, 1))
     left = -step * (len(digits) - 1) / 2 if habit == "middle" else -reach - 0.03
-    down = {"top": -reach, "middle": 0.0, "bottom": reach}[habit]
+    down = {"top": -reach, "pair": -reach, "middle": 0.0, "bottom": reach}[habit]
     return [(left + index * step, down) for index in range(len(digits))]
 
 
@@ -37,7 +38,9 @@ def pencil_candidates(rng: Rng, grid: Print, layout: Layout, hand: Hand, answers
     pen = answers_pen if chance(rng, 0.7) else random_pen(rng)
     habit, width, cell = str(rng.choice(HABITS)), grid.xs[1] - grid.xs[0], grid.ys[1] - grid.ys[0]
     size = rng.uniform(0.17, 0.26 if habit in ("keypad", "middle") else 0.34)
-    left_standing = 0 if habit in ("keypad", "middle") else rng.choice([0, 0.15, 0.4])
+    if habit == "pair":  # large and neat, much like a printed clue of two digits
+        size = rng.uniform(0.28, 0.43)
+    left_standing = 0 if habit in ("keypad", "middle", "pair") else rng.choice([0, 0.15, 0.4])
     for r, c in np.ndindex(layout.rooms.shape):
         if (r, c) in layout.clues or not chance(rng, left_standing if (r, c) in layout.marks else 0.8):
             continue

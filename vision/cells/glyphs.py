@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,6 +25,10 @@ NO_INK = 0.13  # of the print's darkness; a clue this faint could not be told fr
 NO_COLOUR = 0.25  # the same in any one colour, which is noisier; yellow highlighter shows in blue alone
 BARE = -12.0  # the log-probability that a cell with neither holds anything
 GRAIN, DARK_GRAIN = 0.08, 6.0  # contrast that is only noise: a share of the ground's brightness, plus grey levels
+SURE = np.log(0.9)
+FEWEST_VALUES, DIGITS_A_MARK = 3, 3  # a notation that is misread gives one digit or two, and many sure marks
+STRAY_MARK = 0.003  # how much rarer a mark is among handwritten digits than in training
+HEADS_DIFFER = 2.5  # how many times too low the chance of a mark may be, beside the chance of no digit
 BATCH = 256  # cells; bounds the memory that a large grid takes
 
 
@@ -54,7 +58,23 @@ def read_glyphs(board: Board) -> Glyphs:
     kind, shade, tens, units, way, form = map(log_softmax, heads.values())
     prior = np.log([1 - TURNED_SHARE] + [TURNED_SHARE / (TURNS - 1)] * (TURNS - 1))
     way[inked] = log_softmax(way[inked] - prior)
-    return Glyphs(kind, shade, _symbols(tens, units), way, form, embedding)
+    glyphs = Glyphs(kind, shade, _symbols(tens, units), way, form, embedding)
+    return _strokes_as_digits(glyphs) if _is_answered_in_digits(glyphs) else glyphs
+
+
+def _is_answered_in_digits(glyphs: Glyphs) -> bool:
+    """Whether a hand wrote several different digits, and few marks beside them."""
+    written = glyphs.symbol.argmax(2)[glyphs.kind[..., WRITTEN] > SURE]
+    marks = np.count_nonzero(glyphs.shade[..., DOTTED] > SURE)
+    return len(set(written.tolist())) >= FEWEST_VALUES and len(written) > DIGITS_A_MARK * marks
+
+
+def _strokes_as_digits(glyphs: Glyphs) -> Glyphs:
+    """The odds on a page where marks are rare. Alone, a cell cannot tell a pencilled 1 from a slash or a line."""
+    kind, shade = np.exp(glyphs.kind), glyphs.shade.copy()
+    kind[..., BLANK] -= np.minimum(np.exp(shade[..., DOTTED]) * HEADS_DIFFER, kind[..., BLANK]) * (1 - STRAY_MARK)
+    shade[..., DOTTED] += np.log(STRAY_MARK)
+    return replace(glyphs, kind=log_softmax(np.log(kind + 1e-20)), shade=log_softmax(shade))
 
 
 def cell_layers(board: Board, cells: Array, size: int = TILE) -> Array:
