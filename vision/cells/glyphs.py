@@ -27,7 +27,8 @@ BARE = -12.0  # the log-probability that a cell with neither holds anything
 GRAIN, DARK_GRAIN = 0.08, 6.0  # contrast that is only noise: a share of the ground's brightness, plus grey levels
 SURE = np.log(0.9)
 FEWEST_VALUES, DIGITS_A_MARK = 3, 3  # a notation that is misread gives one digit or two, and many sure marks
-STRAY_MARK = 0.003  # how much rarer a mark is among handwritten digits than in training
+STRAY_MARK = 0.02  # how much rarer a mark is among handwritten digits than in training
+STRAY_STROKE = 0.0002  # and one that looks just like a 1
 HEADS_DIFFER = 2.5  # how many times too low the chance of a mark may be, beside the chance of no digit
 BATCH = 256  # cells; bounds the memory that a large grid takes
 
@@ -72,8 +73,9 @@ def _is_answered_in_digits(glyphs: Glyphs) -> bool:
 def _strokes_as_digits(glyphs: Glyphs) -> Glyphs:
     """The odds on a page where marks are rare. Alone, a cell cannot tell a pencilled 1 from a slash or a line."""
     kind, shade = np.exp(glyphs.kind), glyphs.shade.copy()
-    kind[..., BLANK] -= np.minimum(np.exp(shade[..., DOTTED]) * HEADS_DIFFER, kind[..., BLANK]) * (1 - STRAY_MARK)
-    shade[..., DOTTED] += np.log(STRAY_MARK)
+    rarity = np.where(glyphs.symbol[..., 1] > np.log(0.99), STRAY_STROKE, STRAY_MARK)
+    kind[..., BLANK] -= np.minimum(np.exp(shade[..., DOTTED]) * HEADS_DIFFER, kind[..., BLANK]) * (1 - rarity)
+    shade[..., DOTTED] += np.log(rarity)
     return replace(glyphs, kind=log_softmax(np.log(kind + 1e-20)), shade=log_softmax(shade))
 
 
@@ -114,7 +116,8 @@ def has_ink(board: Board) -> Array:
     """A boolean per cell: there is ink in its middle, or anywhere else that is not a straight line along a side."""
     middle = tiles(board.ink, CELL - 12)[:, :, 0].max((2, 3))
     colour = (1 - tiles(board.colour, CELL - 12)[..., ::4, ::4].min((2, 3, 4)) / 255) / board.contrast
-    return np.asarray((np.maximum(board.contents.max((2, 3)), middle) >= NO_INK) | (colour >= NO_COLOUR))
+    anywhere = board.contents[:, :, 2:-2, 2:-2].max((2, 3))  # the rim holds what is left of the crossings
+    return np.asarray((np.maximum(anywhere, middle) >= NO_INK) | (colour >= NO_COLOUR))
 
 
 def _symbols(tens: Array, units: Array) -> Array:
