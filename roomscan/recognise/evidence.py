@@ -22,6 +22,7 @@ from vision.cells.ink import darkness
 from vision.reading import Reading
 
 CLEAR = 7.0  # a change that costs this much is never made: what is clearly printed stands
+UNSEEN_EDGE = 4.6  # an edge of a hidden cell that is read more surely than this still shows
 MOST_CHOICES = 10  # other readings kept for one cell
 MAYBE_COVERED = 0.04  # the chance of a clue under shading from which it counts as unknown, not absent
 SOLID = 0.6  # darkness from which a shaded cell in a number puzzle is a blocked one
@@ -50,11 +51,13 @@ class Evidence:
 
     @cached_property
     def uncovered(self) -> Evidence:
-        """The same for a genre that has no clues, so that shading hides none, and stray ink is none."""
+        """The same for a genre that has no clues, so that only a border can be hidden, and stray ink is no clue."""
         clues = [row.copy() for row in self.clues]
         for r, c in self.covered:
             clues[r][c] = None
-        return replace(self, clues=clues, covered=(), unexplained=())
+        unclear = [change for change in self.changes if change.kind == "edge" and change.cost < UNSEEN_EDGE]
+        hidden = tuple(cell for cell in self.hidden if any(cell in change.cells for change in unclear))
+        return replace(self, clues=clues, covered=(), hidden=hidden, unexplained=())
 
     @property
     def lacks_clues(self) -> bool:

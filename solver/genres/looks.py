@@ -5,6 +5,7 @@ from solver.model import Puzzle
 
 USUAL = 2.0  # a genre with no habits of its own; for a variant, on top of its parent's cost
 LARGEST_NUMBER_ROOM = 16  # cells; no publisher prints larger ones outside sudoku
+FEWEST_HEADS = 5  # clues in rooms of three cells or more
 
 
 def usual(puzzle: Puzzle) -> float:
@@ -36,7 +37,20 @@ def numbered_rooms(puzzle: Puzzle) -> float:
         cost += 3
     if max(sizes) > LARGEST_NUMBER_ROOM:
         cost += 15
+    if _clues_head_rooms(puzzle):
+        cost += 5
     return cost
+
+
+def _clues_head_rooms(puzzle: Puzzle) -> bool:
+    """Whether every clue stands in its room's corner, as counts do, and too many for that to be chance."""
+    heads = 0
+    for r, c in puzzle.clue_cells:
+        room = puzzle.room_cells[puzzle.rooms[r][c] or 0]
+        if (r, c) not in (room[0], min(room, key=lambda cell: cell[::-1])):
+            return False
+        heads += len(room) > 2
+    return heads >= FEWEST_HEADS
 
 
 def counts_at_top(puzzle: Puzzle) -> float:
