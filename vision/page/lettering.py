@@ -16,11 +16,11 @@ from vision.mesh import Mesh
 
 CELL, REACH = 40, 3  # pixels a cell, and cells around the frame, in which text is sought
 RIM = REACH * CELL  # pixels from the flattened picture's edge to the frame
-CLEAR_OF_FRAME = CELL // 8
+CLEAR_OF_FRAME = 2  # pixels; a wider frame is taken out as a long line, so that letters on it keep their feet
 DARK_PAGE = 110  # a grey level; below it, lines that are lighter than the cells make a dark theme
 MOST_LETTERS = 1000  # bounds the work on a noisy margin
 GAP, LEVEL, UNEVEN = 0.35, 0.12, 0.17  # of a letter's height: to its neighbour, and between their tops or feet
-CAPTION_ABOVE, CAPTION_FROM, CAPTION_TO = 0.8 * CELL, -0.3 * CELL, 2 * CELL  # where a caption's first letters stand
+CAPTION_ABOVE, CAPTION_FROM, CAPTION_TO = 0.8 * CELL, -0.3 * CELL, 3 * CELL  # where a caption's first letters stand
 ALONG, MOST_UPRIGHT, CAPTION = 2.5, 5.0, 2.5  # the most log-odds that each sign gives
 FEW_PAIRS = 2  # so many pairs of letters occur by chance
 SOME_TEXT = 1.0  # log-odds; weaker votes come from specks
@@ -69,6 +69,8 @@ def _letters(grey: Array) -> Array:
         grey = 255 - grey
     ink = cv2.adaptiveThreshold(grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 15, 14)
     rim = RIM - CLEAR_OF_FRAME
+    lines = [cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((1, CELL), (CELL, 1))]
+    ink[cv2.dilate(lines[0] | lines[1], np.ones((3, 3), np.uint8)) > 0] = 0
     ink[rim:-rim, rim:-rim] = 0
     blots = cv2.connectedComponentsWithStats(ink, connectivity=4)[2][1:]
     size = blots[:, 2:4].max(1)
