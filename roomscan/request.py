@@ -17,6 +17,22 @@ from vision.errors import TesseractError
 
 GENRE_NAMES = tuple(GENRES)
 READERS = ("builtin", "tesseract")
+# The kinds of mark in a shading puzzle, each with its plural in a sentence; and what else people call them.
+MARK_KINDS = {
+    "fill": "filled cells",
+    "slash": "slashes",
+    "cross": "crosses",
+    "ring": "rings",
+    "star": "stars",
+    "other": "large marks of another shape",
+    "dot": "dots",
+    "dash": "dashes",
+    "line": "lines",
+    "small ring": "small rings",
+    "small cross": "small crosses",
+    "small other": "small marks of another shape",
+}
+SAME_MARKS = dict.fromkeys(("scribble", "blob", "highlighter", "shading"), "fill") | {"circle": "ring", "x": "cross"}
 Command = Literal["solve", "read", "check", "hint"]
 
 
@@ -48,6 +64,11 @@ class Request:
         for name, choices in (("engine", ENGINES), ("ocr", READERS)):
             if getattr(self, name) not in choices:
                 raise UsageError("usage", f"unknown {name} {getattr(self, name)!r}; use one of {', '.join(choices)}")
+        if self.black is not None:
+            name = self.black.lower().replace("-", " ")
+            object.__setattr__(self, "black", SAME_MARKS.get(name, name))
+            if self.black not in MARK_KINDS:
+                raise UsageError("usage", f"unknown kind of mark {name!r}; use one of {', '.join(MARK_KINDS)}")
         if not self.timeout > 0:
             raise UsageError("usage", "the timeout must be a number of seconds above 0")
         if self.steps < 1:

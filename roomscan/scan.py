@@ -115,7 +115,9 @@ def interpret(page: Page, reading: Reading, request: Request) -> Sighting:
     if screened and (refusal := refuse_unsolved(reading, found, request.genre is not None)):
         return set_aside(page, reading, refusal)
     puzzle = found.chosen.puzzle
-    marks = replace(read_marks(reading, puzzle), other_prints=found.other_prints) if request.reads_marks else None
+    marks = None
+    if request.reads_marks:
+        marks = replace(read_marks(reading, puzzle, request.black), other_prints=found.other_prints)
     result = run_job(puzzle, found.outcome, marks, request, deadline)
     result = replace(
         result,
@@ -151,7 +153,7 @@ def _with_given(
         deadline = Deadline.after(request.timeout)
         puzzle = with_stars(match.transcript.puzzle, deadline.seconds_left)
         outcome = solve(puzzle, deadline.seconds_left, request.engine)
-        marks = read_marks(match.reading, puzzle) if request.reads_marks else None
+        marks = read_marks(match.reading, puzzle, request.black) if request.reads_marks else None
         result = run_job(puzzle, outcome, marks, request, deadline, match.transcript.doubts)
         sightings.append(Sighting(match.reading, replace(result, place=_place(page, match.reading))))
     return sightings

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
-from vision.arrays import Array
-from vision.cells.board import Board, tiles
+from vision.cells.board import Board
 from vision.cells.glyphs import WRITTEN, Glyphs
+from vision.cells.pieces import centred_shapes, unit_rows
 from vision.network import log_softmax
 
 FEWEST = 15  # written digits; with fewer, most have no twin
-INNER, PATCH = 26, 24  # pixels: a cell without its lines, and a digit centred on its ink
 BY_SHAPE, BY_ODDS = 20.0, 10.0  # how sharply likeness in pixels, and in the networks' odds, picks a digit's twins
 TRUST, FLOOR = 0.8, 0.03  # the twins' weight, and the least that they leave any digit: under 3 in log-odds at most
 ALIKE = 0.65  # the likeness from which two digits are twins
@@ -27,8 +25,8 @@ def follow_hand(board: Board, glyphs: Glyphs) -> Glyphs:
         return glyphs
     raw = glyphs.symbol[written][:, DIGITS]
     odds = log_softmax(raw)
-    shapes = _unit(np.array([_centred(ink) for ink in tiles(board.ink, INNER)[written][:, 0]]))
-    likeness = BY_SHAPE * shapes @ shapes.T + BY_ODDS * _unit(odds) @ _unit(odds).T
+    shapes = centred_shapes(board, written)
+    likeness = BY_SHAPE * shapes @ shapes.T + BY_ODDS * unit_rows(odds) @ unit_rows(odds).T
     np.fill_diagonal(likeness, ALIKE * (BY_SHAPE + BY_ODDS))  # the share left to itself shows how new its shape is
     shares = np.exp(log_softmax(likeness))
     alone = np.diag(shares)
@@ -37,15 +35,3 @@ def follow_hand(board: Board, glyphs: Glyphs) -> Glyphs:
     symbol = glyphs.symbol.copy()
     symbol[written, DIGITS] = raw - odds + log_softmax(odds + TRUST * np.log(twins + FLOOR))
     return replace(glyphs, symbol=symbol)
-
-
-def _centred(ink: Array) -> Array:
-    ink = np.pad(np.clip(ink - np.median(ink), 0, None), 8)
-    moments = cv2.moments(ink**2)
-    middle = moments["m10"] / (moments["m00"] + 1e-6), moments["m01"] / (moments["m00"] + 1e-6)
-    return cv2.GaussianBlur(cv2.getRectSubPix(ink, (PATCH, PATCH), middle), (0, 0), 1.2).ravel()
-
-
-def _unit(rows: Array) -> Array:
-    rows = rows - rows.mean(1, keepdims=True)
-    return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6))

@@ -11,6 +11,7 @@ from vision.arrays import Array
 from vision.cells.board import CELL, Board, tiles
 
 INNER = 26  # pixels; a cell without most of its lines
+PATCH = 24  # pixels; a piece centred on its ink
 RIM = 4  # pixels at each side of that, where a bold border may still reach in
 CORE = 10  # pixels; a piece's strongest, which show the ink's own colour however thin the stroke
 JOINED = 0.38  # of the core; enough for a hairline to hold a digit together
@@ -66,6 +67,35 @@ def is_screen(board: Board) -> bool:
 def among_the_most(measure: Array) -> float:
     """A value near the top that a stray or two do not raise."""
     return float(np.sort(measure)[-min(len(measure) // 4 + 1, 5)])
+
+
+def group_alike(points: Array, reach: float) -> list[Array]:
+    """Masks of groups among the rows: the point with the most others within `reach`, and those; then the rest alike."""
+    squares = (points**2).sum(1)
+    near = squares[:, None] + squares - 2 * points @ points.T < reach**2
+    left, groups = np.ones(len(points), bool), []
+    while left.any():
+        groups.append(near[(near[:, left].sum(1) * left).argmax()] & left)
+        left = left & ~groups[-1]
+    return groups
+
+
+def centred_shapes(board: Board, cells: Array) -> Array:
+    """The ink in the cells of a mask, centred and blurred, as rows whose product is their likeness, up to 1."""
+    return unit_rows(np.array([_centred(ink) for ink in tiles(board.ink, INNER)[cells][:, 0]]).reshape(-1, PATCH**2))
+
+
+def unit_rows(rows: Array) -> Array:
+    """Each row less its mean, at length 1."""
+    rows = rows - rows.mean(1, keepdims=True)
+    return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6))
+
+
+def _centred(ink: Array) -> Array:
+    ink = np.pad(np.clip(ink - np.median(ink), 0, None), 8)
+    moments = cv2.moments(ink**2)
+    middle = moments["m10"] / (moments["m00"] + 1e-6), moments["m01"] / (moments["m00"] + 1e-6)
+    return cv2.GaussianBlur(cv2.getRectSubPix(ink, (PATCH, PATCH), middle), (0, 0), 1.2).ravel()
 
 
 def _median(squares: Array) -> Array:

@@ -23,6 +23,7 @@ VISIBLE = 0.25  # of the print's darkness; weaker ink needs no explanation
 FAINT = 0.3  # of the type's strength; show-through is no stronger
 FEWEST_BEHIND, UPRIGHT = 3, 0.45  # digits that make a group, and their mean chance of being upright if they are
 FOREIGN_HEIGHT, FOREIGN_STRENGTH = 0.5, 0.4  # in cells, and of the type's; notes are lower, rubbings-out fainter
+FOREIGN_DEPTH = 0.45  # of the print's darkness; a crease or the rim of a shadow is weaker
 
 
 class Role(IntEnum):
@@ -48,14 +49,15 @@ class Roles:
 
 def assign_roles(board: Board, seen: Glyphs) -> Roles:
     """The likeliest roles of the ink that the network has `seen`, with the others that the picture leaves open."""
-    shade, screen = seen.shade.argmax(2), is_screen(board)
-    inked = (shade != PLAIN) | (seen.kind[..., BLANK] < MAY_BE_DIGIT) | (board.contents.max((2, 3)) > VISIBLE)
+    shade, screen, depth = seen.shade.argmax(2), is_screen(board), board.contents.max((2, 3))
+    inked = (shade != PLAIN) | (seen.kind[..., BLANK] < MAY_BE_DIGIT) | (depth > VISIBLE)
     # A mark spoils the measures of a digit under it, which keeps the network's odds. An app's even fill does not.
     measurable = inked & ((shade == PLAIN) | (screen & (shade == SHADED)))
     all_pieces = describe(board, inked)
     pieces, kind = all_pieces[measurable[inked]], seen.kind[measurable]
     behind = _shows_through(pieces, kind, seen.way[measurable])
     rest = _spread(np.where(behind, Role.SHOW_THROUGH, _other_ink(pieces, kind)), measurable, np.zeros_like(shade))
+    rest[(rest == Role.FOREIGN) & (depth < FOREIGN_DEPTH)] = Role.NOTE
     rest[shade != PLAIN] = Role.MARK
 
     def way(kind: Array, entries: Array) -> Roles:

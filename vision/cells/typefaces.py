@@ -7,7 +7,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.cells.board import Board
 from vision.cells.glyphs import PRINTED, WRITTEN
-from vision.cells.pieces import Pieces, grounds, is_screen
+from vision.cells.pieces import Pieces, grounds, group_alike, is_screen
 
 ONE_TINT = 0.27  # the distance in tint within which digits have one colour, also on different grounds
 FEWEST = 3  # digits on each side of a split that is not by colour
@@ -37,13 +37,8 @@ def clue_choices(board: Board, cells: Array, pieces: Pieces, kind: Array, values
 
 
 def _by_colour(tints: Array, typed: Array) -> list[Array]:
-    """Take the digit with the most others near it, and those; then the same with the rest. The greyest is first."""
-    near = np.linalg.norm(tints[:, None] - tints, axis=2) < ONE_TINT
-    left, groups = typed, []
-    while left.any():
-        group = near[((near & left).sum(1) * left).argmax()] & left
-        groups.append(group)
-        left = left & ~group
+    """The groups of one colour, the greyest first."""
+    groups = [np.isin(np.arange(len(typed)), np.flatnonzero(typed)[own]) for own in group_alike(tints[typed], ONE_TINT)]
     return sorted(groups, key=lambda group: np.linalg.norm(tints[group].mean(0)) + (group.sum() == 1))
 
 
