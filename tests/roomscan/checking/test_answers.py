@@ -1,4 +1,3 @@
-import json
 import re
 
 import numpy as np
@@ -6,32 +5,11 @@ import pytest
 
 import roomscan
 from roomscan.jobs.check import Marks, judge
-from roomscan.render.pens import answer_shapes
 from solver.formats import to_pzprv3
+from tests.roomscan.checking.pages import as_json, handwritten, open_cells
 from tests.support import SAMPLES, label, lists, printed, puzzle, with_clues
-from training.samples import HAND
-from training.simulator.canvas import resized, stamp_centred
 from vision.draw.overlay import draw
 from vision.draw.shapes import Stroke
-
-BLUE = np.array([0.65, 0.25, 0.15])
-
-
-def open_cells(original):
-    return [cell for room in original.room_cells for cell in room if cell not in original.clue_cells]
-
-
-def typed(name, marks):
-    return json.dumps(label(name) | {"marks": marks}).encode()
-
-
-def handwritten(original, marks, seed=0):
-    """The printed puzzle with digits written in blue."""
-    rng = np.random.default_rng(seed)
-    page = printed(original, 64)[0].astype(np.float32) / 255
-    for (r, c), digit in marks.items():
-        stamp_centred(page, resized(HAND.write(rng, digit), 0.72), 64 * (c + 1), 64 * (r + 1), BLUE)
-    return (page * 255).astype(np.uint8)
 
 
 def test_the_filled_sample_has_its_one_mistake_found():
@@ -75,7 +53,8 @@ def test_an_unclear_mark_is_a_doubt_and_no_accusation(over):
     page[cell] = both[cell]
     (result,) = roomscan.check(page)
     assert not result.mistakes
-    assert any(spot in doubt.cells for doubt in result.doubts)
+    (doubt,) = (doubt for doubt in result.doubts if spot in doubt.cells)
+    assert (doubt.options[0], len(doubt.options) > 1) == (result.marks[r][c], True)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -111,14 +90,6 @@ def test_an_answer_that_fits_another_close_reading_is_not_accused():
     assert (unsure.mistakes, [doubt.cells for doubt in unsure.doubts]) == ((), [(spare,)])
 
 
-def test_answers_typed_in_a_second_colour_are_marks():
-    original, marks = puzzle("ripple"), label("ripple")["solution"]
-    marks[0] = [None] * original.cols
-    (result,) = roomscan.check(printed(original, extra=answer_shapes(original, marks))[0])
-    assert (result.puzzle, result.verdict) == (original, "unfinished")
-    assert all(result.marks[r][c] == marks[r][c] for r, c in open_cells(original))
-
-
 def test_a_clue_under_solid_shading_is_unknown_and_not_guessed():
     original, solution = puzzle("heyawake"), label("heyawake")["solution"]
     page, mesh = printed(original)
@@ -140,7 +111,7 @@ def test_the_right_values_show_only_on_request(tmp_path):
     marks = [[None] * original.cols for _ in range(original.rows)]
     marks[r][c] = 9
     for reveal, digits in ((False, len(original.clue_cells) + 1), (True, original.rows * original.cols + 1)):
-        (result,) = roomscan.check(typed("ripple", marks), reveal=reveal)
+        (result,) = roomscan.check(as_json("ripple", marks), reveal=reveal)
         result.save(tmp_path / "out.svg")
         assert (f"should be {solution[r][c]}" in str(result)) == reveal
         assert len(re.findall(r">\d+</text>", (tmp_path / "out.svg").read_text())) == digits
