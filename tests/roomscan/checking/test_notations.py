@@ -64,7 +64,7 @@ def test_a_rubbed_out_mark_is_none():
 def test_an_open_notation_accuses_no_one_until_it_is_named():
     crosses = list(signs("cross", [cell for cell in WHITES if cell[0] == cell[1]][:2]))
     result = check(crosses)
-    assert ([doubt.kind for doubt in result.doubts][0], result.mistakes) == ("notation", ())
+    assert (result.doubts[0].kind, result.mistakes) == ("notation", ())
     assert not roomscan.check(json.dumps(result.to_dict()).encode())[0].mistakes
     assert len(check(crosses, black="x").mistakes) == 2
 

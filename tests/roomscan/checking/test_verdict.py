@@ -36,7 +36,7 @@ def test_missing_black_cells_are_counted_and_shown_only_on_request(tmp_path):
 
 
 def test_the_rule_is_named_when_black_cells_divide_white_ones_that_nobody_marked():
-    (result,) = roomscan.check(shaded([(0, 1), (1, 0)] if (0, 0) in cells_of("heyawake", 0) else [(0, 8), (1, 9)]))
+    (result,) = roomscan.check(shaded([(0, 8), (1, 9)]))
     assert result.mistakes
     assert "cut off from the rest" in str(result)
 
