@@ -13,20 +13,20 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.cells.board import Board, tiles
+from vision.cells.fills import by_colour, highlighted, odds_by_cover
 from vision.cells.glyphs import FORMS, SMALL_FORMS, Glyphs
-from vision.cells.pieces import group_alike, is_screen, unit_rows
-from vision.cells.tints import highlighted
+from vision.cells.pieces import group_alike, unit_rows
 from vision.network import log_softmax
 
 NONE, FILL, OTHER, SMALL_OTHER = (FORMS.index(form) for form in ("none", "fill", "other", "small other"))
 IS_LIGHT = np.isin(FORMS, (*SMALL_FORMS, "line"))  # forms that take little of their cell
+IS_HEAVY = ~IS_LIGHT & (np.arange(len(FORMS)) != NONE)
 FEWEST = 3  # marks of one look that make a kind, on a page that has another of their weight
 ALIKE = 0.55  # the likeness, up to 1, from which two marks are of one kind
-PLAINLY = 0.9  # the chance from which a cell is plainly bare, or plainly filled
+PLAINLY = 0.9  # the chance from which a cell is plainly filled
 NAMED = 0.7  # the mean chance of one form from which a kind takes its name
 HIGHLIGHT = 12.0  # log-odds of a fill that a highlighter's colour adds
 ON_CLUES = 0.8  # the share of the fills that are under clues, and the other way round, from which they are print
-TWO_FILLS = 0.45  # the distance in hue and darkness from which two fills differ
 RUBBED_OUT, BY_FAINTNESS = 0.45, 50.0  # of a kind's darkness, and the log-odds lost for each unit below that
 MIDDLE = 12  # pixels; the part of a cell that any fill covers
 EXAMPLES = 16  # marks of a kind that are looked for around a clue
@@ -55,28 +55,27 @@ def group_signs(board: Board, glyphs: Glyphs, rooms: Array, clues: Array, drawn:
     """The kinds of mark on a grid. `rooms` has an id per cell; `clues`, and `drawn` for large ink, are masks."""
     coloured = highlighted(board, rooms, glyphs.form[..., FILL] > np.log(PLAINLY))
     forms = _form_chances(glyphs, coloured, clues).reshape(-1, len(FORMS))
-    looks = unit_rows(glyphs.embedding.reshape(len(forms), -1))
-    looks[(forms[:, NONE] > PLAINLY) & ~(drawn | clues).ravel()] = 0  # bare paper is much like an even fill
-    looks = np.hstack([looks * ~coloured.reshape(-1, 1), coloured.reshape(-1, 1)])
-    darkness = tiles(board.ink, MIDDLE)[:, :, 0].mean((2, 3)).ravel()
-    absorbed = 256 - tiles(board.colour, MIDDLE).mean((3, 4)).reshape(-1, 3)
-    colours = absorbed / np.linalg.norm(absorbed, axis=1, keepdims=True)
-    colours = np.column_stack([colours, darkness * is_screen(board)])  # a hand shades unevenly
     on_clue = clues.ravel()
-    groups = _named_groups(looks, forms, ~on_clue, drawn.ravel())
-    depth = board.contents.max((2, 3)).ravel()
-    kinds, scores, rubbed = [], [], np.full(len(forms), np.inf)
-    for form, members in _in_use(groups, forms):
-        score = _score(board, form, members, forms, looks, on_clue)
-        if form != FILL:
-            lost = BY_FAINTNESS * np.maximum(RUBBED_OUT - depth / max(np.median(depth[members]), 0.01), 0)
-            score, rubbed = score - lost, np.minimum(rubbed, lost)
-        for share in _by_colour(colours, members) if form == FILL else [np.ones(len(forms))]:
-            kinds.append(Kind(FORMS[form], float(np.average(darkness, weights=members * share))))
-            scores.append(score + np.log(share))
+    looks = unit_rows(glyphs.embedding.reshape(len(forms), -1))
+    looks[(forms[:, NONE] > 1 / 2) & ~(drawn | clues).ravel()] = 0  # bare paper is much like an even fill
+    darkness, depth = tiles(board.ink, MIDDLE)[:, :, 0].mean((2, 3)).ravel(), board.contents.max((2, 3)).ravel()
+    kinds, scores, rubbed_out = [], [], []
+    for form, members in _in_use(_named_groups(looks, forms, ~on_clue, drawn.ravel()), forms):
+        score = _by_form(form, members, forms)
+        if form == FILL:
+            score += odds_by_cover(board, members.reshape(board.shape), clues).ravel()
+            colours = [odds.ravel() for odds in by_colour(board, members.reshape(board.shape))]
+        else:
+            rubbed_out.append(BY_FAINTNESS * np.maximum(RUBBED_OUT - depth / max(np.median(depth[members]), 0.01), 0))
+            score += _by_look(board, form, members & ~on_clue, looks, on_clue) - rubbed_out[-1]
+            colours = [np.zeros(len(forms))]
+        for odds in colours:
+            kinds.append(Kind(FORMS[form], float(np.average(darkness, weights=members * np.exp(odds)))))
+            scores.append(score + odds)
     bare = np.log(forms[:, NONE])
-    strange = np.log(forms[:, ~IS_LIGHT][:, 1:].sum(1) + UNLIKELY * forms[:, IS_LIGHT].sum(1)) + STRANGE
-    bare += np.where(np.isfinite(rubbed) & (forms.argmax(1) != FILL), rubbed, 0)
+    if rubbed_out:
+        bare += np.min(rubbed_out, 0) * (forms.argmax(1) != FILL)
+    strange = np.log(forms[:, IS_HEAVY].sum(1) + UNLIKELY * forms[:, IS_LIGHT].sum(1)) + STRANGE
     chances = np.exp(log_softmax(np.column_stack([*scores, bare, strange])))
     return Signs(tuple(kinds), chances.reshape(*board.shape, -1))
 
@@ -121,20 +120,23 @@ def _in_use(groups: list[tuple[int, Array]], forms: Array) -> list[tuple[int, Ar
     return used
 
 
-def _score(board: Board, form: int, members: Array, forms: Array, looks: Array, on_clue: Array) -> Array:
-    """For each cell, the log-odds that it has a mark like those of the `members`."""
-    called = np.minimum(FEWEST * forms[members].mean(0), 1)  # what the network calls them
+def _by_form(form: int, members: Array, forms: Array) -> Array:
+    """For each cell, the log-chance of any form that the network gives to the `members`."""
+    called = np.minimum(FEWEST * forms[members].mean(0), 1)
     called[NONE], called[form] = 0, 1
-    examples = members & ~on_clue
-    score = np.log(forms @ called + UNLIKELY)
+    return np.asarray(np.log(forms @ called + UNLIKELY))
+
+
+def _by_look(board: Board, form: int, examples: Array, looks: Array, on_clue: Array) -> Array:
+    """For each cell, the log-odds that it has a mark like the `examples`."""
     if examples.sum() < FEWEST:
-        return np.asarray(score)
+        return np.zeros(len(looks))
     likeness = _likeness(looks, examples)
-    score[~on_clue] += BY_LOOK * np.clip(likeness[~on_clue] - ALIKE, *LOOK_LIMITS)
-    if form != FILL and not IS_LIGHT[form] and on_clue.any():  # a digit has the strokes of any small mark
+    odds = BY_LOOK * np.clip(likeness - ALIKE, *LOOK_LIMITS) * ~on_clue
+    if on_clue.any() and IS_HEAVY[form]:  # a digit has the strokes of any small mark
         strokes = _strokes_found(board, examples, on_clue)
-        score[on_clue] += ON_CLUE_LOOK * likeness[on_clue] + ON_CLUE_STROKES * strokes + ON_CLUE
-    return np.asarray(score)
+        odds[on_clue] = ON_CLUE_LOOK * likeness[on_clue] + ON_CLUE_STROKES * strokes + ON_CLUE
+    return np.asarray(odds)
 
 
 def _likeness(looks: Array, members: Array) -> Array:
@@ -152,14 +154,3 @@ def _strokes_found(board: Board, examples: Array, cells: Array) -> Array:
     strokes = marks > depth / 2
     spread = np.array([cv2.dilate(ink, np.ones((3, 3), np.uint8)).ravel() for ink in contents[cells]])
     return np.asarray(((spread > np.median(depth) / 2) @ (strokes / np.maximum(strokes.sum(1), 1)[:, None]).T).max(1))
-
-
-def _by_colour(colours: Array, fills: Array) -> list[Array]:
-    """For each colour among the `fills`, the chance that a filled cell has it."""
-    middles: list[Array] = []
-    for group in group_alike(colours[fills], TWO_FILLS):
-        middle = colours[fills][group].mean(0)
-        if not middles or (group.sum() >= FEWEST and np.linalg.norm(middles - middle, axis=1).min() > TWO_FILLS):
-            middles.append(middle)
-    distances = np.linalg.norm(colours[:, None] - np.array(middles), axis=2) / TWO_FILLS
-    return list(np.exp(log_softmax(-HIGHLIGHT * distances**2)).T + 1e-30)
