@@ -11,9 +11,8 @@ from vision.cells.pieces import Pieces, among_the_most
 EXAMPLE = 2.0  # log-odds of being a digit from which a piece shows what the digits are like
 OFF_MIDDLE = 0.14  # cells; a full digit's middle is nearer to the cell's than this
 FEWEST_TYPED, FEWEST_WRITTEN = 2, 3  # examples that fix the size of the type, and of a hand
-# Log-odds against type: for each whole height by which a piece is lower than LOW of the type, and each cell by which
-# it is further than OFF_MIDDLE from the middle.
-LOW, BY_HEIGHT, BY_PLACE = 0.68, 45.0, 55.0
+LOW, LOW_ASIDE = 0.68, 0.9  # of the type's height; a candidate is lower than one, or the other if off the middle
+BY_HEIGHT = 45.0  # log-odds of a candidate for each whole height below that
 MOST_AGAINST, MOST_FOR = 16.0, 3.5  # log-odds that the comparison can take from a digit, and add to one
 AS_STRONG = 0.7  # of the type's strength; weaker ink gains nothing by its size
 # A logistic fit, on simulated pages not used for training, of whether ink is an answer. Its terms are the network's
@@ -35,12 +34,14 @@ def odds_of_candidate(pieces: Pieces, kind: Array) -> Array:
     if hand.sum() < FEWEST_WRITTEN:
         return np.where(written, np.maximum(_against_hand(pieces, digit, measures / SOME_HAND), 0), as_type)
     as_hand = _against_hand(pieces, digit, measures / np.median(measures[hand], 0))
-    return np.where(written | (as_type > 0), as_hand, as_type)  # a small, neat answer may have passed for type
+    neat_answer = (as_type > 0) & (pieces.offset < OFF_MIDDLE)  # which may have passed for small type
+    return np.where(written | neat_answer, as_hand, as_type)
 
 
 def _against_type(pieces: Pieces, type_: Array) -> Array:
-    odds = np.maximum(BY_HEIGHT * (LOW - pieces.height / among_the_most(pieces.height[type_])), -MOST_FOR)
-    odds += BY_PLACE * np.maximum(pieces.offset - OFF_MIDDLE, 0)
+    share = pieces.height / among_the_most(pieces.height[type_])
+    aside = (share < LOW_ASIDE) & (pieces.offset > OFF_MIDDLE)  # a crumple moves a clue, but leaves it as tall
+    odds = BY_HEIGHT * (np.where(aside, LOW_ASIDE, LOW) - share)
     strong = pieces.strength > AS_STRONG * np.median(pieces.strength[type_])
     return np.asarray(np.clip(odds, -MOST_FOR * strong, MOST_AGAINST))
 

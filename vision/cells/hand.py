@@ -12,9 +12,10 @@ from vision.cells.pieces import centred_shapes, unit_rows
 from vision.network import log_softmax
 
 FEWEST = 15  # written digits; with fewer, most have no twin
-BY_SHAPE, BY_ODDS = 20.0, 10.0  # how sharply likeness in pixels, and in the networks' odds, picks a digit's twins
-TRUST, FLOOR = 0.8, 0.03  # the twins' weight, and the least that they leave any digit: under 3 in log-odds at most
-ALIKE = 0.65  # the likeness from which two digits are twins
+BY_SHAPE, BY_ODDS = 10.0, 5.0  # how sharply likeness in pixels, and in the networks' odds, picks a digit's twins
+TRUST, FLOOR = 1.5, 0.1  # the twins' weight, and the least that they leave any digit: under 4 in log-odds at most
+ROUNDS = 3  # so that a digit is also helped by twins that were themselves unclear
+ALIKE = 0.55  # the likeness from which two digits are twins
 DIGITS = slice(1, 10)
 
 
@@ -30,8 +31,12 @@ def follow_hand(board: Board, glyphs: Glyphs) -> Glyphs:
     np.fill_diagonal(likeness, ALIKE * (BY_SHAPE + BY_ODDS))  # the share left to itself shows how new its shape is
     shares = np.exp(log_softmax(likeness))
     alone = np.diag(shares)
-    unseen = 1 / (1 + np.exp(odds).sum(0) - np.exp(odds))  # a new shape is likelier a digit not yet written
-    twins = (shares - np.diag(alone)) @ np.exp(odds) + alone[:, None] * unseen
+    followed = odds
+    for _ in range(ROUNDS):
+        chances = np.exp(followed)
+        unseen = 1 / (1 + chances.sum(0) - chances)  # a new shape is likelier a digit not yet written
+        twins = (shares - np.diag(alone)) @ chances + alone[:, None] * unseen
+        followed = log_softmax(odds + TRUST * np.log(twins + FLOOR))
     symbol = glyphs.symbol.copy()
-    symbol[written, DIGITS] = raw - odds + log_softmax(odds + TRUST * np.log(twins + FLOOR))
+    symbol[written, DIGITS] = raw - odds + followed
     return replace(glyphs, symbol=symbol)
