@@ -19,6 +19,7 @@ from vision.arrays import Array
 from vision.cells.explain import tint_steps
 from vision.cells.glyphs import BLANK, PRINTED, SHADED, SYMBOLS, WRITTEN, Glyphs
 from vision.cells.ink import darkness
+from vision.cells.signs import heavily_marked
 from vision.reading import Reading
 
 CLEAR = 7.0  # a change that costs this much is never made: what is clearly printed stands
@@ -118,7 +119,7 @@ def weigh(reading: Reading, marked: bool, legible: float, shading: bool, rectang
     layouts.append(frozenset(flip for flip in flips if flip.to_bold == (closed[flip.place] > 0)))
     changes: list[Change] = [*flips, *_other_clues(odds, clues)]
     changes.sort(key=lambda change: change.cost)
-    answers = int(shaded.sum() if shading else np.count_nonzero(glyphs.kind.argmax(2) == WRITTEN))
+    answers = int(np.sum(heavily_marked(glyphs) & ~damage.touched if shading else glyphs.kind.argmax(2) == WRITTEN))
     hidden, unexplained = tuple(_cells(damage.hidden)), tuple(_cells(stray))
     return Evidence(clues, _bold(edges), blocked, tuple(covered), hidden, unexplained, changes, layouts, answers)
 

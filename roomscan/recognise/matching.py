@@ -13,6 +13,7 @@ import cv2
 import numpy as np
 
 from roomscan.notes import Note
+from roomscan.recognise.ways import way_for
 from roomscan.request import Request
 from roomscan.transcript import Transcript
 from solver import Puzzle
@@ -81,7 +82,7 @@ def match_given(
         one = given[match.given]
         if not outlined and (message := _doubt(match, own, puzzles)):
             one = replace(one, doubts=(Note((), message, "match"), *one.doubts))
-        pairings[match.grid] = Pairing(one, turned(match.grid, match.way))
+        pairings[match.grid] = Pairing(one, way_for(turned(match.grid, match.way), one.puzzle))
         used.add(match.given)
     return pairings
 

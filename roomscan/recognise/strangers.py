@@ -9,6 +9,7 @@ from roomscan.skipped import Skipped
 from solver import Puzzle, violations
 from vision.cells.pieces import describe
 from vision.cells.roles import Role
+from vision.cells.signs import heavily_marked
 from vision.reading import Reading
 
 SIGNED = 0.65  # share of the clues with a sign, or too large for their room, from which they are sums or products
@@ -32,7 +33,7 @@ def as_stranger(reading: Reading, chosen: Candidate) -> Skipped | None:
 
 def _has_signs(reading: Reading, puzzle: Puzzle) -> bool:
     """Whether most of the rooms' first cells, or most clues, hold more than a clue of ours."""
-    odd = reading.mismatch.signed.copy()
+    odd = reading.mismatch.signed & ~heavily_marked(reading.glyphs)
     for room in puzzle.room_cells:
         for r, c in room:
             clue = puzzle.clues[r][c]

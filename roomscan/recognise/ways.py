@@ -6,6 +6,8 @@ from roomscan.deadline import Deadline
 from roomscan.recognise.choice import recognise
 from roomscan.recognise.recognition import Recognition
 from roomscan.request import Request
+from solver import Puzzle
+from solver.genres import GENRES
 from vision.cells.glyphs import PRINTED
 from vision.reading import Reading
 
@@ -17,7 +19,7 @@ def recognise_any_way(reading: Reading, request: Request, deadline: Deadline) ->
     first = None
     for way in [reading, *(other for other in reading.others if not _is_full(other))]:
         found = recognise(way, request, deadline)
-        if found.chosen.genre.shading and way.roles.entries.any():  # nobody types digits into a shading puzzle
+        if not way.roles.suits(found.chosen.genre.shading):
             continue
         if found.outcome.status == "unique":
             return way, found
@@ -25,6 +27,11 @@ def recognise_any_way(reading: Reading, request: Request, deadline: Deadline) ->
         if found.outcome.status == "timeout":
             break
     return first or (way, found)
+
+
+def way_for(reading: Reading, puzzle: Puzzle) -> Reading:
+    """The likeliest way that makes sense for a given puzzle."""
+    return next((way for way in (reading, *reading.others) if way.roles.suits(GENRES[puzzle.genre].shading)), reading)
 
 
 def _is_full(reading: Reading) -> bool:

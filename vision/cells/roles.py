@@ -14,10 +14,10 @@ from vision.cells.glyphs import BLANK, PLAIN, PRINTED, SHADED, WRITTEN, Glyphs
 from vision.cells.hand import follow_hand
 from vision.cells.pen import odds_of_pen
 from vision.cells.pieces import Pieces, among_the_most, describe, is_screen
+from vision.cells.repeats import MAY_BE_DIGIT, as_signs
 from vision.cells.typefaces import clue_choices
 from vision.network import log_softmax
 
-MAY_BE_DIGIT = np.log(0.98)  # the log-probability of blank under which a cell is looked at
 SETTLED = 12.0  # log-odds of a role that a whole group has; the search never overturns so much
 VISIBLE = 0.25  # of the print's darkness; weaker ink needs no explanation
 FAINT = 0.3  # of the type's strength; show-through is no stronger
@@ -44,11 +44,23 @@ class Roles:
     role: Array  # (rows, cols); a clue under a mark is a CLUE
     pieces: Pieces  # of the cells that have a role, in reading order
     entries: Array  # (rows, cols), boolean: typed digits that are set unlike the clues, and taken as answers
+    shading: bool = False  # what looks like digits is taken as marks, which only a shading puzzle has
     others: tuple[Roles, ...] = ()  # where a group's role is open: the other ways, likeliest first
+
+    def suits(self, shading: bool) -> bool:
+        """Whether this way makes sense for a shading puzzle, or for one of numbers."""
+        return not self.entries.any() if shading else not self.shading
 
 
 def assign_roles(board: Board, seen: Glyphs) -> Roles:
     """The likeliest roles of the ink that the network has `seen`, with the others that the picture leaves open."""
+    signs = as_signs(seen)
+    ways = [replace(way, shading=True) for way in _ways(board, signs) if not way.entries.any()] if signs else []
+    first, *others = *ways, *_ways(board, seen)
+    return replace(first, others=tuple(others))
+
+
+def _ways(board: Board, seen: Glyphs) -> list[Roles]:
     shade, screen, depth = seen.shade.argmax(2), is_screen(board), board.contents.max((2, 3))
     inked = (shade != PLAIN) | (seen.kind[..., BLANK] < MAY_BE_DIGIT) | (depth > VISIBLE)
     # A mark spoils the measures of a digit under it, which keeps the network's odds. An app's even fill does not.
@@ -72,7 +84,7 @@ def assign_roles(board: Board, seen: Glyphs) -> Roles:
     ways = [way(sorted_, typed & ~clues) for clues in choices]
     if ((kind.argmax(1) == PRINTED) & (sorted_.argmax(1) == BLANK)).any():  # the small or faint type may be clues too
         ways.append(way(_with_pen(pieces, kind), np.zeros_like(typed)))
-    return replace(ways[0], others=tuple(ways[1:]))
+    return ways
 
 
 def _type_strength(pieces: Pieces, kind: Array) -> float:

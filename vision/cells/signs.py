@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.cells.board import Board, tiles
+from vision.cells.board import CELL, Board, tiles
 from vision.cells.fills import by_colour, highlighted, odds_by_cover
-from vision.cells.glyphs import FORMS, SMALL_FORMS, Glyphs
+from vision.cells.glyphs import FORMS, PLAIN, SHADED, SMALL_FORMS, WRITTEN, Glyphs
 from vision.cells.pieces import group_alike, unit_rows
 from vision.network import log_softmax
 
@@ -29,6 +29,7 @@ HIGHLIGHT = 12.0  # log-odds of a fill that a highlighter's colour adds
 ON_CLUES = 0.8  # the share of the fills that are under clues, and the other way round, from which they are print
 RUBBED_OUT, BY_FAINTNESS = 0.45, 50.0  # of a kind's darkness, and the log-odds lost for each unit below that
 MIDDLE = 12  # pixels; the part of a cell that any fill covers
+LARGE, RIM = 0.42, 2  # cells that a large mark spans both ways, and pixels at the sides that are left out of that
 EXAMPLES = 16  # marks of a kind that are looked for around a clue
 # Log-odds that a cell has a kind of mark, beside those of its form: for each unit of likeness to the kind beyond
 # ALIKE, within limits; and on a clue, for each unit of likeness, and of the kind's strokes that are there.
@@ -51,6 +52,12 @@ class Signs:
     chances: Array  # (rows, cols, kinds + 2): of each kind, then of no mark, then of ink that is none of the kinds
 
 
+def heavily_marked(glyphs: Glyphs) -> Array:
+    """The cells with a fill or a large sign, which nobody puts in a puzzle of numbers."""
+    strokes = IS_HEAVY[glyphs.form.argmax(2)] & (glyphs.shade.argmax(2) != PLAIN) & (glyphs.kind.argmax(2) != WRITTEN)
+    return np.asarray(strokes | (glyphs.shade.argmax(2) == SHADED))
+
+
 def group_signs(board: Board, glyphs: Glyphs, rooms: Array, clues: Array, drawn: Array) -> Signs:
     """The kinds of mark on a grid. `rooms` has an id per cell; `clues`, and `drawn` for large ink, are masks."""
     coloured = highlighted(board, rooms, glyphs.form[..., FILL] > np.log(PLAINLY))
@@ -60,14 +67,14 @@ def group_signs(board: Board, glyphs: Glyphs, rooms: Array, clues: Array, drawn:
     looks[(forms[:, NONE] > 1 / 2) & ~(drawn | clues).ravel()] = 0  # bare paper is much like an even fill
     darkness, depth = tiles(board.ink, MIDDLE)[:, :, 0].mean((2, 3)).ravel(), board.contents.max((2, 3)).ravel()
     kinds, scores, rubbed_out = [], [], []
-    for form, members in _in_use(_named_groups(looks, forms, ~on_clue, drawn.ravel()), forms):
+    for form, members in _in_use(_named_groups(board, looks, forms, ~on_clue, drawn.ravel()), forms):
         score = _by_form(form, members, forms)
         if form == FILL:
             score += odds_by_cover(board, members.reshape(board.shape), clues).ravel()
             colours = [odds.ravel() for odds in by_colour(board, members.reshape(board.shape))]
         else:
             rubbed_out.append(BY_FAINTNESS * np.maximum(RUBBED_OUT - depth / max(np.median(depth[members]), 0.01), 0))
-            score += _by_look(board, form, members & ~on_clue, looks, on_clue) - rubbed_out[-1]
+            score += _by_look(board, members & ~on_clue, looks, on_clue) - rubbed_out[-1]
             colours = [np.zeros(len(forms))]
         for odds in colours:
             kinds.append(Kind(FORMS[form], float(np.average(darkness, weights=members * np.exp(odds)))))
@@ -90,7 +97,7 @@ def _form_chances(glyphs: Glyphs, coloured: Array, clues: Array) -> Array:
     return np.asarray(np.exp(log_softmax(odds)))
 
 
-def _named_groups(looks: Array, forms: Array, free: Array, drawn: Array) -> list[tuple[int, Array]]:
+def _named_groups(board: Board, looks: Array, forms: Array, free: Array, drawn: Array) -> list[tuple[int, Array]]:
     """A form and a mask for each look among the `free` cells. Those of one name are joined."""
     inked = np.flatnonzero(free & looks.any(1))
     named: dict[tuple[int, int], Array] = {}
@@ -98,13 +105,13 @@ def _named_groups(looks: Array, forms: Array, free: Array, drawn: Array) -> list
         members = np.isin(np.arange(len(forms)), inked[own])
         mean = forms[members].mean(0)
         form = int(mean.argmax())
-        if form == NONE and own.sum() >= FEWEST and drawn[members].mean() > 1 / 2:  # such as a B for black
-            form = OTHER
-        elif form != NONE and mean[form] < NAMED * (1 - mean[NONE]):
-            form = SMALL_OTHER if mean[IS_LIGHT].sum() > (1 - mean[NONE]) / 2 else OTHER
+        if form == NONE and (own.sum() < FEWEST or drawn[members].mean() < 1 / 2):
+            continue
+        if form in (NONE, OTHER) or mean[form] < NAMED * (1 - mean[NONE]):
+            form = OTHER if _are_large(board, members) else SMALL_OTHER
         key = form, number if form == OTHER else 0
         named[key] = members | named.get(key, False)
-    return [(form, members) for (form, _), members in named.items() if form != NONE]
+    return [(form, members) for (form, _), members in named.items()]
 
 
 def _in_use(groups: list[tuple[int, Array]], forms: Array) -> list[tuple[int, Array]]:
@@ -127,16 +134,22 @@ def _by_form(form: int, members: Array, forms: Array) -> Array:
     return np.asarray(np.log(forms @ called + UNLIKELY))
 
 
-def _by_look(board: Board, form: int, examples: Array, looks: Array, on_clue: Array) -> Array:
+def _by_look(board: Board, examples: Array, looks: Array, on_clue: Array) -> Array:
     """For each cell, the log-odds that it has a mark like the `examples`."""
     if examples.sum() < FEWEST:
         return np.zeros(len(looks))
     likeness = _likeness(looks, examples)
     odds = BY_LOOK * np.clip(likeness - ALIKE, *LOOK_LIMITS) * ~on_clue
-    if on_clue.any() and IS_HEAVY[form]:  # a digit has the strokes of any small mark
+    if on_clue.any() and _are_large(board, examples):  # a digit has the strokes of any small mark
         strokes = _strokes_found(board, examples, on_clue)
         odds[on_clue] = ON_CLUE_LOOK * likeness[on_clue] + ON_CLUE_STROKES * strokes + ON_CLUE
     return np.asarray(odds)
+
+
+def _are_large(board: Board, members: Array) -> bool:
+    marks = board.contents.reshape(-1, *board.contents.shape[2:])[members, RIM:-RIM, RIM:-RIM]
+    strokes = marks > marks.max((1, 2), keepdims=True) / 2
+    return bool(np.median(np.minimum(strokes.any(1).sum(1), strokes.any(2).sum(1))) > LARGE * CELL)
 
 
 def _likeness(looks: Array, members: Array) -> Array:

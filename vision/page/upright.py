@@ -10,6 +10,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.cells.board import cut_board
 from vision.cells.glyphs import BLANK, SHADED, Glyphs, read_glyphs
+from vision.cells.repeats import as_signs
 from vision.mesh import Mesh, undo
 from vision.page.lettering import text_votes
 
@@ -83,8 +84,8 @@ def _checked(read: Reader, score: Array, text: Array) -> int:
 
 
 def _inked(glyphs: Glyphs) -> Array:
-    """The cells that surely hold a glyph; a stain has no way up."""
-    return np.asarray(glyphs.kind[..., BLANK] < np.log(0.1))
+    """The cells that surely hold a glyph; a stain has no way up, and a solver's signs say nothing of it."""
+    return np.asarray((as_signs(glyphs) or glyphs).kind[..., BLANK] < np.log(0.1))
 
 
 def _votes(glyphs: Glyphs) -> Array:

@@ -1,0 +1,52 @@
+"""A sign that the network never met passes for a digit or a letter. But no grid has one of those all over it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from vision.cells.glyphs import BLANK, DOTTED, FORMS, PLAIN, PRINTED, WRITTEN, Glyphs
+from vision.cells.pieces import group_alike, unit_rows
+from vision.network import log_softmax
+
+MAY_BE_DIGIT = np.log(0.98)  # the log-probability of blank under which a cell is looked at
+ONE_LOOK = 0.9  # the distance between the network's descriptions, at length 1, within which two cells look alike
+ALL_OVER, FEWEST = 0.12, 6  # the share of the cells, and their number, from which one look may be a sign
+MOST_SIGNS = 2  # one for black and one for white
+TYPE = 0.85  # the mean chance of being printed from which look-alikes are a common clue
+VARIED = 0.25  # other handwritten digits for each of the signs', from which all are a hand's digits
+# Log-odds of a clue under a sign. The terms are the network's log-odds of print, the upper quartile of those among
+# the signs, how much more like the usual sign the cell is than most are, and a constant.
+A_CLUE = 1.0, -0.7, -26.0, -6.0
+SURELY = 8.0  # log-odds
+
+
+def as_signs(glyphs: Glyphs) -> Glyphs | None:
+    """The same glyphs with what is repeated all over taken as marks; None if that makes no sense, or no difference."""
+    seen = np.argwhere(glyphs.kind[..., BLANK] < MAY_BE_DIGIT)
+    kinds = glyphs.kind.argmax(2)
+    if len(seen) < (fewest := max(FEWEST, ALL_OVER * kinds.size)):
+        return None
+    groups = group_alike(unit_rows(glyphs.embedding[tuple(seen.T)]), ONE_LOOK)
+    places = [tuple(seen[group].T) for group in groups if group.sum() >= fewest]
+    signs = [cells for cells in places if np.exp(glyphs.kind[cells][:, PRINTED]).mean() < TYPE][:MOST_SIGNS]
+    taken = sum(np.count_nonzero(kinds[cells] != BLANK) for cells in signs)
+    others = np.count_nonzero(kinds == WRITTEN) - sum(np.count_nonzero(kinds[cells] == WRITTEN) for cells in signs)
+    if not taken or others > VARIED * sum(len(cells[0]) for cells in signs):
+        return None
+    kind, shade, form = glyphs.kind.copy(), glyphs.shade.copy(), glyphs.form.copy()
+    for cells in signs:
+        printed = kind[cells][:, PRINTED] - np.logaddexp(kind[cells][:, BLANK], kind[cells][:, WRITTEN])
+        looks = unit_rows(glyphs.embedding[cells])
+        likeness = looks @ unit_rows(looks.mean(0, keepdims=True))[0]
+        terms = printed, np.quantile(printed, 0.75), likeness - np.median(likeness), 1
+        printed = np.minimum(sum(weight * term for weight, term in zip(A_CLUE, terms, strict=True)), printed)
+        kind[cells] = log_softmax(np.column_stack([np.zeros_like(printed), printed, np.full_like(printed, -SURELY)]))
+        shade[(*cells, DOTTED)] = np.logaddexp(shade[(*cells, DOTTED)], shade[(*cells, PLAIN)])
+        shade[(*cells, PLAIN)] -= SURELY
+        form[(*cells, FORMS.index("other"))] = np.logaddexp(
+            *(form[(*cells, FORMS.index(f))] for f in ("none", "other"))
+        )
+        form[(*cells, FORMS.index("none"))] -= SURELY
+    return replace(glyphs, kind=kind, shade=shade, form=form)
