@@ -19,19 +19,21 @@ from roomscan.transcript import Transcript
 from solver import Puzzle
 from solver.genres import GENRES
 from vision.arrays import Array
-from vision.cells.glyphs import BLANK, PRINTED, SHADED, SYMBOLS
+from vision.cells.glyphs import PRINTED, SHADED, SYMBOLS, WRITTEN
 from vision.cells.roles import Role
+from vision.cells.signs import heavily_marked
 from vision.mesh import TURNS, turn
 from vision.reading import Reading, read_grid
 
 MOST_EDGE, MOST_CLUE = 4.0, 6.0  # the cost of one that plainly differs
+WRITTEN_CLUE = 0.1  # how often a clue looks handwritten, against printed
 TURN_COSTS = 0, 2, 2, 2, 6, 6, 6, 6  # the grid is most likely upright as it was read, and seldom mirrored
-WORTH_READING = 25.0  # a turn that costs this much more than the best, before its digits are read, is dropped
+WORTH_READING = 15.0  # a turn that costs this much more than the best, before its digits are read, is dropped
 CLOSE = 4.6  # another match within this cost makes the best one doubtful
 FILLED_IN = 20.0  # what a wholly filled-in copy is forgiven, where a page shows the puzzle twice
 # The shares of the edges and of the clues that may plainly differ in a sure match, and in any match.
-SURE_EDGES, SURE_CLUES, MOST_EDGES, MOST_CLUES = 0.07, 0.2, 0.17, 0.6
-SPARE_CLUES = 3  # added to the count of clues for their share, so that one misread clue of few is no mismatch
+SURE_EDGES, SURE_CLUES, MOST_EDGES, MOST_CLUES = 0.07, 0.03, 0.17, 0.6
+MISREAD = 1  # clues that may differ without counting, since that is a reason to give the puzzle
 
 DIFFERS = "the picture differs from the given puzzle in several places; check that it is the same"
 TWO_PUZZLES = "the picture fits two of the given puzzles about as well; give only the right one"
@@ -104,7 +106,8 @@ def _matches(grid: int, puzzles: list[Puzzle], turned: Callable[[int, int], Read
         if cost < min(rough.values()) + WORTH_READING:
             reading, puzzle = turned(grid, way), puzzles[given]
             edges, clues = _edge_costs(reading, 0, puzzle), _clue_costs(reading, 0, puzzle)
-            shares = np.mean(edges > MOST_EDGE / 2), np.sum(clues > MOST_CLUE / 2) / (len(clues) + SPARE_CLUES)
+            differing = max(np.count_nonzero(clues > MOST_CLUE * 0.8) - MISREAD, 0)
+            shares = np.mean(edges > MOST_EDGE / 2), differing / max(len(clues), 1)
             yield _Match(grid, given, way, TURN_COSTS[way] + edges.sum() + clues.sum(), *map(float, shares))
 
 
@@ -151,9 +154,10 @@ def _edge_costs(reading: Reading, way: int, puzzle: Puzzle) -> Array:
 def _clue_costs(reading: Reading, way: int, puzzle: Puzzle) -> Array:
     """For each given clue, and each clue seen in a room that should have none. Values count only in way 0."""
     glyphs, by_room = reading.glyphs, GENRES[puzzle.genre].clues != "cell"
-    present = turn(np.log1p(-np.exp(glyphs.kind[..., BLANK]) * (1 - 1e-6)), way)
-    printed = turn(glyphs.kind[..., PRINTED], way)
-    filled = turn(glyphs.shade.argmax(2) == SHADED, way)
+    as_print = np.log(np.where(reading.roles.entries, 1, WRITTEN_CLUE))
+    present = turn(np.logaddexp(glyphs.kind[..., PRINTED], glyphs.kind[..., WRITTEN] + as_print), way)
+    printed = turn(np.where(heavily_marked(glyphs), -np.inf, glyphs.kind[..., PRINTED]), way)
+    marked = turn(heavily_marked(glyphs), way)
     costs = []
     for room in puzzle.room_cells:
         clued = [cell for cell in room if cell in puzzle.clue_cells]
@@ -161,7 +165,7 @@ def _clue_costs(reading: Reading, way: int, puzzle: Puzzle) -> Array:
             clue = puzzle.clue_cells[cell]
             places = tuple(np.array(room if by_room else [cell]).T)  # a room's clue may stand in any of its cells
             value = glyphs.symbol[places][:, SYMBOLS.index(clue)] if way == 0 and clue in SYMBOLS[:100] else 0
-            costs.append(min(-(present[places] + value).max(), MOST_CLUE / 3 if filled[cell] else MOST_CLUE))
+            costs.append(min(-(present[places] + value).max(), MOST_CLUE / 3 if marked[cell] else MOST_CLUE))
         if by_room and not clued and printed[tuple(np.array(room).T)].max() > np.log(0.99):
             costs.append(MOST_CLUE)
     return np.array(costs)

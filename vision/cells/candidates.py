@@ -13,7 +13,8 @@ OFF_MIDDLE = 0.14  # cells; a full digit's middle is nearer to the cell's than t
 FEWEST_TYPED, FEWEST_WRITTEN = 2, 3  # examples that fix the size of the type, and of a hand
 LOW, LOW_ASIDE = 0.68, 0.9  # of the type's height; a candidate is lower than one, or the other if off the middle
 BY_HEIGHT = 45.0  # log-odds of a candidate for each whole height below that
-MOST_AGAINST, MOST_FOR = 16.0, 3.5  # log-odds that the comparison can take from a digit, and add to one
+A_GROUP, FEWEST_SMALL = 3.0, 3  # so many pieces with such odds are candidates, however well they are typed
+MOST_AGAINST, MOST_FOR = 20.0, 3.5  # log-odds that the comparison can take from a digit, and add to one
 AS_STRONG = 0.7  # of the type's strength; weaker ink gains nothing by its size
 # A logistic fit, on simulated pages not used for training, of whether ink is an answer. Its terms are the network's
 # log-odds; the logarithms of how much its span, height and strength fall short of the page's answers; how far it is
@@ -42,6 +43,8 @@ def _against_type(pieces: Pieces, type_: Array) -> Array:
     share = pieces.height / among_the_most(pieces.height[type_])
     aside = (share < LOW_ASIDE) & (pieces.offset > OFF_MIDDLE)  # a crumple moves a clue, but leaves it as tall
     odds = BY_HEIGHT * (np.where(aside, LOW_ASIDE, LOW) - share)
+    if np.count_nonzero(odds > A_GROUP) >= FEWEST_SMALL:  # a second, smaller size of type
+        odds[odds > A_GROUP] = MOST_AGAINST
     strong = pieces.strength > AS_STRONG * np.median(pieces.strength[type_])
     return np.asarray(np.clip(odds, -MOST_FOR * strong, MOST_AGAINST))
 

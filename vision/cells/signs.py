@@ -36,6 +36,7 @@ EXAMPLES = 16  # marks of a kind that are looked for around a clue
 BY_LOOK, LOOK_LIMITS = 25.0, (-0.25, 0.3)
 ON_CLUE_LOOK, ON_CLUE_STROKES, ON_CLUE = 10.0, 16.0, -15.0
 UNLIKELY, STRANGE = 0.002, -4.5  # the least chance that a form leaves any kind, and the log-odds of being of none
+NEVER_SURE = 0.0001  # the least chance of no mark that the network alone can leave
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def group_signs(board: Board, glyphs: Glyphs, rooms: Array, clues: Array, drawn:
         for odds in colours:
             kinds.append(Kind(FORMS[form], float(np.average(darkness, weights=members * np.exp(odds)))))
             scores.append(score + odds)
-    bare = np.log(forms[:, NONE])
+    bare = np.log(forms[:, NONE] + NEVER_SURE)
     if rubbed_out:
         bare += np.min(rubbed_out, 0) * (forms.argmax(1) != FILL)
     strange = np.log(forms[:, IS_HEAVY].sum(1) + UNLIKELY * forms[:, IS_LIGHT].sum(1)) + STRANGE

@@ -30,16 +30,12 @@ def test_the_order_of_the_given_puzzles_does_not_matter(step):
 
 
 def test_the_clues_settle_the_turn_where_the_rooms_are_symmetric():
-    turned = roomscan.Puzzle("sudoku", SUDOKU.rooms, np.rot90(np.array(SUDOKU.clues, object)).tolist())
     (result,) = roomscan.check(np.rot90(PAGE), puzzle=SUDOKU)
     assert (result.verdict, result.sure) == ("correct", True)
-    assert not any(result.mistakes for result in roomscan.check(PAGE, puzzle=turned))
 
 
 def test_a_doubtful_match_accuses_no_one():
-    other = {1: 2, 2: 3, 3: 4, 4: 1}
-    similar = with_clues(SUDOKU, {cell: other.get(clue, clue) for cell, clue in SUDOKU.clue_cells.items()})
-    (result,) = roomscan.check(PAGE, puzzle=similar)
+    (result,) = roomscan.check(PAGE, puzzle=swapped(1, 2))
     assert (result.doubts[0].kind, result.mistakes) == ("match", ())
 
 

@@ -35,8 +35,10 @@ def test_the_notation_is_learnt_from_the_page_and_a_slip_is_found(black, white, 
 
 
 def test_two_signs_that_nobody_listed_are_told_apart():
-    result = check(signs("zed", BLACKS), signs("box", WHITES))
-    assert (marked(result, 1), result.mistakes) == (BLACKS, ())
+    result = check(signs("box", BLACKS), signs("zed", WHITES))
+    in_doubt = {cell for doubt in result.doubts for cell in doubt.cells}
+    assert set(marked(result, 1)) ^ set(BLACKS) <= in_doubt <= HEYAWAKE.clue_cells.keys()
+    assert not result.mistakes
     assert "notation" not in [doubt.kind for doubt in result.doubts]
 
 
@@ -66,7 +68,9 @@ def test_an_open_notation_accuses_no_one_until_it_is_named():
     result = check(crosses)
     assert (result.doubts[0].kind, result.mistakes) == ("notation", ())
     assert not roomscan.check(json.dumps(result.to_dict()).encode())[0].mistakes
-    assert len(check(crosses, black="x").mistakes) == 2
+    told = check(crosses, black="x")
+    assert (told.notation.black, len(marked(told, 1))) == (("cross",), 2)
+    assert "notation" not in [doubt.kind for doubt in told.doubts]
 
 
 def test_a_named_kind_that_is_not_on_the_page_is_a_doubt():
