@@ -17,7 +17,7 @@ from starlette.exceptions import HTTPException
 
 from roomscan import __version__
 from roomscan.errors import RoomscanError, UsageError
-from roomscan.request import Request
+from roomscan.request import MARK_KINDS, Request
 from roomscan.result import FORMAT
 from roomscan.web.options import Job, Options, parse_corners
 from roomscan.web.responses import as_json, refusal
@@ -57,7 +57,7 @@ def _page_routes(folder: Path | None) -> APIRouter:
         return {
             "version": __version__,
             "genres": {name: _genre_view(genre) for name, genre in GENRES.items()},
-            "mark_kinds": {},
+            "mark_kinds": MARK_KINDS,
             "most_bytes": MOST_BYTES,
             "collection": folder and folder.resolve().name,
         }

@@ -51,3 +51,18 @@ def shaded_solid(mesh, left_out):
         corners = mesh[[r, r, r + 1, r + 1], [c, c + 1, c + 1, c]]
         ImageDraw.Draw(photo).polygon(corners.flatten().tolist(), (25, 25, 25))
     return as_file(photo, quality=90)
+
+
+def crosses_and_rings(mesh):
+    """The Heyawake answered with a cross in each black cell and a ring in each white one without a clue."""
+    photo, mesh, puzzle = sample("heyawake"), np.array(mesh), truth("heyawake")
+    pen, ink = ImageDraw.Draw(photo), (30, 40, 120)
+    for r, c in np.ndindex(puzzle["rows"], puzzle["cols"]):
+        x, y = mesh[r : r + 2, c : c + 2].mean((0, 1))
+        reach = 0.3 * np.linalg.norm(mesh[r, c + 1] - mesh[r, c])
+        if puzzle["solution"][r][c]:
+            pen.line([x - reach, y - reach, x + reach, y + reach], ink, 3)
+            pen.line([x - reach, y + reach, x + reach, y - reach], ink, 3)
+        elif puzzle["clues"][r][c] is None:
+            pen.ellipse([x - reach, y - reach, x + reach, y + reach], outline=ink, width=3)
+    return as_file(photo, quality=90)

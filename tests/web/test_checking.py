@@ -71,6 +71,19 @@ def test_the_clean_puzzle_comes_from_a_photo_or_a_link(user, solid, source):
     user.reads("Right so far")
 
 
+@on_phone
+def test_the_kind_of_mark_that_means_black_can_be_chosen(user, heyawake):
+    user.choose("Check")
+    user.upload("marked.jpg", pictures.crosses_and_rings(heyawake["place"]["mesh"]))
+    user.is_on("result")
+    choice = user.page.get_by_label("Black is shown by")
+    expect(choice.locator("option:checked")).to_have_text("as found: crosses")
+    user.audit("notation")
+    expect(user.page.locator("#headline")).not_to_contain_text("mistake")
+    choice.select_option("ring")
+    user.reads(re.compile(r"\d+ mistakes"))
+
+
 def test_an_unclear_mark_is_chosen_and_mistakes_are_revealed_one_at_a_time(user):
     unclear, *wrong = BLANKS[0], BLANKS[5], BLANKS[-1]
     solution = truth("ripple")["solution"]
