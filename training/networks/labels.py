@@ -35,7 +35,7 @@ def targets(sample: BoardSample, board: Board) -> Array:
     for r, c in np.ndindex(board.shape):
         _accept_glyph(accepted[r, c], sample, (r, c))
         if not sample.annotated:
-            _accept_mark(accepted[r, c], sample, (r, c), tinted[r, c], bare[r, c])
+            _accept_mark(accepted[r, c], sample, (r, c), bool(tinted[r, c]), bool(bare[r, c]))
     return accepted
 
 

@@ -77,7 +77,7 @@ def stain(rng: Rng, sheet: Sheet) -> Array:
     depth = rng.uniform(0.5, 2.2) - np.hypot(*offsets(sheet, spot(rng, sheet))) + ragged(rng, sheet, 0.8) * 0.1
     mask = np.clip(depth * 20, 0, 1) * (rng.uniform(0.1, 0.6) + 0.4 * np.exp(-np.abs(depth) * 10))
     stamp(sheet.canvas, mask, 0, 0, np.array([0.25, 0.45, 0.65]) * rng.uniform(0.7, 1.2))
-    return np.zeros_like(mask)
+    return np.zeros(mask.shape)
 
 
 def fold(rng: Rng, sheet: Sheet) -> Array:
@@ -95,7 +95,7 @@ def fold(rng: Rng, sheet: Sheet) -> Array:
 def overleaf(rng: Rng, sheet: Sheet) -> Array:
     """Thin paper, through which the puzzle on the other side shows plainly, in mirror image."""
     cell = sheet.meshes[0].cell_size
-    back = np.roll(sheet.canvas[:, ::-1, 1], rng.integers(-cell, cell, 2), (0, 1))
+    back = np.roll(sheet.canvas[:, ::-1, 1], rng.integers(-int(cell), int(cell), 2), (0, 1))
     ghost = cv2.GaussianBlur(1 - back, (0, 0), cell * rng.uniform(0.01, 0.04))
     stamp(sheet.canvas, ghost * rng.uniform(0.14, 0.36), 0, 0, np.zeros(3))
     return np.zeros_like(ghost)

@@ -126,7 +126,7 @@ def _doodle(habit: Rng) -> Array:
     """A shape that has no name, angular or round, within -1 to 1."""
     path = habit.uniform(-1, 1, (habit.integers(4, 8), 2))
     if chance(habit, 0.6):
-        path = cv2.resize(path, (2, 40), interpolation=cv2.INTER_CUBIC)
+        path = np.asarray(cv2.resize(path, (2, 40), interpolation=cv2.INTER_CUBIC), float)
     return np.asarray((path - path.min(0)) / np.ptp(path, axis=0) * 2 - 1)
 
 

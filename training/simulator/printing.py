@@ -45,20 +45,24 @@ class Style:
 
 def plain_style(font: str, shading: bool) -> Style:
     black = np.full(3, 0.08)
-    lines = {"thin": 0.025, "bold": 0.085, "frame": 0.11, "thin_strength": 0.5}
-    place = {"clue_height": 0.38 if shading else 0.52, "clue_stretch": 1.0, "clue_slant": 0.0, "fading": 0.0}
     return Style(
         font,
         aspect=1.0,
+        thin=0.025,
+        bold=0.085,
+        frame=0.11,
+        thin_strength=0.5,
         dashes=None,
         line_colour=black,
         clue_colour=black,
+        clue_height=0.38 if shading else 0.52,
+        clue_stretch=1.0,
+        clue_slant=0.0,
         clue_place=None if shading else (0.0, 0.0),
         clue_corner=(0, 0),
+        fading=0.0,
         ground="none",
         wear=0.0,
-        **lines,
-        **place,
     )
 
 

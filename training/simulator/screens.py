@@ -117,10 +117,11 @@ def _theme(rng: Rng) -> Theme:
         _colour(0, strong + pick(-0.1, 0.2), pick(0.4, 0.9)),
     )
     line_hue = hue if chance(rng, 0.6) else other
-    hues = hue, line_hue, line_hue, hue
-    shades = (_colour(*colour, saturation) for colour in zip(hues, (ground, thin, bold, clue), strict=True))
     return Theme(
-        *shades,
+        ground=_colour(hue, ground, saturation),
+        thin=_colour(line_hue, thin, saturation),
+        bold=_colour(line_hue, bold, saturation),
+        clue=_colour(hue, clue, saturation),
         entry=_colour(0.6 if chance(rng, 0.5) else other, entry, pick(0, 1)),
         note=_colour(other, note, rng.choice([0, 0.6])),
         tints=tints,
@@ -153,7 +154,7 @@ def _app(rng: Rng, layout: Layout, notation: Notation, cell: int, side: int, typ
     parts += _borders(layout.rooms, cell, bold, theme.bold)
     parts += _contents(rng, layout, notation, theme, cell)
     if chance(rng, 0.3):  # the cursor
-        x, y = rng.integers(cols) * cell, rng.integers(rows) * cell
+        x, y = int(rng.integers(cols)) * cell, int(rng.integers(rows)) * cell
         parts.append(_box(x + 1, y + 1, cell - 2, cell - 2, f"border:{cell * 0.06:.0f}px solid {theme.entry}"))
     font = f"font-family:'{fonts.family(fonts.pick_font(rng, typefaces))}'"
     page = theme.ground if chance(rng, 0.7) else _colour(rng.random(), rng.random(), 0.3)
