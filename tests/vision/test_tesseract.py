@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from dataclasses import replace
 
 import cv2
@@ -51,12 +52,26 @@ def test_lines_are_read_though_the_program_prints_a_warning_first(stand_in):
     assert max(lines[2][0].box[:2]) < 20
 
 
+def test_one_start_serves_many_pages_and_a_death_between_them_costs_nothing(stand_in, tmp_path):
+    stand_in(f'#!/bin/sh\necho $$ >> {tmp_path}/starts\nexec {REAL} "$@"')
+
+    def read(text):
+        return [word.text for word in tesseract.read_lines([strip(text)], stay=True)[0]]
+
+    assert [read("Night Owl"), read("Hard")] == [["Night", "Owl"], ["Hard"]]
+    (started,) = (tmp_path / "starts").read_text().split()
+    os.kill(int(started), signal.SIGKILL)
+    assert read("Medium") == ["Medium"]
+    tesseract.dismiss()
+
+
 @pytest.mark.parametrize("fault", BROKEN)
 def test_a_broken_program_is_an_error_with_its_cause(stand_in, fault):
     script, cause = BROKEN[fault]
     stand_in(script)
     with pytest.raises(TesseractError, match=f"{cause}.*install"):
-        tesseract.read_lines([strip("Hard")])
+        tesseract.read_lines([strip("Hard")], stay=True)
+    tesseract.dismiss()
 
 
 def test_one_missing_language_of_two_is_named():
