@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
@@ -42,25 +43,30 @@ def chapter_begun(lettering: Lettering) -> Topic | None:
 
 def _headings(lettering: Lettering) -> list[Text]:
     """A title may stand so near a grid that it was found as part of its caption."""
-    numbered = {
-        text.grid for text in lettering.texts if label_number(parse_caption([text.words]).label) is not None
-    } - {None}
-    return [
-        text
-        for text in lettering.texts
-        if text.grid is None
-        or (text.side == "above" and text.grid in numbered and not any(letter.isdigit() for letter in text.words))
-    ]
+    above = [text for text in lettering.texts if text.grid is not None and text.side == "above"]
+    numbered = {text.grid for text in lettering.texts if label_number(parse_caption([text.guess]).label) is not None}
+    is_alone = len(above) == 1 and len(lettering.frames) > 1
+    titles = [text for text in above if (is_alone or text.grid in numbered) and not re.search(r"\d", text.guess)]
+    return [text for text in lettering.texts if text.grid is None or text in titles]
 
 
 def _legend(index: int, frame: Box, lettering: Lettering, headings: list[Text]) -> Legend:
     own = [text for text in lettering.texts if text.grid == index]
     above = [text.words for text in own if text.side == "above"]
     wording = parse_caption(above, [text.words for text in own if text.side != "above"])
-    said = [text.words for text in own if text.side == "above" or text.words in (wording.caption or "")]
+    said = [text.guess for text in own if text.side == "above" or text.words in (wording.caption or "")]
     over = _over(frame, headings)
     genre, section = (
-        next(filter(None, [*map(naming, said[::-1]), *(_weighed(naming, text, headings) for text in over)]), None)
+        next(
+            filter(
+                None,
+                [
+                    *map(naming, said[::-1]),
+                    *(_weighed(naming, text, headings, over[:at]) for at, text in enumerate(over)),
+                ],
+            ),
+            None,
+        )
         for naming in (named_genre, named_section)
     )
     credits = next((text.words for text in over if named_genre(text.words) and ILLEGIBLE not in text.words), "")
@@ -73,6 +79,10 @@ def _legend(index: int, frame: Box, lettering: Lettering, headings: list[Text]) 
             printed_grade=wording.printed_grade or grade_in(credits),
         )
     return Legend(wording, genre, section, None if is_whole else guess)
+
+
+def _is_credit(text: Text) -> bool:
+    return bool(author_in(text.guess) or grade_in(text.guess))
 
 
 def _over(frame: Box, headings: Sequence[Text]) -> list[Text]:
@@ -88,11 +98,21 @@ def _over(frame: Box, headings: Sequence[Text]) -> list[Text]:
     return sorted(higher, key=lambda text: (-row(text), aside(text)))
 
 
-def _weighed(naming: Callable[[str], Topic | None], heading: Text, headings: Sequence[Text]) -> Topic | None:
-    """What a heading names. It is no title if a much larger one, which names nothing, comes after it."""
-    topic = naming(heading.words)
+def _weighed(
+    naming: Callable[[str], Topic | None], heading: Text, headings: Sequence[Text], nearer: Sequence[Text] = ()
+) -> Topic | None:
+    """What a heading names. A name bears out an unsure reading of it.
+
+    It is no title if a much larger heading that names nothing comes after it, or one as large is `nearer` the grid.
+    """
+    topic = naming(heading.guess)
+    rivals = (other for other in nearer if other.height > AS_TALL * heading.height)
+    if topic and any(
+        not (named_genre(other.guess) or named_section(other.guess) or _is_credit(other)) for other in rivals
+    ):
+        return replace(topic, firm=False)
     outranked = any(
-        AS_TALL * other.height > heading.height and other.box[1] > heading.box[3] and not naming(other.words)
+        AS_TALL * other.height > heading.height and other.box[1] > heading.box[3] and not naming(other.guess)
         for other in headings
     )
     return replace(topic, firm=False) if topic and outranked else topic

@@ -59,6 +59,7 @@ def parse_caption(above: Sequence[str], others: Sequence[str] = ()) -> Wording:
     numbered = [line for line in (*above[::-1], *others) if _number(line)]
     marked = [line for line in numbered if (found := _number(line)) and found["marker"]]
     titles = [line for line in above[::-1] if len(line) <= LONGEST_TITLE and re.search(r"[^\W\d_]{2}", line)]
+    titles = [line for line in titles if line != grade_in(line)]
     main = next(iter(marked + numbered + titles), None)
     lines = [line for line in (*above, *others) if line is main or author_in(line) or grade_in(line)]
     caption = " ".join(lines)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import cv2
@@ -18,13 +18,14 @@ from vision.mesh import TURNS, Mesh, halved
 from vision.page.layer import read_layer
 from vision.page.layout import Side, Slot, choose_lines, frame_box
 from vision.page.lines import Box, Line, join_letters
-from vision.page.strips import cut_strip, find_letters, legible_lines
+from vision.page.strips import cut_strip, find_letters, legible_lines, without_banners
 
 ILLEGIBLE = "\N{REPLACEMENT CHARACTER}"  # stands for a word that was read with too little confidence
 PAGE_SIDE = 1700  # pixels along the upright page, at most; 7-point type on A4 is then 10 pixels tall
 SURE_WORD, SURE_LINE = 0.55, 0.6  # Tesseract's confidence in one word, and its mean over a line's letters
 MOST_SCANNED, MOST_TYPESET = 3, 12  # headings that are read on a page
 OPTIONS = "-c", "tessedit_do_invert=0"  # the strips are black on white already
+WIDE_SETTING = 2.5  # line heights between two words, at most
 SPACE = 0.22  # of a line's height: the gap that parts two words
 WIDE_SPACE, NARROW = 0.36, 0.6  # of a Japanese letter: the gap that parts two words, and the width of a digit
 
@@ -71,11 +72,11 @@ def scanned_lettering(picture: Array, meshes: Sequence[Mesh], lang: str) -> Lett
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     matrix, size = _to_upright(picture.shape, meshes)
     upright = [_moved(mesh, matrix) for mesh in meshes]
-    page = _upright_page(grey, matrix, size)
+    page = without_banners(_upright_page(grey, matrix, size), upright)
     lines = legible_lines(join_letters(find_letters(page, upright), [*map(frame_box, upright)]), page)
     slots = choose_lines(lines, upright, MOST_SCANNED)
     strips = [cut_strip(grey, np.linalg.inv(matrix), slot.line) for slot in slots]
-    read = _read_strips(strips, lang)
+    read = [_with_ones(words) for words in _read_strips(strips, lang)]
     guesses = [_joined([word.text for word in words], words, strip) for words, strip in zip(read, strips, strict=True)]
     sure = [_joined(_sure_texts(words), words, strip) for words, strip in zip(read, strips, strict=True)]
     return _lettering(slots, sure, guesses, upright)
@@ -83,13 +84,21 @@ def scanned_lettering(picture: Array, meshes: Sequence[Mesh], lang: str) -> Lett
 
 def _read_strips(strips: list[Array], lang: str) -> list[list[tesseract.Word]]:
     """With English among the languages, a kanji is often taken for Latin letters; such lines are read without it."""
-    read = tesseract.read_lines(strips, lang, OPTIONS)
+    read = tesseract.read_lines(strips, lang, OPTIONS, stay=True)
     others = "+".join(language for language in lang.split("+") if language != "eng")
     mixed = [index for index, words in enumerate(read) if any(_is_wide(word.text[0]) for word in words)]
     if others and others != lang:
-        for index, words in zip(mixed, tesseract.read_lines([strips[i] for i in mixed], others, OPTIONS), strict=True):
+        again = tesseract.read_lines([strips[index] for index in mixed], others, OPTIONS, stay=True)
+        for index, words in zip(mixed, again, strict=True):
             read[index] = words
     return read
+
+
+def _with_ones(words: list[tesseract.Word]) -> list[tesseract.Word]:
+    """In a line with no digit, a stroke that stands alone after the first word may well be a 1."""
+    if len(words) > 1 and words[1].text in ("|", "l", "I") and not any(re.search(r"\d", word.text) for word in words):
+        return [words[0], replace(words[1], text="1", confidence=0), *words[2:]]
+    return words
 
 
 def _lettering(slots: list[Slot], words: list[str], guesses: list[str], upright: list[Mesh]) -> Lettering:
@@ -98,7 +107,21 @@ def _lettering(slots: list[Slot], words: list[str], guesses: list[str], upright:
         for slot, text, guess in zip(slots, words, guesses, strict=True)
         if text
     )
-    return Lettering(tuple(texts), tuple(map(frame_box, upright)))
+    joined: list[Text] = []
+    for text in texts:
+        if joined and _follows(joined[-1], text):
+            first = joined.pop()
+            box = first.box[0], min(first.box[1], text.box[1]), text.box[2], max(first.box[3], text.box[3])
+            text = replace(first, words=f"{first.words} {text.words}", guess=f"{first.guess} {text.guess}", box=box)
+        joined.append(text)
+    return Lettering(tuple(joined), tuple(map(frame_box, upright)))
+
+
+def _follows(first: Text, text: Text) -> bool:
+    """Whether two pieces of a caption are one widely spaced line."""
+    is_level = text.box[1] < (first.box[1] + first.box[3]) / 2 < text.box[3]
+    is_near = 0 < text.box[0] - first.box[2] < WIDE_SETTING * min(first.height, text.height)
+    return text.grid is not None and (text.grid, text.side) == (first.grid, first.side) and is_level and is_near
 
 
 def _to_upright(shape: tuple[int, ...], meshes: Sequence[Mesh]) -> tuple[Array, tuple[int, int]]:

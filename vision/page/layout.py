@@ -19,6 +19,7 @@ NEXT_ROW = 1.1  # line heights between two rows of one caption or paragraph
 CLOSE_BELOW = 2.0  # line heights within which text below a grid is read although there is some above it
 LONG, LONGEST = 22, 48  # heights: the length of a paragraph's line, and of any line that is no prose
 MOST_ROWS = 2  # of a caption, on each side
+PEER = 0.7  # of the tallest heading's height, from which another is read in any case: each grid may have a title
 BELOW_BIAS = 1.5  # text halfway between two grids belongs to the one below it
 
 
@@ -53,7 +54,9 @@ def choose_lines(lines: Sequence[Line], meshes: Sequence[Mesh], most_headings: i
     taken = {slot.line for slot in slots}
     lowest = max((frame_box(mesh)[1] for mesh in meshes), default=np.inf)
     others = [line for line in short if line not in taken and line.level[1] < lowest and len(line.members) > 1]
-    return slots + [Slot(line) for line in sorted(others, key=lambda line: -line.height)[:most_headings]]
+    others.sort(key=lambda line: -line.height)
+    peers = [line for line in others[most_headings : len(meshes) + 1] if line.height > PEER * others[0].height]
+    return slots + [Slot(line) for line in (*others[:most_headings], *peers)]
 
 
 def _is_prose(line: Line, lines: Sequence[Line]) -> bool:
@@ -77,13 +80,14 @@ def _nearest_grid(line: Line, meshes: Sequence[Mesh]) -> tuple[float, int, Side]
     for index, mesh in enumerate(meshes):
         left, top, right, bottom = frame_box(mesh)
         reach = max(REACH * (right - left), SMALL_REACH * line.height)
-        if min(line.right, right) - max(line.left, left - line.height) > 0.4 * min(line.width, right - left):
+        is_beside = line.right < left and top - line.height / 2 < line.level[0] < top + (bottom - top) / 4
+        if is_beside and left - line.right < reach:
+            found.append((left - line.right, index, "left"))
+        elif min(line.right, right) - max(line.left, left - 2 * line.height) > 0.4 * min(line.width, right - left):
             above = float(np.interp(middle, *mesh.points[0].T)) - line.level[1]
             below = line.level[0] - float(np.interp(middle, *mesh.points[-1].T))
             sides: list[tuple[float, Side]] = [(above, "above"), (below, "below")]
             found += [(gap, index, side) for gap, side in sides if -line.height / 2 < gap < reach + 2 * line.height]
-        elif 0 < left - line.right < reach and top - 2 * line.height < line.level[0] < top + (bottom - top) / 4:
-            found.append((left - line.right + reach, index, "left"))
     if not found:
         return None
     best = min(found, key=lambda one: one[0] * (BELOW_BIAS if one[2] == "below" else 1))

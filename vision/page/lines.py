@@ -16,6 +16,7 @@ RECENT = 6  # letters that give the level at which a line goes on, so that it ma
 WIDEST_GAP = 1.4  # of the letters' height, within a line
 COLUMN_GAP = 0.6  # likewise, where the next letter starts above another grid's left edge
 OTHER_TYPE = 2.3  # ratio of heights from which a word is set in another size, and starts a line of its own
+LEVEL = 0.7  # of a letter's height that lies within a line which it is level with
 SLOPE_FROM = 6  # heights that a line must be long for its slope to be measured
 
 
@@ -91,9 +92,14 @@ def join_letters(boxes: Array, grids: Sequence[Box]) -> list[Line]:
             fitting = [_Growing()]
             every += fitting
             near += fitting
-        max(fitting, key=lambda line: (_overlap(line, box), len(line.members))).take(index, listed)
+        max(fitting, key=lambda line: _affinity(line, box)).take(index, listed)
     lines = [Line(tuple(line.members), boxes[line.members]) for line in every]
     return sorted(lines, key=lambda line: line.box[1])
+
+
+def _affinity(line: _Growing, box: list[float]) -> tuple[float, float, int]:
+    """Of the lines that a letter is level with, it goes on the nearest."""
+    return min(_overlap(line, box) / (box[3] - box[1]), LEVEL), min(line.right - box[0], 0), len(line.members)
 
 
 def _overlap(line: _Growing, box: list[float]) -> float:

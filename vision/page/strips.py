@@ -22,7 +22,35 @@ SHORT = 4  # heights; a line up to this long may be a stain, or a piece of an ed
 EVEN_PAPER, FIRM_INK = 0.88, 0.55  # of the brightest tone beside such a line: the dimmest there, and its darkest
 LONGEST_SPACE = 0.8  # of a line's height; Tesseract loses confidence in the word before a longer one
 RIM = 0.2  # line heights cut out around a line, for the dots and accents that did not join it
+HOLLOW = 0.35  # share of ink in a long blot's box, below which it may be a frame
+BANNER_TONE = 0.5  # of the paper's, at most
 BADGE_INK, BADGE_ROUND = 0.6, 0.96  # a solid disc or box with white letters: its ink, and its share of its convex hull
+
+
+def without_banners(page: Array, meshes: Sequence[Mesh]) -> Array:
+    """An upright grey page on which each dark band with white lettering has become black lettering on the paper."""
+    samples = np.ascontiguousarray(page[::PAPER_STEP, ::PAPER_STEP])
+    paper = int(np.percentile(samples, 90))
+    dark = (samples < BANNER_TONE * paper).astype(np.uint8)
+    for mesh in meshes:
+        cv2.fillPoly(dark, [(mesh.outline / PAPER_STEP).round().astype(np.int32)], (0,))
+    for outline in cv2.findContours(dark, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        hull, (_, _, width, height) = cv2.convexHull(outline), cv2.boundingRect(outline)
+        thickness = min(cv2.minAreaRect(hull)[1])
+        if width > 2 * height and PAPER_SPAN / 2 < thickness < TALLEST * max(samples.shape):
+            inside = cv2.fillConvexPoly(np.zeros_like(dark), hull, (1,)) > 0
+            if dark[inside].mean() > BADGE_INK:
+                _turn_banner(page, hull * PAPER_STEP, float(np.median(samples[inside])), paper)
+    return page
+
+
+def _turn_banner(page: Array, hull: Array, tone: float, paper: int) -> None:
+    band = cv2.fillConvexPoly(np.zeros_like(page), hull, (1,))
+    kernel = np.ones((PAPER_STEP, PAPER_STEP), np.uint8)
+    core = cv2.erode(band, kernel) > 0
+    lettering = np.interp(page[core], [tone, paper], [paper, 0])
+    page[cv2.dilate(band, kernel, iterations=3) > 0] = paper
+    page[core] = lettering
 
 
 def find_letters(page: Array, meshes: Sequence[Mesh]) -> Array:
@@ -39,6 +67,10 @@ def find_letters(page: Array, meshes: Sequence[Mesh]) -> Array:
     width, height = boxes[:, 2], boxes[:, 3]
     tallest = TALLEST * max(page.shape)
     is_rule = (width > 12 * height + 20) | (height > 12 * width + 20)
+    for index in np.flatnonzero((width > 3 * height) & (height > 2 * SMALLEST_TEXT)):
+        x, y = boxes[index, :2]
+        blot = ink[y : y + height[index], x : x + width[index]] > 0
+        is_rule[index] |= blot.mean() < HOLLOW and blot[: len(blot) // 3].any(0).all()  # a box around words
     boxes = boxes[(height < tallest) & (width < 6 * tallest) & (width * height > 3) & ~is_rule]
     boxes = boxes[np.argsort(-boxes[:, 3], kind="stable")[:MOST_LETTERS]]
     return np.hstack([boxes[:, :2], boxes[:, :2] + boxes[:, 2:]]).astype(float)
@@ -84,10 +116,13 @@ def cut_strip(grey: Array, to_picture: Array, line: Line) -> Array:
     strip = cv2.warpAffine(grey, (to_picture @ to_page)[:2], size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
     scale = TEXT_HEIGHT / (line.height * detail)
     strip = cv2.resize(strip, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+    darkest, usual, lightest = np.percentile(strip, [2, 50, 98])
+    if usual - darkest < (lightest - usual) / 4 and np.median(strip[[0, -1]]) < (darkest + lightest) / 2:  # on a banner
+        strip = 255 - strip
     paper = cv2.blur(cv2.dilate(strip.max(0, keepdims=True), np.ones((1, 9), np.uint8)), (TEXT_HEIGHT, 1))
     tone = strip / np.maximum(paper, 1).astype(np.float32)
-    darkest = float(tone.min())
-    strip = np.clip((tone - darkest) / max(0.05, 0.88 - darkest) * 255, 0, 255).astype(np.uint8)
+    ink = float(tone.min())
+    strip = np.clip((tone - ink) / max(0.05, 0.88 - ink) * 255, 0, 255).astype(np.uint8)
     return _closed_up(_without_badges(_without_neighbours(strip)))
 
 
