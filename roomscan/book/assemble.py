@@ -85,8 +85,12 @@ def _listings(spots: Sequence[Spot], amendments: Amendments) -> dict[str, Listin
         grid, leaf, edits = spot.grid, spot.leaf, amendments.edits.get(spot.grid.id)
         result = grid.outcome if isinstance(grid.outcome, Result) else None
         if result := result or (Listing.of_line(edits[-1].line).result if edits else None):
-            place = leaf.input, leaf.record.page, leaf.name, grid.corners, grid.crop
+            place = leaf.input, leaf.record.page, leaf.name, grid.corners, grid.crop, leaf.where
             found[grid.id] = Listing(grid.id, result, grid.wording, *place, corrected=spot.by_hand)
+    read = {spot.leaf.name for spot in spots}
+    for name, (page, grid) in amendments.placed.items():
+        if page not in read and isinstance(grid.outcome, Result):
+            found[name] = Listing(name, grid.outcome, grid.wording, crop=grid.crop, corrected=True)
     for name, edits in amendments.edits.items():
         if edits:
             listing = found.get(name) or Listing.of_line(edits[0].line)
@@ -135,13 +139,22 @@ def _in_book_order(
     items += review.numbering_items(list(_numbered(spots, listed, puzzles, counted)))
     items += [review.grid_item(spot, why) for spot, why in unmatched if may_be_puzzle(spot, why)]
     items += [
-        review.puzzle_item(one, listed.get(one.duplicate_of or ""), bool(leaves and one.crop and not one.leaf))
+        review.puzzle_item(one, _scanned_before(one, listed), bool(leaves and one.crop and not one.leaf))
         for one in listings
         if not one.result.sure or one.duplicate_of or not one.leaf
     ]
     pages = {leaf.where: index for index, leaf in enumerate(leaves)}
     grids = {spot.grid.id: index for index, spot in enumerate(spots)}
     return sorted(items, key=lambda item: (pages.get(item.where, len(pages)), grids.get(item.id or "", -1)))
+
+
+def _scanned_before(listing: Listing, listed: dict[str, Listing]) -> Listing | None:
+    """The puzzle that this one repeats, unless their numbers show that the book itself prints it twice."""
+    original = listed.get(listing.duplicate_of or "")
+    if original is None:
+        return None
+    numbers = {label_number(one.wording.label) for one in (listing, original)}
+    return original if len(numbers - {None}) < 2 else None
 
 
 def _numbered(
@@ -153,9 +166,9 @@ def _numbered(
         name = spot.grid.id
         if name in puzzles:
             number = label_number(puzzles[name].wording.label)
-            original = listed.get(listed[name].duplicate_of or "") if name in listed else None
-            is_copy = original is not None and label_number(original.wording.label) == number
-            if (name in listed and not is_copy) or (number is not None and number not in numbers):
+            if (name in listed and not _scanned_before(listed[name], listed)) or (
+                number is not None and number not in numbers
+            ):
                 yield Numbered(number, spot.leaf)
         elif name in counted and (spot.number is None or spot.number not in numbers):
             yield Numbered(spot.number, spot.leaf)

@@ -107,4 +107,5 @@ def edited(listing: Listing, edit: Edit) -> Listing:
     wording = parse_wording(vars(listing.wording) | edit.keys)
     added = (note for note in parse_notes(list(edit.doubts), result.puzzle) if note not in result.doubts)
     result = replace(result, doubts=(*result.doubts, *added))
-    return replace(listing, result=result, wording=wording, own=own, corrected=True)
+    is_changed = bool(listing.corrected or edit.new_puzzle or edit.keys or edit.dropped or edit.doubts)
+    return replace(listing, result=result, wording=wording, own=own, corrected=is_changed)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, fields, replace
@@ -114,9 +115,12 @@ class Folder:
 
     def leaves(self) -> tuple[Leaf, ...]:
         """The pages that have been read, in the book's order."""
+        files = self.state().files
+        names = Counter(Path(file.input).name for file in files)
+        shown = {file: Path(file.input).name if names[Path(file.input).name] == 1 else file.input for file in files}
         return tuple(
-            Leaf(file.page_name(number), file.input, record)
-            for file in self.state().files
+            Leaf(file.page_name(number), file.input, record, f"{shown[file]}, page {number}")
+            for file in files
             for number in range(1, file.pages + 1)
             if (record := self.record(file.page_name(number)))
         )

@@ -27,6 +27,7 @@ TABLES = (
     "lines (id TEXT, seal TEXT, line TEXT, PRIMARY KEY (id, seal))",
     "listed (id TEXT PRIMARY KEY, edition INTEGER)",
 )
+LISTED = "SELECT * FROM listed ORDER BY rowid"
 
 
 @dataclass
@@ -82,7 +83,7 @@ class History:
         for number, kind, action, summary, *rest in database.execute("SELECT * FROM changes ORDER BY number"):
             self.changes.append(Change(number, ACTIONS[kind](**json.loads(action)), json.loads(summary), *rest))
         self.lines = {(name, seal): line for name, seal, line in database.execute("SELECT * FROM lines")}
-        self.listed = dict(database.execute("SELECT * FROM listed"))
+        self.listed = dict(database.execute(LISTED))
         self.saved = len(self.changes), len(self.lines)
 
     def _write(self, database: sqlite3.Connection) -> None:
@@ -97,9 +98,9 @@ class History:
             database.execute("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)", row)
         new_lines = [(*key, line) for key, line in list(self.lines.items())[self.saved[1] :]]
         database.executemany("INSERT INTO lines VALUES (?, ?, ?)", new_lines)
-        if dict(database.execute("SELECT * FROM listed")) != (listed := self.listed or {}):
+        if database.execute(LISTED).fetchall() != (listed := list((self.listed or {}).items())):
             database.execute("DELETE FROM listed")
-            database.executemany("INSERT INTO listed VALUES (?, ?)", listed.items())
+            database.executemany("INSERT INTO listed VALUES (?, ?)", listed)
 
 
 @contextmanager

@@ -61,8 +61,7 @@ class Intake:
     def take(self, files: Editable) -> None:
         """Raises if a line or a file does not parse."""
         if self.history.listed is None:
-            self.history.listed = dict.fromkeys(self.state.listed, 0)
-            self._remove([name for name in self.state.removed if name in self.book.by_id])
+            self.history.listed = dict.fromkeys([*self.state.listed, *self.state.removed], 0)
         if files.list is not None:
             self._take_list(files.list)
         for listing in self.book.listings:
@@ -85,8 +84,9 @@ class Intake:
                 message = f"{self.folder.list}, line {number}: {error}; mend or remove it"
                 raise InputError("malformed", message) from None
         self._take_absences(names)
-        typed = [name for name in names if name not in self.book.removed]
-        self.history.listed = dict.fromkeys(typed, 0) | (self.history.listed or {})
+        listed = self.history.listed or {}
+        typed = {name: listed.get(name, 0) for name in names if name in listed or name not in self.book.removed}
+        self.history.listed = typed | listed
 
     def _take_line(self, line: Json) -> None:
         name, history = line["id"], self.history
@@ -104,12 +104,11 @@ class Intake:
             self._put_back(self.book.removed[name])
 
     def _add(self, line: Json) -> None:
-        puzzle, name = from_dict(line).puzzle, line["id"]
-        fresh = Listing(name, solved(puzzle)).line
-        known = (
-            _intact_listing(line) or Listing.of_line(fresh | {key: line.get(key) for key in ("input", "page", "crop")})
-        ).line
-        edit = Edit(name, known, keys=difference(known, line).keys)
+        name, listing = line["id"], _intact_listing(line)
+        if listing is None:
+            fresh = Listing(name, solved(from_dict(line).puzzle), corrected=True).line
+            listing = Listing.of_line(fresh | {key: line.get(key) for key in ("input", "page", "crop")})
+        edit = Edit(name, listing.line, listing.corrected, difference(listing.line, line).keys)
         if edit not in [change.action for change in standing(self.history.changes)]:
             self.history.add(edit, f"added {line.get('label') or name}", "list")
 
@@ -161,15 +160,13 @@ class Intake:
                 f"{LIST} seems to be an older copy: it lacks the latest additions ({which}), which are kept;"
                 " delete their lines once more to remove them"
             )
-        self._remove([name for name in missing if name not in newer])
-        known = [name for name in names if name in shown and name in listed]
-        if known != [name for name in shown if name in set(known)] and self.book.leaves:
+        for name in missing:
+            if name not in newer:
+                self.history.add(Removal(name), f"removed {shown[name].name}", "list")
+        kept = [name for name in names if name in listed and name not in self.state.removed]
+        if kept != [name for name in listed if name in names and name not in self.state.removed]:
             self.keeps_list = True
             self.notices.append(f"{LIST}: the lines were put back in the book's order")
-
-    def _remove(self, names: list[str]) -> None:
-        for name in names:
-            self.history.add(Removal(name), f"removed {self.book.by_id[name].name}", "list")
 
     def _take_file(self, listing: Listing, path: str, data: bytes) -> None:
         ours = self.state.written.get(path, [])

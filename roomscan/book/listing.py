@@ -40,15 +40,12 @@ class Listing:
     leaf: str | None = None  # the name of its page in the collection
     corners: Corners | None = None
     crop: str | None = None
+    where: str = "added by hand"
     answer: PrintedAnswer | None = None
     confirmed: bool = False  # by the printed answer
     corrected: bool = False  # a person has changed it
     duplicate_of: str | None = None
     own: Json = field(default_factory=dict)  # keys that a person added, or gave a value of their own
-
-    @property
-    def where(self) -> str:
-        return f"{self.input}, page {self.page}" if self.input else "added by hand"
 
     @property
     def name(self) -> str:
@@ -89,6 +86,7 @@ class Listing:
             page if isinstance(page, int) else 1,
             corners=parse_corners(line.get("corners")),
             crop=line["crop"] if str(line.get("crop")).startswith(f"crops/{name}") else None,
+            where=f"{source}, page {page}" if source else cls.where,
             confirmed=line.get("confirmed") is True,
             corrected=line.get("corrected") is True,
         )

@@ -1,4 +1,4 @@
-"""Read one page of a book into its record: the unit of work that a broken run need not repeat."""
+"""Read one page of a book into its record."""
 
 from __future__ import annotations
 
@@ -8,29 +8,24 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from roomscan.batch import NOTHING_THERE
 from roomscan.book.fillings import filling_of, is_filled, is_shaded
-from roomscan.book.folder import Folder
 from roomscan.book.legends import Legend, chapter_begun, read_legends
 from roomscan.book.listing import graded
 from roomscan.book.places import name_grids, overlap
-from roomscan.book.records import GridRecord, PageRecord, Settings
+from roomscan.book.records import GridRecord, PageRecord
 from roomscan.book.scans import save_scan
+from roomscan.book.tasks import PageTask
 from roomscan.book.titles import Topic, set_apart
 from roomscan.book.wording import label_number
-from roomscan.errors import RoomscanError
 from roomscan.notes import Note
-from roomscan.pipeline import Task, run_task
-from roomscan.request import Request
 from roomscan.result import Result, rounded
 from roomscan.scan import Scan, Sighting, interpret, set_aside
-from roomscan.skipped import Corners, Skipped
+from roomscan.skipped import Skipped
 from roomscan.system.files import write_atomically
 from solver.genres import GENRES
 from vision.arrays import Array
 from vision.draw.overlay import encode
 from vision.errors import TesseractError
-from vision.load import Page
 from vision.mesh import Mesh
 from vision.page.captions import scanned_lettering, typeset_lettering
 from vision.page.order import split_spread
@@ -39,23 +34,6 @@ from vision.reading import Reading
 CROP_CELL, CROP_SIDE = 48, 1200  # pixels a cell in a crop, and at most along its longer side
 SHADED = Skipped("answer", "a grid is shaded, like an answer")
 REMNANT_CELL = 60  # pixels of a page that stand for a cell in the crop of a grid without cells
-
-
-@dataclass(frozen=True)
-class PageTask:
-    page: Page
-    name: str  # unique in the collection; the stem of its grids' ids
-    folder: Folder
-    request: Request
-    settings: Settings
-    unclaimed: tuple[Corners, ...] = ()  # shaded grids that answer no puzzle of the book, so are puzzles themselves
-
-
-def read_page(task: PageTask) -> RoomscanError | None:
-    """Write the page's picture and crops, then its record; or return why it cannot be read."""
-    reader = PageReader(task)
-    report = run_task(Task(task.page, task.request, name=task.name), reader.save, reader.interpret)
-    return next((error for error in report.errors if error.code not in NOTHING_THERE), None)
 
 
 def crop_of(picture: Array, mesh: Mesh) -> bytes:

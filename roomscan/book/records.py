@@ -133,10 +133,7 @@ class Leaf:
     name: str  # unique in the collection; the stem of its files and of its grids' ids
     input: str
     record: PageRecord
-
-    @property
-    def where(self) -> str:
-        return f"{self.input}, page {self.record.page}"
+    where: str  # for a person, such as "book.pdf, page 3"
 
 
 def result_dict(result: Result) -> Json:

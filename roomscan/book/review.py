@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import PurePath
 from typing import Literal
 
 from roomscan.book.context import Spot
@@ -71,7 +72,7 @@ def doubt_point(name: str, puzzle: Puzzle, doubt: Note) -> Point:
 
 
 def puzzle_item(listing: Listing, original: Listing | None, page_is_gone: bool) -> Item:
-    """`original` is the puzzle that it duplicates."""
+    """`original` is an earlier scan of the same puzzle."""
     result = listing.result
     messages = [UNSOLVED[result.status]] if result.status in UNSOLVED else []
     if page_is_gone:
@@ -105,7 +106,7 @@ def file_item(name: str, why: str) -> Item:
 
 def failure_key(name: str) -> str:
     """Of the point about a page or a file, by its name. The cause may be another on each try."""
-    return digest_of(["failure", name])
+    return digest_of(["failure", PurePath(name).name])
 
 
 def captions_item(leaves: Sequence[Leaf]) -> Iterator[Item]:

@@ -15,12 +15,11 @@ from roomscan.book.collection import Collection, Edition
 from roomscan.book.context import Spot
 from roomscan.book.folder import Folder, Paper
 from roomscan.book.halves import find_halves
-from roomscan.book.pages import PageTask, read_page
 from roomscan.book.records import PageRecord, Settings
 from roomscan.book.register import register
 from roomscan.book.review import failure_key
-from roomscan.book.stitching import stitch
 from roomscan.book.summary import ExportError, Summary
+from roomscan.book.tasks import PageTask, read_page
 from roomscan.errors import InputError, OutputError, RoomscanError, UsageError, as_expected
 from roomscan.request import Request
 from roomscan.skipped import Skipped
@@ -86,7 +85,7 @@ def run_book(sources: Sequence[Any], path: Path, request: Request, order: Order,
         pending = [(one, task) for one, task in tasks.values() if not _is_done(task)]
         failures += _read_pages(pending, len(tasks), order.jobs, progress)
         failures += _read_pages(list(_with_shaded_puzzles(collection, tasks)), len(tasks), order.jobs, progress)
-        _join_halves(folder, request)
+        failures += _join_halves(folder, request)
         editions.append(collection.publish())
     summary = _summary(path, inputs, len(tasks), editions, failures)
     if unwritten := editions[-1].unwritten:
@@ -119,6 +118,7 @@ def _read_pages(
 ) -> Iterator[Failure]:
     tasks = [task for _, task in pending]
     with ExitStack() as stack:
+        stack.callback(tesseract.dismiss)
         errors: Iterator[RoomscanError | None] = map(read_page, tasks)
         if jobs and tasks:
             in_workers = map_in_order(read_page, tasks, min(jobs, len(tasks)), tasks[0].request.timeout)
@@ -151,12 +151,19 @@ def _with_shaded_puzzles(
             yield one, replace(task, unclaimed=tuple(grid.corners for grid in grids if grid.corners))
 
 
-def _join_halves(folder: Folder, request: Request) -> None:
+def _join_halves(folder: Folder, request: Request) -> Iterator[Failure]:
     """Try each pair of grids that may be one puzzle, once."""
     joins = folder.joins()
     for halves in find_halves([Spot(leaf, grid) for leaf in folder.leaves() for grid in leaf.record.grids]):
         if halves.key not in joins:
-            joins[halves.key] = stitch(halves, folder, request)
+            from roomscan.book.stitching import stitch
+
+            try:
+                joins[halves.key] = stitch(halves, folder, request)
+            except InputError as error:  # the halves stay on the review list
+                leaf = halves.first.leaf
+                reworded = error.reworded(f"page {leaf.record.page}, joined to the next: {error.message}")
+                yield Failure(leaf.input, failure_key(leaf.name), reworded, None)
             folder.save_joins(joins)
 
 
@@ -166,6 +173,9 @@ def _summary(path: Path, inputs: list[Input], pages: int, editions: list[Edition
     notices = [notice for edition in editions for notice in edition.notices]
     if any(leaf.record.text == "absent" for leaf in book.leaves):
         notices.append(NO_CAPTIONS)
+    if repeats := [one for one in book.listings if one.duplicate_of]:
+        pairs = [f"{one.name} repeats {book.by_id[one.duplicate_of or ''].name}" for one in repeats]
+        notices.append(f"duplicates: {'; '.join(pairs[:5])}" + (f"; and {len(pairs) - 5} more" if pairs[5:] else ""))
     open_items = [book.by_id[item.id] for item in book.items if item.id in book.by_id]
     return Summary(
         path,

@@ -34,17 +34,17 @@ def test_a_correction_reaches_the_exports(collection):
 
 @pytest.fixture(scope="module")
 def damaged_once(tmp_path_factory):
-    """No. 2 has a misprint, No. 3 was missed, No. 4 repeats No. 1, and one file is empty."""
+    """No. 2 was missed, No. 3 has a misprint, the last repeats No. 1, and one file is empty."""
     root = tmp_path_factory.mktemp("damaged")
     misprinted = with_clues(small("suguru"), {next(iter(small("suguru").clue_cells)): 9})
-    grids = small("ripple"), misprinted, small("heyawake"), small("ripple")
-    captions = "No. 1 Easy by Señor Zorro", "No. 2 Suguru <b>", "No. 3 Hard", "No. 4"
+    grids = small("ripple"), small("heyawake"), misprinted, small("ripple")
+    captions = "No. 1 Easy by Señor Zorro", "No. 2 Hard", "No. 3 Suguru <b>", "Encore"
     inputs = [typeset(root / "book.pdf", ("", *zip(captions, grids, strict=True))), root / "torn.jpg"]
     inputs[1].touch()
     roomscan.digitise(inputs, root / "book")
     (path,) = root.glob("book/.roomscan/*-p1.json")
     record = json.loads(path.read_text())
-    missed = record["grids"].pop(2)
+    missed = record["grids"].pop(1)
     path.write_text(json.dumps(record))
     return inputs, roomscan.digitise(inputs, root / "book"), missed["corners"]
 
@@ -71,7 +71,7 @@ def read_as(user, rows, cols):
 @on_desktop
 def test_a_damaged_book_is_reviewed_to_an_empty_list(user, damaged, damaged_once):
     (folder, url), (inputs, summary, corners) = damaged, damaged_once
-    titles = ["A file that was left out", "A gap in the numbering", "No. 2", "No. 4"]
+    titles = ["A file that was left out", "A gap in the numbering", "No. 3", "Encore"]
     assert [line.split(" (")[0] for line in summary.review] == titles
     user.page.goto((folder / "index.html").as_uri())
     expect(user.page.locator("#review h3")).to_have_text(titles)
@@ -95,27 +95,27 @@ def test_a_damaged_book_is_reviewed_to_an_empty_list(user, damaged, damaged_once
     user.press("Change size")
     user.is_on("corners")
     read_as(user, 6, 6)
-    user.reads("No. 3 Hard")
+    user.reads("No. 2 Hard")
     user.press("Back")
     user.reads("2 items to look at")
 
-    open_item(user, "No. 2")
+    open_item(user, "No. 3")
     user.audit("review-scan")
     user.press("Correct")
     user.is_on("edit")
     user.write(*next(iter(small("suguru").clue_cells.items())))
     user.reads("Solved")
     user.press("Save")
-    user.reads("No. 2 Suguru <b>")
+    user.reads("No. 3 Suguru <b>")
     user.press("Back")
 
-    open_item(user, "No. 4")
+    open_item(user, "Encore")
     user.press("Remove")
     user.reads("Nothing left to look at")
     after = roomscan.digitise(inputs, folder)
     assert (after.to_review, after.failures) == (0, ())
     assert [from_dict(line).puzzle for line in lines(folder)] == [
-        small(one) for one in ("ripple", "suguru", "heyawake")
+        small(one) for one in ("ripple", "heyawake", "suguru")
     ]
 
     user.page.get_by_text("History").click()
@@ -123,7 +123,7 @@ def test_a_damaged_book_is_reviewed_to_an_empty_list(user, damaged, damaged_once
         user.press(f"Undo change {number}")
         expect(user.page.locator("#detail")).to_contain_text(f"Undid change {number}")
         user.reads(f"{left} to look at")
-    assert [line["label"] for line in lines(folder)] == ["No. 1", "No. 2", "No. 4"]
+    assert [line["label"] for line in lines(folder)] == ["No. 1", "No. 3", "Encore"]
 
 
 @on_phone
@@ -132,21 +132,22 @@ def test_the_list_keeps_its_place_and_a_second_try_saves_the_caption_as_it_is_th
     user.page.set_viewport_size({"width": 360, "height": 420})
     user.visit(url)
     user.reads("4 items to look at")
-    row = user.page.locator("#items button.entry", has_text="No. 4")
+    row = user.page.locator("#items button.entry", has_text="Encore")
     row.scroll_into_view_if_needed()
     scrolled = user.page.evaluate("document.getElementById('main').scrollTop")
     assert scrolled > 0
-    open_item(user, "No. 4")
+    open_item(user, "Encore")
     user.press("Correct")
     user.is_on("edit")
+    user.audit("review-entry")
     user.page.route("**/api/collection/*", refuse(503, "busy", "the server is busy"), times=1)
-    user.page.get_by_label("Number", exact=True).fill("No. 4 old")
+    user.page.get_by_label("Number", exact=True).fill("Encore old")
     user.press("Save")
     expect(user.button("Try again")).to_be_visible()
-    user.page.get_by_label("Number", exact=True).fill("No. 4 new")
+    user.page.get_by_label("Number", exact=True).fill("Encore new")
     user.press("Try again")
     user.is_on("scan")
-    assert lines(folder)[-1]["label"] == "No. 4 new"
+    assert lines(folder)[-1]["label"] == "Encore new"
     user.press("Back")
     user.is_on("book")
     expect(row).to_be_focused()
@@ -162,7 +163,7 @@ def test_the_index_searches_filters_and_sorts_without_a_server(user, damaged_onc
     expect(shown).to_have_text(["No. 1 Easy by Señor Zorro"])
     page.get_by_label("Search").fill("")
     page.get_by_label("Sort by").select_option("Genre")
-    expect(shown).to_have_text(["No. 1 Easy by Señor Zorro", "No. 4", "No. 2 Suguru <b>"])
+    expect(shown).to_have_text(["No. 1 Easy by Señor Zorro", "Encore", "No. 3 Suguru <b>"])
     page.locator("[data-filter=genre]").select_option("Suguru")
-    expect(shown).to_have_text(["No. 2 Suguru <b>"])
+    expect(shown).to_have_text(["No. 3 Suguru <b>"])
     user.fits()

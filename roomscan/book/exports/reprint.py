@@ -21,7 +21,7 @@ from vision.draw.shapes import Label, Shape
 PAPERS = {"a4": A4, "letter": LETTER}
 MARGIN, GUTTER, CLEAR = 40, 16, 5  # points: around the page, between grids, and under a caption
 TITLE, TEXT, LEADING = 18, 9, 1.3  # sizes of type in points, and the lines' distance in those
-PUZZLE_CELL, ANSWER_CELL = 22.5, 14.5  # points a cell, unless the page is too small for that
+PUZZLE_CELL, ANSWER_CELL = 20.5, 14.5  # points a cell, unless the page is too small for that
 NARROWEST_CAPTION = 170  # points
 MOST_CAPTION_LINES = 6
 

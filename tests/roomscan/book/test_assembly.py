@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import roomscan
+from roomscan.render.pens import PENCIL, answer_shapes
 from solver import solve
 from solver.formats import from_dict
 from tests.roomscan.book.support import answered, lines, photos, save, small, typeset
@@ -35,6 +36,17 @@ def test_the_further_genres_are_digitised_and_confirmed(tmp_path):
     assert len(list(tmp_path.glob("out/pzprv3/*"))) == 4
 
 
+def test_a_shaded_grid_is_an_answer_or_else_a_puzzle(tmp_path):
+    solved, other = small("heyawake"), small("heyawake", 2)
+    marked = printed(other, extra=answer_shapes(other, solve(other).solution, PENCIL))[0]
+    pages = photos(tmp_path / "pages", {"1.png": solved, "2.png": np.hstack([answered(solved), marked])})
+    entries = roomscan.digitise(pages, tmp_path / "out").entries()
+    assert [(from_dict(entry).puzzle.rooms, entry["confirmed"]) for entry in entries] == [
+        (solved.rooms, True),
+        (other.rooms, False),
+    ]
+
+
 def test_a_duplicate_is_flagged_even_mirrored_and_so_is_a_gap(copy):
     first, second, third = lines(copy)[:3]
     original = from_dict(first).puzzle
@@ -45,7 +57,10 @@ def test_a_duplicate_is_flagged_even_mirrored_and_so_is_a_gap(copy):
     save(copy, third, from_dict(third).puzzle, label="No. 15")
     page = (copy / "index.html").read_text("utf-8")
     assert page.index("13 to 14 is missing") < page.index('id="puzzles"')
-    assert page.index("It repeats") < page.index('id="puzzles"')
+    assert "A duplicate of No. 1 " in page
+    assert "It repeats" not in page  # the book prints it twice, which needs no look
+    save(copy, lines(copy)[1], mirrored, label="No. 1")
+    assert "It repeats No. 1" in (copy / "index.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(("name", "axis", "cells"), [("ripple", 1, 4), ("heyawake", 0, 5)])

@@ -187,13 +187,20 @@ def test_edits_to_the_file_and_then_the_list_each_take_effect(copy):
     assert puzzle_in(again(copy).entries()[0]) == first
 
 
+def test_lines_in_another_order_are_kept_as_a_copy(copy):
+    before = lines(copy)
+    rewrite(copy, before[::-1])
+    assert "book's order" in again(copy).notices[0]
+    assert (lines(copy), (copy / "puzzles.edited.jsonl").exists(), again(copy).notices) == (before, True, ())
+
+
 def test_the_list_alone_is_a_collection(copy):
     rewrite(copy, [lines(copy)[0] | {"note": "mine"}, *lines(copy)[1:]])
     again(copy)
     before = lines(copy)
     shutil.rmtree(copy / ".roomscan")
     Collection(copy).publish()
-    kept = "id", "rooms", "clues", "solution", "label", "caption", "confirmed", "crop", "note"
+    kept = "id", "rooms", "clues", "solution", "label", "caption", "confirmed", "corrected", "crop", "note"
     assert [[line.get(key) for key in kept] for line in lines(copy)] == [
         [line.get(key) for key in kept] for line in before
     ]
