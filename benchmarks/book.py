@@ -1,40 +1,83 @@
-"""`digitise`: accuracy on the labelled books, and time and memory on a simulated one of 20 and 200 pages.
+"""`digitise`: accuracy on the labelled books, time beside the first release, and time and memory as a book grows.
 
-python -m benchmarks.book
+python -m benchmarks.book [--runs N] [--release FOLDER] [accuracy] [speed] [growth]
 """
 
 from __future__ import annotations
 
+import argparse
 import json
+import os
+import statistics
+import sys
 import tempfile
 from pathlib import Path
 
 import roomscan
-from benchmarks.common import DATA, ROOMSCAN, need_data, seconds_and_peak
+from benchmarks.common import (
+    DATA,
+    RELEASE,
+    ROOMSCAN,
+    ROOT,
+    check_out_release,
+    compile_bytecode,
+    need_data,
+    seconds,
+    seconds_and_peak,
+)
+from roomscan.book.wording import label_number
 from solver.formats import from_dict
 from training.simulator.books import PER_PAGE, book_page, write_pdf
 from training.simulator.generate import generate
 
-LABELLED = "simulated/book/book.pdf", "real/published/pdf-jigsaw-krazydad.pdf"
+TABLES = "accuracy", "speed", "growth"
+SCANNED = "simulated/book/book.pdf", "simulated/mixed-book/scan.pdf"
+LABELLED = *SCANNED, "simulated/mixed-book/vector.pdf", "real/published/pdf-jigsaw-krazydad.pdf"
 SHORT, LONG = 20, 200
 
 
 def accuracy(book: Path, folder: Path) -> None:
-    truths = json.loads(book.with_suffix(".json").read_text())["puzzles"]
-    summary = roomscan.digitise(book, folder, jobs=2)
-    entries = summary.entries()
-    found = {(entry["page"], from_dict(entry).puzzle, str(entry["solution"])): entry for entry in entries}
+    truths = json.loads(book.with_suffix(".json").read_text("utf-8"))["puzzles"]
+    summary = roomscan.digitise(book, folder)
+    found = {(entry["page"], from_dict(entry).puzzle, str(entry["solution"])): entry for entry in summary.entries()}
     matches = [
         (truth, found.pop((truth["page"], from_dict(truth).puzzle, str(truth["solution"])), None)) for truth in truths
     ]
     right = [(truth, entry) for truth, entry in matches if entry]
-    silent = sum(entry["status"] == "unique" and not entry["doubts"] for entry in found.values())
-    captions = sum(truth["label"] == entry["label"] for truth, entry in right if "label" in truth)
+    sure = sum(not entry["doubts"] for _, entry in right)
+    numbered = [(truth.get("number") or label_number(truth.get("label")), truth, entry) for truth, entry in right]
+    credited = [
+        number == label_number(entry["label"]) and truth.get("author") == entry["author"]
+        for number, truth, entry in numbered
+        if number is not None
+    ]
     print(
-        f"{book.name}: {len(truths)} labelled, {len(entries)} listed, {len(right)} right, {silent} silent,"
-        f" {captions} of {sum('label' in truth for truth in truths)} captions, {summary.confirmed} confirmed,"
-        f" {summary.to_review} to review"
+        f"| {book.name} | {len(truths)} | {len(right)} | {sure} | {len(found)} | {sum(credited)} of {len(credited)}"
+        f" | {summary.confirmed} | {summary.apart} | {summary.to_review} |",
+        flush=True,
     )
+
+
+def beside_the_release(book: Path, release: Path, runs: int) -> None:
+    """Whole commands with a worker a core. They take turns, so that they meet the same load."""
+    rounds = [[_timed(checkout, book) for checkout in (ROOT, release)] for _ in range(runs)]
+    columns = []
+    for clock in range(2):
+        now, before = (statistics.median(times[version][clock] for times in rounds) for version in range(2))
+        columns.append(f"{now:.1f} s | {before:.1f} s | {now / before:.2f}")
+    print(f"| {book.name} | {' | '.join(columns)} |", flush=True)
+
+
+def _timed(checkout: Path, book: Path) -> tuple[float, float]:
+    """Wall and processor seconds. The latter are of one process and its Tesseract, as ended workers are not counted."""
+    command: list[str | Path] = [sys.executable, checkout / "cli.py", "digitise", book, "-o"]
+    script = "import sys; sys.path.insert(0, sys.argv[1]); import roomscan; roomscan.digitise(*sys.argv[2:])"
+    with tempfile.TemporaryDirectory() as folder:
+        wall = seconds([*command, Path(folder, "workers")])
+        began = os.times()
+        seconds([sys.executable, "-c", script, checkout, book, Path(folder, "alone")])
+        ended = os.times()
+    return wall, ended.children_user + ended.children_system - began.children_user - began.children_system
 
 
 def scaling(folder: Path) -> None:
@@ -61,11 +104,30 @@ def scaling(folder: Path) -> None:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="*", help=f"of {', '.join(TABLES)} (default: all)")
+    parser.add_argument("--runs", type=int, default=3, help="of which the median is taken")
+    parser.add_argument("--release", type=Path, help=f"a checkout of {RELEASE} (default: taken from git)")
+    args = parser.parse_args()
+    tables = set(args.tables or TABLES)
+    if unknown := tables - set(TABLES):
+        parser.error(f"there is no table {unknown.pop()}")
     with tempfile.TemporaryDirectory() as name:
-        scaling(Path(name))
-        need_data()
-        for index, book in enumerate(LABELLED):
-            accuracy(DATA / book, Path(name) / f"labelled-{index}")
+        if "growth" in tables:
+            scaling(Path(name))
+        if "accuracy" in tables:
+            need_data()
+            print("\n| Book | Labelled | Right | Sure | Others listed | Captions | Confirmed | Apart | To review |")
+            for index, book in enumerate(LABELLED):
+                accuracy(DATA / book, Path(name) / f"labelled-{index}")
+        if "speed" in tables:
+            need_data()
+            release = args.release or check_out_release(Path(name) / "release")
+            for checkout in (ROOT, release):
+                compile_bytecode(checkout)
+            print(f"\n| Book | Wall | {RELEASE} | Ratio | Processor | {RELEASE} | Ratio |")
+            for book in SCANNED:
+                beside_the_release(DATA / book, release, args.runs)
 
 
 if __name__ == "__main__":

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import compileall
+import io
 import subprocess
 import sys
 import time
+import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,12 +19,27 @@ from training.data import SETTING
 
 ROOT = Path(__file__).resolve().parent.parent
 ROOMSCAN = [sys.executable, str(ROOT / "cli.py")]
+RELEASE = "743f132"
 
 
 def need_data() -> None:
     if not DATA.is_dir():
         print(f"skipped: this needs the labelled data; set {SETTING} to its folder")
         sys.exit(0)
+
+
+def check_out_release(folder: Path) -> Path:
+    done = subprocess.run(["git", "-C", ROOT, "archive", "--format=zip", RELEASE], capture_output=True, check=False)
+    if done.returncode:
+        sys.exit(f"this clone lacks commit {RELEASE}; fetch it, or name a checkout of it with --release")
+    zipfile.ZipFile(io.BytesIO(done.stdout)).extractall(folder)
+    return folder
+
+
+def compile_bytecode(checkout: Path) -> None:
+    """As pip does, even if Python may not cache bytecode."""
+    for package in ("roomscan", "solver", "vision"):
+        compileall.compile_dir(checkout / package, quiet=1)
 
 
 def seconds(command: Sequence[str | Path]) -> float:

@@ -6,21 +6,25 @@ python -m benchmarks.photo [--runs N] [--release FOLDER] [floor] [filled] [growt
 from __future__ import annotations
 
 import argparse
-import compileall
-import io
 import statistics
-import subprocess
 import sys
 import tempfile
-import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
 
-from benchmarks.common import DATA, ROOT, need_data, seconds, seconds_and_peak
+from benchmarks.common import (
+    DATA,
+    RELEASE,
+    ROOT,
+    check_out_release,
+    compile_bytecode,
+    need_data,
+    seconds,
+    seconds_and_peak,
+)
 
-RELEASE = "743f132"
 TABLES = "floor", "filled", "growth"
 FLOOR = "import cv2, sys; cv2.imencode('.jpg', cv2.imread(sys.argv[1]))"
 MEGAPIXELS = 12, 30, 60, 120
@@ -37,14 +41,6 @@ def _resized(source: Path, megapixels: int, folder: Path) -> Path:
     method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
     cv2.imwrite(str(path), cv2.resize(picture, None, fx=scale, fy=scale, interpolation=method))
     return path
-
-
-def _check_out_release(folder: Path) -> Path:
-    done = subprocess.run(["git", "-C", ROOT, "archive", "--format=zip", RELEASE], capture_output=True, check=False)
-    if done.returncode:
-        sys.exit(f"this clone lacks commit {RELEASE}; fetch it, or name a checkout of it with --release")
-    zipfile.ZipFile(io.BytesIO(done.stdout)).extractall(folder)
-    return folder
 
 
 def _command(checkout: Path, job: str, photo: Path, folder: Path) -> Command:
@@ -97,10 +93,9 @@ def main() -> None:
         parser.error(f"there is no table {unknown.pop()}")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        release = args.release or _check_out_release(folder / "release")
+        release = args.release or check_out_release(folder / "release")
         for checkout in (ROOT, release):
-            for package in ("roomscan", "solver", "vision"):  # as pip does, even if Python may not cache bytecode
-                compileall.compile_dir(checkout / package, quiet=1)
+            compile_bytecode(checkout)
         if "filled" in tables:
             filled_beside_clean(release, folder, args.runs)
         if tables == {"filled"}:
