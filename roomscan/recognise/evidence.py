@@ -27,6 +27,7 @@ UNSEEN_EDGE = 4.6  # an edge of a hidden cell that is read more surely than this
 MOST_CHOICES = 10  # other readings kept for one cell
 MAYBE_COVERED = 0.04  # the chance of a clue under shading from which it counts as unknown, not absent
 SOLID = 0.6  # darkness from which a shaded cell in a number puzzle is a blocked one
+GUESSED = 3.0  # log-odds that an edge beside a solid fill can have without being seen
 OPAQUE = 0.8  # and from which shading would hide any print under it
 CLUES: tuple[Clue, ...] = (None, *SYMBOLS)
 # How much rarer each clue is in print than among the network's examples: none, 0 to 9, 10 to 99, "?", S and A.
@@ -92,6 +93,9 @@ def weigh(reading: Reading, marked: bool, legible: float, shading: bool, rectang
     glyphs, sight = reading.glyphs, reading.visibility
     damage = find_damage(reading, shading, marked)
     right, below = edge_odds(reading, damage)
+    if shading:
+        opaque = (glyphs.shade.argmax(2) == SHADED) & (darkness(reading.board) > OPAQUE)
+        right, below = _beside_fills(right, opaque), _beside_fills(below.T, opaque.T).T
     edges = _by_edge(right, below)
     all_clear = min(map(abs, edges.values())) >= CLEAR
     closed = edges if all_clear else _by_edge(*close_borders(right, below, rectangles))
@@ -122,6 +126,12 @@ def weigh(reading: Reading, marked: bool, legible: float, shading: bool, rectang
     answers = int(np.sum(heavily_marked(glyphs) & ~damage.touched if shading else glyphs.kind.argmax(2) == WRITTEN))
     hidden, unexplained = tuple(_cells(damage.hidden)), tuple(_cells(stray))
     return Evidence(clues, _bold(edges), blocked, tuple(covered), hidden, unexplained, changes, layouts, answers)
+
+
+def _beside_fills(odds: Array, opaque: Array) -> Array:
+    """The odds of the upright edges, less a weak guess at those that a solid fill hides. The rooms must settle them."""
+    weakened = np.sign(odds) * np.maximum(np.abs(odds) - GUESSED, np.abs(odds) / GUESSED**2)
+    return np.where(opaque[:, :-1] | opaque[:, 1:], weakened, odds)
 
 
 def _by_edge(right: Array, below: Array) -> dict[Wall, float]:

@@ -10,7 +10,8 @@ import numpy as np
 from vision.arrays import Array
 from vision.cells.board import Board
 from vision.cells.candidates import odds_of_candidate
-from vision.cells.glyphs import BLANK, PLAIN, PRINTED, SHADED, WRITTEN, Glyphs
+from vision.cells.erasing import without_pen
+from vision.cells.glyphs import BLANK, DOTTED, PLAIN, PRINTED, SHADED, WRITTEN, Glyphs
 from vision.cells.hand import follow_hand
 from vision.cells.pen import odds_of_pen
 from vision.cells.pieces import Pieces, among_the_most, describe, is_screen
@@ -19,6 +20,7 @@ from vision.cells.typefaces import clue_choices
 from vision.network import log_softmax
 
 SETTLED = 12.0  # log-odds of a role that a whole group has; the search never overturns so much
+STRUCK = 6.0  # log-odds of one digit against another under a stroke, at most
 VISIBLE = 0.25  # of the print's darkness; weaker ink needs no explanation
 FAINT = 0.3  # of the type's strength; show-through is no stronger
 FEWEST_BEHIND, UPRIGHT = 3, 0.45  # digits that make a group, and their mean chance of being upright if they are
@@ -54,10 +56,19 @@ class Roles:
 
 def assign_roles(board: Board, seen: Glyphs) -> Roles:
     """The likeliest roles of the ink that the network has `seen`, with the others that the picture leaves open."""
+    seen = _open_under_strokes(without_pen(board, seen))
     signs = as_signs(seen)
     ways = [replace(way, shading=True) for way in _ways(board, signs) if not way.entries.any()] if signs else []
     first, *others = *ways, *_ways(board, seen)
     return replace(first, others=tuple(others))
+
+
+def _open_under_strokes(glyphs: Glyphs) -> Glyphs:
+    """A stroke through a clue can make it another digit to any eye, so the rules may still ask for each."""
+    cells = (glyphs.shade.argmax(2) == DOTTED) & (glyphs.kind.argmax(2) == PRINTED)
+    symbol = glyphs.symbol.copy()
+    symbol[cells, :10] = np.maximum(symbol[cells, :10], -STRUCK)
+    return replace(glyphs, symbol=symbol)
 
 
 def _ways(board: Board, seen: Glyphs) -> list[Roles]:
