@@ -28,6 +28,7 @@ MOST_CHOICES = 10  # other readings kept for one cell
 MAYBE_COVERED = 0.04  # the chance of a clue under shading from which it counts as unknown, not absent
 SOLID = 0.6  # darkness from which a shaded cell in a number puzzle is a blocked one
 GUESSED = 3.0  # log-odds that an edge beside a solid fill can have without being seen
+TOSS_UP, MOST_RUNS = 2.0, 6  # log-odds within which an edge is open, and how many runs of those are tried whole
 OPAQUE = 0.8  # and from which shading would hide any print under it
 CLUES: tuple[Clue, ...] = (None, *SYMBOLS)
 # How much rarer each clue is in print than among the network's examples: none, 0 to 9, 10 to 99, "?", S and A.
@@ -120,7 +121,10 @@ def weigh(reading: Reading, marked: bool, legible: float, shading: bool, rectang
     layouts = []
     if not shading and rows == cols:
         layouts = boxings(edges, _bold(_by_edge(*tint_steps(reading.board))), rows, CLEAR)
-    layouts.append(frozenset(flip for flip in flips if flip.to_bold == (closed[flip.place] > 0)))
+    mended = frozenset(flip for flip in flips if flip.to_bold == (closed[flip.place] > 0))
+    layouts.append(mended)
+    if shading:
+        layouts += [mended ^ run for run in _open_runs(flips, closed)]
     changes: list[Change] = [*flips, *_other_clues(odds, clues)]
     changes.sort(key=lambda change: change.cost)
     answers = int(np.sum(heavily_marked(glyphs) & ~damage.touched if shading else glyphs.kind.argmax(2) == WRITTEN))
@@ -132,6 +136,20 @@ def _beside_fills(odds: Array, opaque: Array) -> Array:
     """The odds of the upright edges, less a weak guess at those that a solid fill hides. The rooms must settle them."""
     weakened = np.sign(odds) * np.maximum(np.abs(odds) - GUESSED, np.abs(odds) / GUESSED**2)
     return np.where(opaque[:, :-1] | opaque[:, 1:], weakened, odds)
+
+
+def _open_runs(flips: list[EdgeChange], closed: dict[Wall, float]) -> list[frozenset[Change]]:
+    """Straight runs of edges that may as well be bold as thin. One at a time, each change would leave a loose end."""
+    left = {flip.place: flip for flip in flips if abs(closed[flip.place]) < TOSS_UP}
+    runs: list[frozenset[Change]] = []
+    for r, c, side in sorted(left):
+        run = []
+        while (r, c, side) in left:
+            run.append(left.pop((r, c, side)))
+            r, c = (r + 1, c) if side == "right" else (r, c + 1)
+        if len(run) > 1:
+            runs.append(frozenset(run))
+    return runs[:MOST_RUNS]
 
 
 def _by_edge(right: Array, below: Array) -> dict[Wall, float]:
