@@ -123,7 +123,7 @@ def interpret(page: Page, reading: Reading, request: Request) -> Sighting:
         result,
         doubts=(*list_doubts(found, reading, request, result.solution, deadline), *result.doubts),
         repairs=list_repairs(found),
-        covered=found.chosen.evidence.covered,
+        covered=found.chosen.covered,
         place=_place(page, reading),
     )
     return Sighting(reading, result, found.close_genres)

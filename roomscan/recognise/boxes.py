@@ -37,6 +37,8 @@ def boxings(edges: dict[Wall, float], steps: frozenset[Wall], size: int, dearest
         tinted = len(due & steps) > TINTED * len(due) and len(rest - steps) > TINTED * len(rest)
         costs = {edge: abs(odds) for edge, odds in edges.items() if (edge in due) != (odds > 0)}
         if tinted or size >= PROVEN_SIZE:
-            costs = {edge: float(np.clip(cost - ALLOWANCE, 0, least if tinted else most)) for edge, cost in costs.items()}
+            costs = {
+                edge: float(np.clip(cost - ALLOWANCE, 0, least if tinted else most)) for edge, cost in costs.items()
+            }
         layouts.append(frozenset(EdgeChange(cost, edge, edge in due) for edge, cost in costs.items()))
     return layouts

@@ -49,7 +49,7 @@ def list_doubts(
         Note(
             (cell,), f"shading may hide a clue at {name_cell(cell)}, so its room's count is taken as unknown", "hidden"
         )
-        for cell in (_covered_and_open(found, deadline) if checking else chosen.evidence.covered)
+        for cell in (_covered_and_open(found, deadline) if checking else chosen.covered)
     ]
     doubts += _hidden(chosen.evidence.hidden)
     doubts += _unexplained(chosen)
@@ -71,7 +71,7 @@ def _matters(rival: Candidate, chosen: Candidate, solution: Grid) -> bool:
 
 def _covered_and_open(found: Recognition, deadline: Deadline) -> list[Cell]:
     """The hidden clues that could matter: those in rooms which the other clues do not settle."""
-    puzzle, covered = found.chosen.puzzle, found.chosen.evidence.covered
+    puzzle, covered = found.chosen.puzzle, found.chosen.covered
     if not covered or found.outcome.status == "unique":
         return []
     known = settled(puzzle, min(deadline.seconds_left, SETTLE_SECONDS))

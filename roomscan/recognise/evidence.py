@@ -76,6 +76,9 @@ class Evidence:
             else:
                 borders ^= {change.place}
         bare = _bare_grid(len(clues), len(clues[0]), frozenset(borders), self.blocked)
+        for r, c in self.covered:  # a change may have joined it to a room whose clue is in view
+            if sum(clues[row][col] is not None for row, col in bare.room_cells[bare.rooms[r][c] or 0]) > 1:
+                clues[r][c] = None
         return Puzzle(genre.name, bare.rooms, clues, bare.walls)
 
 

@@ -25,6 +25,11 @@ class Candidate:
     puzzle: Puzzle = field(compare=False)
     misfits: frozenset[Cell] = field(compare=False)
 
+    @property
+    def covered(self) -> tuple[Cell, ...]:
+        """Where shading may hide a clue of this reading's rooms."""
+        return tuple(cell for cell in self.evidence.covered if cell in self.puzzle.clue_cells)
+
 
 @dataclass(frozen=True)
 class Recognition:

@@ -93,3 +93,16 @@ def test_ink_that_is_not_understood_never_gives_right_so_far():
 def test_the_rules_of_any_shading_genre_tell_the_notation(name, black, white):
     result = check(signs(black, cells_of(name, 1)), signs(white, cells_of(name, 0)), original=puzzle(name))
     assert (result.notation.black, result.verdict, result.sure) == ((black,), "correct", True)
+
+
+def test_solid_black_cells_that_touch_do_not_break_the_rooms():
+    free = [cell for cell in BLACKS if cell not in HEYAWAKE.clue_cells]
+    slips = [(r, c + 1) for r, c in free if (r, c + 1) in WHITES][::5]
+    (result,) = roomscan.check(printed(HEYAWAKE, extra=fills([*free, *slips], (0, 0, 0)))[0])
+    assert (result.puzzle.rooms, result.mistakes) == (HEYAWAKE.rooms, tuple(slips))
+
+
+def test_a_sign_that_looks_like_a_letter_is_no_clue():
+    page = printed(HEYAWAKE, extra=[*signs("slash", BLACKS), *signs("caret", WHITES)])[0]
+    (result,) = roomscan.check(page)
+    assert (result.puzzle, marked(result, 0)[:5]) == (HEYAWAKE, WHITES[:5])
