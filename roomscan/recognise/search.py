@@ -107,7 +107,7 @@ class _BestFirst:
         while self.queue and self.solves > 0 and self.deadline.seconds_left:
             candidate = heapq.heappop(self.queue)
             limit = best.cost + CLOSE if best else most
-            faults = candidate.misfits or _wall_cells(candidate.puzzle)
+            faults = _rooms_of(candidate.misfits, candidate.puzzle) or _wall_cells(candidate.puzzle)
             if not candidate.misfits and candidate.cost < limit:
                 outcome = self.tried[candidate] = self._solve(candidate, patient and best is None)
                 # Unknown clues explain several solutions, so then the print is not bent to get one.
@@ -245,6 +245,11 @@ class _BestFirst:
 
 def _with_stars(candidate: Candidate, outcome: Outcome) -> Candidate:
     return replace(candidate, puzzle=replace(candidate.puzzle, stars=outcome.stars)) if outcome.stars else candidate
+
+
+def _rooms_of(cells: frozenset[Cell], puzzle: Puzzle) -> set[Cell]:
+    """A clue that is too large for its room may as well have lost a part of the room."""
+    return {cell for room in puzzle.room_cells if not cells.isdisjoint(room) for cell in room} if cells else set()
 
 
 def _wall_cells(puzzle: Puzzle) -> set[Cell]:

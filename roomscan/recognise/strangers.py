@@ -33,7 +33,9 @@ def as_stranger(reading: Reading, chosen: Candidate) -> Skipped | None:
 
 def _has_signs(reading: Reading, puzzle: Puzzle) -> bool:
     """Whether most of the rooms' first cells, or most clues, hold more than a clue of ours."""
-    odd = reading.mismatch.signed & ~heavily_marked(reading.glyphs)
+    odd, marked = reading.mismatch.signed.copy(), heavily_marked(reading.glyphs)
+    if sum(marked[cell] for room in puzzle.room_cells for cell in room[1:]) > SIGNED * len(puzzle.room_cells):
+        odd &= ~marked  # someone has been solving it
     for room in puzzle.room_cells:
         for r, c in room:
             clue = puzzle.clues[r][c]

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from vision.arrays import Array
+from vision.cells.board import CELL, Board
 from vision.cells.glyphs import BLANK, DOTTED, FORMS, PLAIN, PRINTED, WRITTEN, Glyphs
 from vision.cells.pieces import group_alike, unit_rows
 from vision.network import log_softmax
@@ -19,18 +21,23 @@ VARIED = 0.25  # other handwritten digits for each of the signs', from which all
 # Log-odds of a clue under a sign. The terms are the network's log-odds of print, the upper quartile of those among
 # the signs, how much more like the usual sign the cell is than most are, and a constant.
 A_CLUE = 1.0, -0.7, -26.0, -6.0
+OFF_MIDDLE = 0.13  # cells above or below the middle, within which most of a solver's signs stand
 SURELY = 8.0  # log-odds
 
 
-def as_signs(glyphs: Glyphs) -> Glyphs | None:
-    """The same glyphs with what is repeated all over taken as marks; None if that makes no sense, or no difference."""
+def as_signs(glyphs: Glyphs, board: Board | None = None) -> Glyphs | None:
+    """The same glyphs with what is repeated all over taken as marks; None if that makes no sense, or no difference.
+
+    With the `board`, only what stands in the middle of its cells counts: sums in the corners are print.
+    """
     seen = np.argwhere(glyphs.kind[..., BLANK] < MAY_BE_DIGIT)
     kinds = glyphs.kind.argmax(2)
     if len(seen) < (fewest := max(FEWEST, ALL_OVER * kinds.size)):
         return None
     groups = group_alike(unit_rows(glyphs.embedding[tuple(seen.T)]), ONE_LOOK)
     places = [tuple(seen[group].T) for group in groups if group.sum() >= fewest]
-    signs = [cells for cells in places if np.exp(glyphs.kind[cells][:, PRINTED]).mean() < TYPE][:MOST_SIGNS]
+    signs = [cells for cells in places if np.exp(glyphs.kind[cells][:, PRINTED]).mean() < TYPE]
+    signs = [cells for cells in signs if board is None or _are_central(board.contents[cells])][:MOST_SIGNS]
     taken = sum(np.count_nonzero(kinds[cells] != BLANK) for cells in signs)
     others = np.count_nonzero(kinds == WRITTEN) - sum(np.count_nonzero(kinds[cells] == WRITTEN) for cells in signs)
     if not taken or others > VARIED * sum(len(cells[0]) for cells in signs):
@@ -50,3 +57,8 @@ def as_signs(glyphs: Glyphs) -> Glyphs | None:
         )
         form[(*cells, FORMS.index("none"))] -= SURELY
     return replace(glyphs, kind=kind, shade=shade, form=form)
+
+
+def _are_central(contents: Array) -> bool:
+    rows = (contents**2).sum((0, 2))
+    return bool(abs(rows @ np.arange(len(rows)) / (rows.sum() + 1e-6) - (len(rows) - 1) / 2) < OFF_MIDDLE * CELL)

@@ -57,7 +57,7 @@ class Roles:
 def assign_roles(board: Board, seen: Glyphs) -> Roles:
     """The likeliest roles of the ink that the network has `seen`, with the others that the picture leaves open."""
     seen = _open_under_strokes(without_pen(board, seen))
-    signs = as_signs(seen)
+    signs = as_signs(seen, board)
     ways = [replace(way, shading=True) for way in _ways(board, signs) if not way.entries.any()] if signs else []
     first, *others = *ways, *_ways(board, seen)
     return replace(first, others=tuple(others))
