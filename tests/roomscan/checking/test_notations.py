@@ -5,7 +5,7 @@ import pytest
 import roomscan
 from roomscan.request import MARK_KINDS
 from tests.roomscan.checking.pages import cells_of, fills, marked, signs
-from tests.support import printed, puzzle
+from tests.support import label, lists, printed, puzzle
 from vision.cells.glyphs import FORMS
 
 HEYAWAKE, BLACKS = puzzle("heyawake"), cells_of("heyawake", 1)
@@ -95,11 +95,12 @@ def test_the_rules_of_any_shading_genre_tell_the_notation(name, black, white):
     assert (result.notation.black, result.verdict, result.sure) == ((black,), "correct", True)
 
 
-def test_solid_black_cells_that_touch_do_not_break_the_rooms():
+def test_solid_black_cells_that_touch_are_the_only_mistakes():
+    """A border that the fills hide whole may stay unknown, as long as the solution is the same."""
     free = [cell for cell in BLACKS if cell not in HEYAWAKE.clue_cells]
     slips = [(r, c + 1) for r, c in free if (r, c + 1) in WHITES][::5]
     (result,) = roomscan.check(printed(HEYAWAKE, extra=fills([*free, *slips], (0, 0, 0)))[0])
-    assert (result.puzzle.rooms, result.mistakes) == (HEYAWAKE.rooms, tuple(slips))
+    assert (lists(result.solution), result.mistakes) == (label("heyawake")["solution"], tuple(slips))
 
 
 def test_a_sign_that_looks_like_a_letter_is_no_clue():
