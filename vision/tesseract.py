@@ -9,13 +9,13 @@ import subprocess
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import cv2
-import numpy as np
-
-from vision.arrays import Array
 from vision.errors import TesseractError
 from vision.resident import Resident
+
+if TYPE_CHECKING:
+    from vision.arrays import Array
 
 TEXT_HEIGHT, PITCH = 32, 72  # pixels: the height of a line of text, and from one line to the next
 MOST_LINES = 400  # in one column; Tesseract takes no picture taller than 32,767 pixels
@@ -51,6 +51,8 @@ def read_words(
     grey: Array, lang: str = "eng", options: Sequence[str] = ("--psm", "6"), stay: bool = False
 ) -> list[Word]:
     """The words in a grey picture, in reading order. With `stay`, the program is kept running until `dismiss`."""
+    import cv2
+
     arguments = ["stdin", "stdout", "-l", lang, *options, "-c", "tessedit_create_tsv=1"]
     picture = cv2.imencode(".pgm", grey)[1].tobytes()
     table = _ask_resident(arguments, picture) if stay else None
@@ -71,6 +73,8 @@ def read_lines(
     lines: Sequence[Array], lang: str = "eng", options: Sequence[str] = (), stay: bool = False
 ) -> list[list[Word]]:
     """The words of each grey strip, about `TEXT_HEIGHT` tall, from one call on all. Boxes are in the strip's pixels."""
+    import numpy as np
+
     found: list[list[Word]] = [[] for _ in lines]
     if not any(line.size for line in lines):
         return found
