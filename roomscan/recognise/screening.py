@@ -18,6 +18,7 @@ FULL = 0.9  # share of cells with print from which a grid is an answer or a tabl
 LARGEST_ROOM = 0.6  # share of an unsolvable grid in one room from which it has no rooms at all
 SMALLEST_ROOMS = 0.75  # likewise, the share of cells that are a room of their own
 MOST_BLOCKED = 0.12  # likewise, the share of black cells, as in a crossword
+ALIKE_IN_WEIGHT = 0.2  # share of edges that tints may set apart, in a grid whose lines all carry the same ink
 MOST_HIDDEN = 0.3  # share of hidden cells from which the rules cannot make up for them
 
 COVERED = Skipped("unreadable", "glare or something else covers much of a grid; take it again with all of it in view")
@@ -62,7 +63,8 @@ def _rooms_are_invented(reading: Reading, found: Recognition) -> bool:
     """Whether all the lines look alike, and the rooms come from repairs that nothing in the picture pays for."""
     bold = len(found.chosen.evidence.borders) / (reading.right.size + reading.below.size)
     spent = sum(change.cost for change in found.chosen.changes if change.kind == "edge")
-    return not ALIKE < bold < 1 - ALIKE and spent > CLEAR
+    odd_ones = ALIKE if reading.mismatch.has_bold else ALIKE_IN_WEIGHT
+    return not odd_ones < bold < 1 - odd_ones and spent > CLEAR
 
 
 def _without_rooms(reading: Reading, evidence: Evidence) -> Skipped:
