@@ -13,7 +13,7 @@ from roomscan.book.legends import Legend, chapter_begun, read_legends
 from roomscan.book.listing import graded
 from roomscan.book.places import name_grids, overlap
 from roomscan.book.records import GridRecord, PageRecord
-from roomscan.book.scans import save_scan
+from roomscan.book.scans import save_scan, without_idle_colour
 from roomscan.book.tasks import PageTask
 from roomscan.book.titles import Topic, set_apart
 from roomscan.book.wording import label_number
@@ -54,6 +54,7 @@ class PageReader:
 
     def save(self, scan: Scan) -> None:
         folder, meshes = self.task.folder, [one.reading.mesh for one in scan.sightings]
+        scan = replace(scan, picture=without_idle_colour(scan.picture))
         earlier = folder.record(self.task.name)
         outlines = [*(rounded(mesh.corners.tolist()) for mesh in meshes), *(one.corners or () for one in scan.remnants)]
         names = name_grids(self.task.name, outlines, earlier.grids if earlier else ())

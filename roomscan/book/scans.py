@@ -15,6 +15,13 @@ from vision.mesh import halved
 
 LONGEST_SIDE = 3600  # pixels; a larger picture is halved
 QUALITY = 80
+SAMPLE_STEP = 7  # pixels
+
+
+def without_idle_colour(picture: Array) -> Array:
+    """A grey scan with one channel, which takes a third of the time to crop and to save."""
+    sample = picture[::SAMPLE_STEP, ::SAMPLE_STEP]
+    return picture if (sample != sample[..., :1]).any() else cv2.extractChannel(picture, 0)
 
 
 def save_scan(folder: Folder, name: str, picture: Array) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from solver.constraints.connectivity import FRAME, NoLoops, Ties
+from solver.constraints.connectivity import NoLoops, Ties
 from solver.deductions.position import Position
 from solver.deductions.sets import Sets, Unit, as_set, spaced_sets
 from solver.masks import members
@@ -31,11 +31,12 @@ class Shades(Sets):
         return as_set(cell for cell, roots in self.roots.items() if len(set(roots)) < len(roots))
 
     @cached_property
-    def _touching(self) -> dict[int, list[int]]:
-        cells: dict[int, list[int]] = {}
+    def _touching(self) -> dict[int, int]:
+        """The set of open cells at each root."""
+        cells: dict[int, int] = {}
         for cell, roots in self.roots.items():
             for root in roots:
-                cells.setdefault(root, []).append(cell)
+                cells[root] = cells.get(root, 0) | 1 << cell
         return cells
 
     def ways(self, room: Unit) -> tuple[int, ...] | None:
@@ -52,9 +53,12 @@ class Shades(Sets):
         ties, cells = Ties(), members(way)
         for cell in cells:
             ties.tie(self.roots[cell])
-        walls = {root for cell in cells for root in self.roots[cell]} - {FRAME}
-        near = {other for root in walls for other in self._touching[root]}
-        found = as_set(cell for cell in near if len({ties.root(r) for r in self.roots[cell]}) < len(self.roots[cell]))
+        found = 0  # the cells that touch one wall twice
+        at_wall: dict[int, int] = {}
+        for root in {root for cell in cells for root in self.roots[cell]}:
+            wall, touching = ties.root(root), self._touching[root]
+            found |= at_wall.get(wall, 0) & touching
+            at_wall[wall] = at_wall.get(wall, 0) | touching
         return found & ~(way | self.splitters | self.beside(way))
 
     def filled(self, cell: int) -> int:
