@@ -63,7 +63,7 @@ def test_a_duplicate_is_flagged_even_mirrored_and_so_is_a_gap(copy):
     assert "It repeats No. 1" in (copy / "index.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize(("name", "axis", "cells"), [("ripple", 1, 4), ("heyawake", 0, 5)])
+@pytest.mark.parametrize(("name", "axis", "cells"), [("ripple", 1, 4), ("sudoku", 0, 5)])
 def test_a_puzzle_across_two_pages_is_joined(tmp_path, name, axis, cells):
     whole, mesh = printed(puzzle(name))
     seam = round(mesh.points[cells, cells, 1 - axis])

@@ -221,5 +221,5 @@ def test_a_collection_of_the_first_release_opens_whole(tmp_path, monkeypatch):
 
     assert gist(listing.line for listing in Collection(folder).look().book.listings) == gist(before)
     assert contents(folder) == files
-    assert gist(roomscan.digitise(names, folder).entries()) == gist(lines(folder)) == gist(before)
+    assert gist(roomscan.digitise(names, folder, pages="2-3").entries()) == gist(lines(folder)) == gist(before)
     assert not list(folder.rglob("*.edited*"))

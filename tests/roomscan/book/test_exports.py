@@ -23,7 +23,7 @@ def test_the_reprint_has_a_title_and_rules_and_vectors_that_read_back(finished):
     assert ("Answers" in pages[0], "Answers" in pages[-1]) == (False, True)
     assert pages[0].startswith("book")
     assert all(GENRES[truth["genre"]].statement in pages[0] for truth in labels("book"))
-    first = [result.puzzle for result in roomscan.read(reprint) if result.page == 1]
+    first = [result.puzzle for result in roomscan.read(pypdfium2.PdfDocument(reprint)[0].render(scale=2).to_numpy())]
     assert len(first) >= 4
     assert first == [from_dict(truth).puzzle for truth in labels("book")][: len(first)]
 

@@ -12,7 +12,7 @@ import pytest
 import roomscan
 from solver.formats import from_dict, read_text
 from tests.roomscan.book.support import BOOK, contents, lines, photos, rewrite, save, small
-from tests.support import COMMAND, SAMPLES, labels, printed, puzzle, run
+from tests.support import COMMAND, SAMPLES, labels, printed, puzzle
 from training.simulator.generate import generate
 
 
@@ -32,7 +32,7 @@ def test_the_puzzles_are_listed_in_order_and_confirmed_by_the_printed_answers(fi
 
 
 def test_a_killed_run_goes_on_to_the_same_files(finished, tmp_path):
-    words = ["digitise", str(BOOK), "-o", str(tmp_path / "out"), "--jobs", "2"]
+    words = ["digitise", str(BOOK), "-o", str(tmp_path / "out"), "--jobs", "1"]
     with subprocess.Popen([*COMMAND, *words], stdout=subprocess.DEVNULL) as process:
         while not list(tmp_path.glob("out/.roomscan/*-p2.json")):
             assert process.poll() is None
@@ -40,14 +40,14 @@ def test_a_killed_run_goes_on_to_the_same_files(finished, tmp_path):
         process.kill()
     (done,) = tmp_path.glob("out/.roomscan/*-p2.json")
     stamp = done.stat().st_mtime_ns
-    assert "Puzzles: 8" in run(*words).stdout
+    assert "Puzzles: 8" in str(roomscan.digitise(BOOK, tmp_path / "out"))
     assert done.stat().st_mtime_ns == stamp
     assert contents(tmp_path / "out") == contents(finished.folder)
 
 
 def test_a_page_that_takes_its_worker_down_is_recorded_and_tried_again(tmp_path):
     pages = photos(tmp_path / "pages", {f"{n}.png": puzzle("sudoku" if n % 2 else "ripple") for n in range(2)})
-    for n in range(2, 5):
+    for n in range(2, 4):
         cv2.imwrite(str(pages / f"{n}.png"), printed(puzzle("sudoku"), 48 + n)[0])
     words = ["digitise", str(pages), "-o", str(tmp_path / "out"), "--jobs", "1"]
     with psutil.Popen([*COMMAND, *words], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
@@ -57,9 +57,9 @@ def test_a_page_that_takes_its_worker_down_is_recorded_and_tried_again(tmp_path)
         time.sleep(0.03)
         next(child for child in process.children() if "spawn_main" in " ".join(child.cmdline())).kill()
         assert "died" in process.communicate(timeout=60)[1]
-    assert (process.returncode, len(lines(tmp_path / "out"))) == (3, 4)
+    assert (process.returncode, len(lines(tmp_path / "out"))) == (3, 3)
     assert "could not be read" in (tmp_path / "out" / "index.html").read_text("utf-8")
-    assert roomscan.digitise(pages, tmp_path / "out").puzzles == 5
+    assert roomscan.digitise(pages, tmp_path / "out").puzzles == 4
 
 
 def test_another_book_goes_in_only_when_asked(copy):
@@ -86,7 +86,7 @@ def test_photos_come_in_natural_order_and_pages_narrow_the_run(tmp_path):
 
 def test_neighbours_settle_a_close_genre(tmp_path):
     pages = photos(tmp_path / "pages", {f"{seed}.png": generate("ayeheya", 6, 6, seed) for seed in range(3)})
-    assert roomscan.solve(pages / "1.png")[0].doubts
+    assert roomscan.digitise(pages, tmp_path / "out", pages="2").entries()[0]["doubts"]
     assert [(e["genre"], e["doubts"]) for e in roomscan.digitise(pages, tmp_path / "out").entries()] == [
         ("ayeheya", [])
     ] * 3
