@@ -19,7 +19,8 @@ from roomscan.book.records import PageRecord, Settings
 from roomscan.book.register import register
 from roomscan.book.review import failure_key
 from roomscan.book.summary import ExportError, Summary
-from roomscan.book.tasks import PageTask, read_page
+from roomscan.book.tasks import PageTask
+from roomscan.book.worker import read_page
 from roomscan.errors import InputError, OutputError, RoomscanError, UsageError, as_expected
 from roomscan.request import Request
 from roomscan.skipped import Skipped
