@@ -11,6 +11,7 @@ from roomscan.recognise.recognition import Recognition
 from roomscan.recognise.strangers import as_stranger
 from roomscan.skipped import Skipped
 from solver import Puzzle
+from vision.cells.explain import tint_steps
 from vision.cells.glyphs import BLANK, PRINTED
 from vision.reading import Reading
 
@@ -19,6 +20,8 @@ LARGEST_ROOM = 0.6  # share of an unsolvable grid in one room from which it has 
 SMALLEST_ROOMS = 0.75  # likewise, the share of cells that are a room of their own
 MOST_BLOCKED = 0.12  # likewise, the share of black cells, as in a crossword
 ALIKE_IN_WEIGHT = 0.2  # share of edges that tints may set apart, in a grid whose lines all carry the same ink
+MOSTLY = 0.6  # share of the steps in tint that were read as borders, from which they made the rooms
+FEW_STRAYS = 3  # cells with unread ink; with more, one solution may be luck
 MOST_HIDDEN = 0.3  # share of hidden cells from which the rules cannot make up for them
 
 COVERED = Skipped("unreadable", "glare or something else covers much of a grid; take it again with all of it in view")
@@ -46,8 +49,14 @@ def refuse_unsolved(reading: Reading, found: Recognition, genre_named: bool) -> 
     puzzle, evidence, framing = found.chosen.puzzle, found.chosen.evidence, reading.framing
     if _rooms_are_invented(reading, found):
         return _without_rooms(reading, evidence)
+    if _rooms_are_tinted_cells(reading, puzzle):
+        return NO_ROOMS
     if found.outcome.status == "unique":  # which vouches for odd rooms only if they have bold borders
-        return None if _has_rooms(puzzle) or reading.mismatch.has_bold else NO_ROOMS
+        if not (_has_rooms(puzzle) or reading.mismatch.has_bold):
+            return NO_ROOMS
+        return (
+            as_stranger(reading, found.chosen) if not genre_named and len(evidence.unexplained) > FEW_STRAYS else None
+        )
     if np.mean((reading.glyphs.kind.argmax(2) == PRINTED) | reading.roles.entries) >= FULL:
         return PRINTED_FULL
     if len(evidence.blocked) > MOST_BLOCKED * puzzle.rows * puzzle.cols:
@@ -56,7 +65,7 @@ def refuse_unsolved(reading: Reading, found: Recognition, genre_named: bool) -> 
         return _without_rooms(reading, evidence)
     if framing.clipped.any() or ("cropped" in framing.sides and not evidence.covered):
         return CUT_OFF
-    return None if genre_named or evidence.lacks_clues else as_stranger(reading, found.chosen)
+    return None if genre_named else as_stranger(reading, found.chosen)
 
 
 def _rooms_are_invented(reading: Reading, found: Recognition) -> bool:
@@ -65,6 +74,21 @@ def _rooms_are_invented(reading: Reading, found: Recognition) -> bool:
     spent = sum(change.cost for change in found.chosen.changes if change.kind == "edge")
     odd_ones = ALIKE if reading.mismatch.has_bold else ALIKE_IN_WEIGHT
     return not odd_ones < bold < 1 - odd_ones and spent > CLEAR
+
+
+def _rooms_are_tinted_cells(reading: Reading, puzzle: Puzzle) -> bool:
+    """Whether the borders are only the outlines of cells in one tint, as on a diagonal, and no bolder than the rest.
+
+    Rooms that are told by colour alone need more than two, unless they are a sudoku's boxes.
+    """
+    if reading.mismatch.has_bold or len({len(room) for room in puzzle.room_cells}) == 1:
+        return False
+    right, below = tint_steps(reading.board)
+    steps = {(r, c, side) for side, mask in (("right", right), ("below", below)) for r, c in np.argwhere(mask).tolist()}
+    two_tones = not ((right[:-1] ^ right[1:]) ^ (below[:, :-1] ^ below[:, 1:])).any()  # even steps round each vertex
+    return (
+        two_tones and len(steps & puzzle.borders) > MOSTLY * max(len(steps), 1) and len(steps) > len(puzzle.borders) / 3
+    )
 
 
 def _without_rooms(reading: Reading, evidence: Evidence) -> Skipped:

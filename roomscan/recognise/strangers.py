@@ -23,11 +23,13 @@ OTHER_RULES = Skipped("other-genre", "a grid has many clues that fit no genre th
 
 
 def as_stranger(reading: Reading, chosen: Candidate) -> Skipped | None:
-    """Why a grid that has not one solution is of another genre, if its print shows that."""
-    if _has_signs(reading, chosen.puzzle):
-        return OTHER_SIGNS
+    """Why a grid is of another genre, if its print shows that."""
     if _has_foreign_symbols(reading, chosen):
         return OTHER_SYMBOLS
+    if chosen.evidence.lacks_clues:
+        return None
+    if _has_signs(reading, chosen.puzzle):
+        return OTHER_SIGNS
     return OTHER_RULES if _count_faults(chosen) >= MANY_FAULTS else None
 
 
