@@ -63,7 +63,7 @@ def read_grids(picture: Array, grids: list[Grid], ocr: str = "builtin") -> list[
     first = [read_glyphs(board) for board in boards]
     readings = []
     clueless = not any((glyphs.kind.argmax(2) == PRINTED).any() for glyphs in first)
-    for grid, board, glyphs, way in zip(grids, boards, first, ways_up(picture, meshes, first), strict=True):
+    for grid, board, glyphs, way in zip(grids, boards, first, ways_up(picture, meshes, boards, first), strict=True):
         upright = _read(picture, grid.turned(undo(way)), ocr) if way else _reading(grid, board, glyphs, ocr)
         readings.append(replace(upright, way_unsure=clueless and text_leaves_open(picture, grid.mesh, way)))
     return [readings[index] for index in reading_order([reading.mesh for reading in readings])]

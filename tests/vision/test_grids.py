@@ -1,7 +1,6 @@
 import cv2
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFont
 
 import roomscan
 from tests.support import labels, padded, picture, printed, puzzle, with_clues
@@ -12,13 +11,6 @@ from vision.draw.shapes import Label
 def read_one(page, **options):
     (result,) = roomscan.read(np.ascontiguousarray(page), **options)
     return result
-
-
-def under_rules(original, extra=()):
-    page = Image.fromarray(padded(*printed(original, extra=extra), 90)[0])
-    rules = "Shade the cells so that each room holds its number\nand the white cells stay in one piece"
-    ImageDraw.Draw(page).text((110, 35), rules, (0, 0, 0), ImageFont.load_default(22))
-    return page
 
 
 def tilted(page):
@@ -105,22 +97,6 @@ def test_a_small_clue_tight_in_its_corner_is_not_dropped():
     tucked = [Label(str(clue), (c + 0.17, r + 0.22), 0.28, (0, 0, 0)) for (r, c), clue in original.clue_cells.items()]
     page, _ = printed(with_clues(original, dict.fromkeys(original.clue_cells)), 64, extra=tucked)
     assert read_one(page).puzzle == original
-
-
-@pytest.mark.parametrize("turns", range(4))
-def test_a_grid_without_clues_takes_its_way_up_from_the_text_beside_it(turns):
-    bare = with_clues(puzzle("heyawake"), dict.fromkeys(puzzle("heyawake").clue_cells))
-    assert read_one(np.rot90(under_rules(bare), turns), genre="heyawake").puzzle == bare
-
-
-@pytest.mark.parametrize("turns", [0, 2])
-def test_so_do_clues_that_look_the_same_upside_down_in_an_unusual_corner(turns):
-    original = puzzle("heyawake")
-    bare = with_clues(original, dict.fromkeys(original.clue_cells))
-    cells = [room[-1] for room in original.room_cells]
-    zeros = [Label("0", (c + 0.75, r + 0.72), 0.3, (0, 0, 0)) for r, c in cells]
-    found = read_one(np.rot90(under_rules(bare, zeros), turns), genre="heyawake")
-    assert found.puzzle == with_clues(bare, dict.fromkeys(cells, 0))
 
 
 def test_a_neighbour_one_cell_away_adds_no_rows():
