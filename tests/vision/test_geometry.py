@@ -228,3 +228,31 @@ def test_four_rough_corners_give_the_size(rows, cols):
 def test_corners_around_no_grid_give_no_size():
     noise = cv2.blur(np.random.default_rng(0).integers(0, 256, (560, 560, 3), np.uint8), (5, 5))
     assert suggest_size(noise, page_of()[1].corners) is None
+
+
+def test_stubs_beside_a_sheet_show_a_hidden_row_beyond_a_bold_line():
+    page, _ = page_of(blocks(7, 7, 3, 2))
+    page[px(6.35) :] = 250
+    grid = only_grid(page)
+    assert (grid.mesh.rows, grid.framing.sides[2]) == (7, "hidden")
+
+
+def test_the_gap_to_a_neighbour_is_no_column():
+    page, _ = page_of(blocks(6, 6))
+    pair = np.hstack([page[:, : px(6.6)], page[:, px(-0.6) :]])
+    for line in range(7):  # as on ruled paper
+        cv2.line(pair, (px(6), px(line)), (px(7.2), px(line)), (120, 120, 120))
+    assert sizes(pair) == [(6, 6), (6, 6)]
+
+
+def test_a_screenshot_gives_straight_lines():
+    page, mesh = page_of()
+    keys(page, 10.2, 0, 1, 10)
+    assert_whole(page, mesh, within=0.03)
+
+
+def test_scraps_of_show_through_are_not_reported():
+    page, mesh = page_of()
+    ghost = faded(page[:, ::-1], 0.12)
+    ghost[px(3.2) :] = 255
+    assert_whole(np.hstack([page, ghost]), mesh)

@@ -14,6 +14,7 @@ from vision.mesh import Mesh, turn
 
 SOLID = 0.55  # a line's ink as a share of the frame's, from which it is a frame or a border
 CROPPED = 0.2  # cells by which a picture that is cropped to a frame may miss it
+KEY_ROWS = 2  # of bold print that may lie outside a frame, and yet be taken for rows
 DEEPEST = 4  # lines; how far inside a weak side the frame is sought
 GHOST = 0.45  # the darkness of show-through at most, as a share of the print's
 FAINT = 0.2  # and as a share of the paper's brightness
@@ -80,6 +81,8 @@ def with_hidden_rows(grey: Array, piece: Piece) -> Piece:
 def _rows_outside_frame(side: View, bold: float) -> int:
     """How many rows lie beyond a frame: a long bold line that turns inwards at an end, and that no print crosses."""
     for line in range(1, min(DEEPEST + 1, side.mesh.rows - 2)):
+        if line > KEY_ROWS and side.upright_edges[:line].max() > SOLID * bold:
+            break  # so much bold print is the grid's own, beyond a gutter
         crossing = side.strokes(line - 1, SHADING).max()
         if crossing > SOLID * bold:
             continue

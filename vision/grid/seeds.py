@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.grid.crossings import STRIDE, find_crossings
+from vision.grid.crossings import SMALLEST_CELL, STRIDE, find_crossings
 from vision.grid.fitting import fit_mesh
 from vision.grid.growth import MOST_LINES, grow, is_sized
 from vision.grid.patches import link_patches
@@ -21,6 +21,7 @@ from vision.mesh import Mesh, halved
 OVERVIEW = 640_000  # pixels; the largest copy of the whole picture that is searched
 LAST_LOOK = 110  # pixels along the longer side of the smallest copy
 CLOSER_LOOKS = 6  # regions that are searched again
+SMALLEST_REGION = 5  # pixels of the network's map, each way
 CLOSER = 3.5  # times; from the smallest cells that the network notices to those that it resolves
 LARGEST_LOOK = 1_500_000  # pixels in such a region
 MOST_SEEDS = 60  # bounds the work on graph paper, tiles and noise
@@ -45,7 +46,8 @@ def find_lattices(grey: Array) -> tuple[list[Mesh], Overview]:
         copies.append(_resized(copies[-1], 0.5))
     looks = {level: _look(copy, grey.shape) for level, copy in enumerate(copies) if copy.size < OVERVIEW / 2}
     lattices = _grow_all(grey, [seed for seeds, _ in looks.values() for seed in seeds], [])
-    if 0 not in looks and not any(map(is_sized, lattices)):
+    smallest = min((mesh.cell_size for mesh in lattices if is_sized(mesh)), default=0.0)
+    if 0 not in looks and smallest * scale / 2 < SMALLEST_CELL:  # no grid, or print so small that some may be missed
         looks[0] = _look(small, grey.shape)
         lattices = _grow_all(grey, looks[0][0], lattices)
     finest = min(looks)
@@ -80,8 +82,10 @@ def _unexplained(overview: Overview, lattices: list[Mesh]) -> Iterator[Array]:
     """The left, top, right and bottom in the picture of the largest regions that look like a grid and gave none."""
     mask = (overview.grid_map > 0.5).astype(np.uint8)
     for mesh in lattices:
-        cv2.fillPoly(mask, [mesh.scaled(overview.map_scale).outline.astype(np.int32)], (0,))
+        rimmed = mesh.block(-1, mesh.rows + 1, -1, mesh.cols + 1).scaled(overview.map_scale)
+        cv2.fillPoly(mask, [rimmed.outline.astype(np.int32)], (0,))
     stats = cv2.connectedComponentsWithStats(cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)))[2][1:]
+    stats = stats[stats[:, 2:4].min(1) >= SMALLEST_REGION]
     for x, y, width, height, _ in stats[np.argsort(-stats[:, 4], kind="stable")[:CLOSER_LOOKS]]:
         yield (np.array([x - 2, y - 2, x + width + 2, y + height + 2]).clip(0) / overview.map_scale).astype(int)
 

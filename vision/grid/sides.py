@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.cells.board import CELL
-from vision.grid.view import EDGE, FAINTEST, HALF, PAST_EDGE, RIM, View, middle
+from vision.grid.view import EDGE, FAINTEST, PAST_EDGE, RIM, View, middle
 from vision.mesh import Mesh
 
 # closed:  it ends as a grid should, or the picture is cropped to the grid on this side and the opposite one
@@ -89,20 +89,12 @@ def _runs_on(side: View) -> bool:
     """Whether the frame at both ends, and most lines between, go on past the side. Of a square, all must."""
     lines = side.running(*STUB)
     weakest = np.sort(lines)[0 if _is_square(side) else len(lines) // 4]
-    return bool(min(lines[0], lines[-1], weakest) > JOINED) and not _has_neighbour(side)
+    return bool(min(lines[0], lines[-1], weakest) > JOINED)
 
 
 def _is_square(side: View) -> bool:
     """Most grids are square, and few become so by losing rows."""
     return side.mesh.rows == side.mesh.cols
-
-
-def _has_neighbour(side: View) -> bool:
-    """Whether the lines beyond the side belong to another grid, whose frame lies just beside this one."""
-    steady = middle(side.ink[EDGE - HALF : EDGE + 2, EDGE:-EDGE].T)[::-1]
-    own = int(steady[:4].argmax())
-    rise = steady[own:] - np.minimum.accumulate(steady[own:])
-    return bool(rise.max() > WEAK * steady[own] and side.joins(0.5, 0.9) > JOINED)
 
 
 def _is_blank(side: View, frame: float) -> bool:
