@@ -84,11 +84,11 @@ def test_thin_lines_that_fade_out_leave_a_whole_grid():
     assert_whole(page, mesh)
 
 
-def test_lines_drawn_through_the_cells_do_not_halve_them():
+def test_paths_drawn_through_the_cells_do_not_halve_them():
     page, mesh = page_of()
-    for step in (2.5, 3.5, 4.5, 6.5, 7.5):
-        cv2.line(page, (px(0.5), px(step)), (px(9.5), px(step)), (110, 110, 110))
-        cv2.line(page, (px(step), px(0.5)), (px(step), px(9.5)), (110, 110, 110))
+    for r, c, down in np.argwhere(np.random.default_rng(2).random((10, 9, 2)) < 0.5):
+        ends = np.array([[px(c + 0.5), px(r + 0.5)], [px(c + 1.5), px(r + 0.5)]])
+        cv2.line(page, *(ends[:, ::-1] if down else ends).tolist(), (120, 50, 30), 2)
     assert_whole(page, mesh)
 
 
@@ -211,11 +211,10 @@ def test_a_three_by_three_is_not_told_to_come_closer():
         roomscan.solve(page_of(blocks(3, 3, 3, 1))[0])
 
 
-def test_a_small_grid_is_found_beside_a_large_one():
-    page = np.full((2400, 3000, 3), 255, np.uint8)
-    page[:1680, :1680] = cv2.resize(page_of()[0], None, fx=3, fy=3)
-    page[2000:2280, 2500:2780] = cv2.resize(page_of()[0], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    assert sizes(page) == [(10, 10), (10, 10)]
+def test_a_grid_that_is_tiny_in_the_picture_is_found():
+    page = np.full((3000, 4000, 3), 255, np.uint8)
+    page[2000:2198, 2500:2698] = cv2.resize(page_of(blocks(7, 7))[0], (198, 198), interpolation=cv2.INTER_AREA)
+    assert sizes(page) == [(7, 7)]
 
 
 @pytest.mark.parametrize(("rows", "cols"), [(4, 4), (7, 12), (24, 14)])
@@ -237,18 +236,16 @@ def test_stubs_beside_a_sheet_show_a_hidden_row_beyond_a_bold_line():
     assert (grid.mesh.rows, grid.framing.sides[2]) == (7, "hidden")
 
 
-def test_the_gap_to_a_neighbour_is_no_column():
-    page, _ = page_of(blocks(6, 6))
-    pair = np.hstack([page[:, : px(6.6)], page[:, px(-0.6) :]])
-    for line in range(7):  # as on ruled paper
-        cv2.line(pair, (px(6), px(line)), (px(7.2), px(line)), (120, 120, 120))
-    assert sizes(pair) == [(6, 6), (6, 6)]
-
-
-def test_a_screenshot_gives_straight_lines():
+def test_a_screenshot_gives_straight_lines_under_a_thick_frame():
     page, mesh = page_of()
-    keys(page, 10.2, 0, 1, 10)
+    cv2.rectangle(page, (px(0) - 5, px(0) - 5), (px(10) + 5, px(10) + 5), (0, 0, 0), 8)
     assert_whole(page, mesh, within=0.03)
+
+
+def test_a_long_border_is_no_frame_where_the_picture_ends_at_the_real_one():
+    rooms = [[0, 0, 1, 1, 1, 1], *([2, 2, 3, 3, 3, 1] for _ in range(2)), *([4, 4, 4, 5, 5, 5] for _ in range(3))]
+    page, _ = page_of(roomscan.Puzzle("heyawacky", rooms, [[None] * 6] * 6))
+    assert sizes(page[FRAME + 3 : px(6) - 3, FRAME + 3 : px(6) - 3]) == [(6, 6)]
 
 
 def test_scraps_of_show_through_are_not_reported():

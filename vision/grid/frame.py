@@ -15,6 +15,7 @@ from vision.mesh import Mesh, turn
 SOLID = 0.55  # a line's ink as a share of the frame's, from which it is a frame or a border
 CROPPED = 0.2  # cells by which a picture that is cropped to a frame may miss it
 KEY_ROWS = 2  # of bold print that may lie outside a frame, and yet be taken for rows
+MOST_OF_ROW = 0.7  # of a further row's crossings
 DEEPEST = 4  # lines; how far inside a weak side the frame is sought
 GHOST = 0.45  # the darkness of show-through at most, as a share of the print's
 FAINT = 0.2  # and as a share of the paper's brightness
@@ -61,6 +62,12 @@ def fit_to_frame(grey: Array, view: View) -> Mesh:
     spans = [_rows_outside_frame(side, bold) for side in view.sides]
     if not any(spans):
         spans = [-_has_further_row(grey, side, bold) for side in view.sides]
+    if min(spans) < 0 and mesh.rows == mesh.cols and Piece(view).is_closed:
+        # It looks complete, and lettering can pass for lines, so the network must see most of the further row.
+        spans = [
+            span if span and crossings_beyond(grey, side.mesh).mean() > MOST_OF_ROW else 0
+            for span, side in zip(spans, view.sides, strict=True)
+        ]
     top, right, bottom, left = spans
     if not any(spans) or top + bottom >= mesh.rows - 1 or left + right >= mesh.cols - 1:
         return mesh
@@ -79,24 +86,30 @@ def with_hidden_rows(grey: Array, piece: Piece) -> Piece:
 
 
 def _rows_outside_frame(side: View, bold: float) -> int:
-    """How many rows lie beyond a frame: a long bold line that turns inwards at an end, and that no print crosses."""
+    """How many rows lie beyond a frame that no print crosses."""
+    # One stroke may be a caption's letter, unless the grid looks complete as it is.
+    spared = int(side.mesh.rows != side.mesh.cols and side.margin > PAST_EDGE)
     for line in range(1, min(DEEPEST + 1, side.mesh.rows - 2)):
         if line > KEY_ROWS and side.upright_edges[:line].max() > SOLID * bold:
             break  # so much bold print is the grid's own, beyond a gutter
-        crossing = side.strokes(line - 1, SHADING).max()
-        if crossing > SOLID * bold:
-            continue
-        edges = side.edges_near(line)
-        solid = np.flatnonzero(edges > SOLID * bold)
-        if len(solid) < max(FEWEST_LINES, side.mesh.cols - DEEPEST):
-            continue
-        first, last = solid[0], solid[-1] + 1
-        frame = min(
-            np.sort(edges[first:last])[(last - first) // 5], side.upright_edges[line : line + 2, [first, last]].max()
-        )
-        if frame > SOLID * bold and crossing < GHOST * frame:
+        strokes = side.strokes(line - 1, SHADING)
+        crossing = max(strokes[0], strokes[-1], np.sort(strokes)[-1 - spared])
+        if crossing < SOLID * bold and crossing < GHOST * _frame_at(side, line, bold):
             return line
     return 0
+
+
+def _frame_at(side: View, line: int, bold: float) -> float:
+    """The ink of a level line if it is a frame: long, bold, with a corner and no bold print beside it. Else 0."""
+    edges = side.edges_near(line)
+    solid = np.flatnonzero(edges > SOLID * bold)
+    if len(solid) < max(FEWEST_LINES, side.mesh.cols - DEEPEST):
+        return 0
+    first, last = solid[0], solid[-1] + 1
+    beside = np.delete(side.upright_edges[line:], np.s_[first : last + 1], axis=1)
+    corner = side.upright_edges[line : line + 2, [first, last]].max()
+    ink = float(min(np.sort(edges[first:last])[(last - first) // 5], corner))
+    return ink if ink > SOLID * bold and np.count_nonzero(beside > SOLID * bold) <= 1 else 0
 
 
 def _has_further_row(grey: Array, side: View, bold: float) -> bool:
@@ -106,12 +119,13 @@ def _has_further_row(grey: Array, side: View, bold: float) -> bool:
     beyond, within = (side.strokes(row) > SOLID * bold for row in (-1, 0))
     if (beyond & within)[[0, -1]].all() and beyond[1:-1].any():  # the frame's two ends, and a border between them
         return True
-    if side.level_lines()[RIM] >= FRAME * bold:
-        return False
-    if side.margin < 1 + CROPPED and (beyond.any() or side.joins(1 / 8, 3 / 4) > JOINED):
+    is_cropped = side.margin < 1 + CROPPED  # then the frame may be out of the picture
+    if is_cropped and side.joins(1 / 8, 3 / 4) > JOINED:
         return True
-    if not beyond.any():
+    if side.level_lines()[RIM] >= FRAME * bold or not beyond.any():
         return False
+    if is_cropped:
+        return True
     crossings = crossings_beyond(grey, side.mesh)
     return bool((crossings & beyond).any() and crossings.sum() >= 2)
 

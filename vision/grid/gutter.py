@@ -17,6 +17,7 @@ GUTTER = 0.35  # how far the ink falls between two frames, as a share of the bol
 WIDEST = 8  # cells between the parts of a grid; two inner margins of a book come to less
 ASKEW = 1.0  # cells by which the parts may be out of line, or differ in length
 WHOLE = 0.2  # cells; a gap this near a whole number of cells may be cells that something covers
+NO_CORNER = 0.18  # cells; a frame whose ends miss a side by more does not turn there
 SWALLOWED = 0.4  # cells that both parts may show; a spine may swallow the rest of a cell
 
 
@@ -43,8 +44,10 @@ def split_at_gutter(whole: View) -> tuple[Mesh, Mesh] | None:
 
 def join_across_gutters(grey: Array, pieces: list[Piece]) -> list[Piece]:
     """Make one grid of two parts that face each other with sides that are no frames."""
+    if len(pieces) < 2:
+        return pieces
     sides = [
-        (piece, side, state in ("open", "hidden"))
+        (piece, side, state in ("open", "hidden") or abs(_overhang(side)) > NO_CORNER)
         for piece in pieces
         for side, state in zip(piece.view.sides, piece.sides, strict=True)
     ]

@@ -9,13 +9,11 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.cells.board import CELL
-from vision.grid.frame import FAINT, is_ghost
+from vision.grid.frame import is_ghost
 from vision.grid.growth import FEWEST_LINES
 from vision.grid.outlines import Outline, clockwise
 from vision.grid.seeds import Overview
 from vision.grid.sides import Piece
-from vision.grid.view import EDGE, View
 from vision.mesh import Mesh
 
 # hidden:   glare or something else covers much of it
@@ -30,15 +28,19 @@ GRID_LIKE = 0.45  # the network's probability, from which a region is part of a 
 SMALLEST = 0.25  # of the area of a grid beside it; less is a logo, a keypad or an ornament
 SMALLEST_UNRULED = 0.04  # of the picture, where the network's map is the only sign
 SHORTEST_SIDE = 7  # pixels of the network's map; a few bold letters make smaller regions
-FULL = 0.7  # the share of its cells with a sign, from which a lattice is a keypad and no piece of a puzzle
 MOST_ASPECT = 2.5  # a longer region is a headline or a toolbar
-FEWEST_CELLS = 10  # unless it holds so many cells, and they break off without a frame
+FEWEST_CELLS = 10  # that break off without a frame make part of a grid, whatever their shape
 
 
 @dataclass(frozen=True, eq=False)
 class Remnant:
     corners: Array  # four (x, y), clockwise
     cause: Cause
+
+    @property
+    def box(self) -> Mesh:
+        """Its place, as one cell."""
+        return Mesh.from_corners(self.corners, 1, 1)
 
 
 def find_remnants(
@@ -61,7 +63,8 @@ def find_remnants(
         if remnant := _explain_region(region, overview, parts, frames):
             remnants.append(remnant)
     least = SMALLEST * min((mesh.area for mesh in meshes), default=0)
-    return [remnant for remnant in remnants if cv2.contourArea(remnant.corners.astype(np.float32)) >= least]
+    middles = [mesh.corners.mean(0) for mesh in meshes]  # scraps on two sides of a grid merge into one region around it
+    return [one for one in remnants if one.box.area >= least and not any(map(one.box.contains, middles))]
 
 
 def _explain_region(region: Array, overview: Overview, parts: list[Piece], frames: list[Mesh]) -> Remnant | None:
@@ -75,7 +78,9 @@ def _explain_region(region: Array, overview: Overview, parts: list[Piece], frame
         return None
     if region.min() <= 1 or (region.max(0) >= np.array(overview.grid_map.shape[::-1]) - 2).any():
         return Remnant(box.corners, "cut-off")
-    return Remnant(box.corners, "hidden" if parts else "blurred" if is_framed else "unruled")
+    if any(map(_is_broken_off, parts)):
+        return Remnant(box.corners, "hidden")
+    return Remnant(box.corners, "blurred" if is_framed else "unruled")
 
 
 def _is_broken_off(part: Piece) -> bool:
@@ -87,13 +92,7 @@ def _misfit(scrap: Piece) -> Cause | None:
     fewer, more = sorted((scrap.mesh.rows, scrap.mesh.cols))
     if fewer >= FEWEST_LINES:
         return "too-many"
-    return "too-few" if more <= MOST_ASPECT * fewer and (scrap.is_closed or _is_keypad(scrap.view)) else None
-
-
-def _is_keypad(scrap: View) -> bool:
-    cells = scrap.grey[EDGE:-EDGE, EDGE:-EDGE].reshape(scrap.mesh.rows, CELL, -1, CELL)
-    middles = cells[:, CELL // 4 : -CELL // 4, :, CELL // 4 : -CELL // 4]
-    return bool(np.mean(np.ptp(middles, axis=(1, 3)) > FAINT * np.median(middles)) > FULL)
+    return "too-few" if more <= MOST_ASPECT * fewer and scrap.is_closed else None
 
 
 def _paint(mask: Array, mesh: Mesh, value: int) -> None:
