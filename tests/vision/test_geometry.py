@@ -253,3 +253,9 @@ def test_scraps_of_show_through_are_not_reported():
     ghost = faded(page[:, ::-1], 0.12)
     ghost[px(3.2) :] = 255
     assert_whole(np.hstack([page, ghost]), mesh)
+
+
+def test_two_pieces_that_grow_into_the_same_grid_give_it_once():
+    page, mesh = page_of()
+    cv2.line(page, (px(1), px(-1)), (px(9), px(11)), (255, 255, 255), round(2.2 * CELL))
+    assert_whole(page, mesh, within=0.3)
