@@ -21,6 +21,7 @@ SMALLEST_ROOMS = 0.75  # likewise, the share of cells that are a room of their o
 MOST_BLOCKED = 0.12  # likewise, the share of black cells, as in a crossword
 ALIKE_IN_WEIGHT = 0.2  # share of edges that tints may set apart, in a grid whose lines all carry the same ink
 MOSTLY = 0.6  # share of the steps in tint that were read as borders, from which they made the rooms
+TWO_TONES = 0.08  # share of vertices where three tones seem to meet; in coloured rooms a quarter do
 FEW_STRAYS = 3  # cells with unread ink; with more, one solution may be luck
 MOST_HIDDEN = 0.3  # share of hidden cells from which the rules cannot make up for them
 
@@ -54,9 +55,8 @@ def refuse_unsolved(reading: Reading, found: Recognition, genre_named: bool) -> 
     if found.outcome.status == "unique":  # which vouches for odd rooms only if they have bold borders
         if not (_has_rooms(puzzle) or reading.mismatch.has_bold):
             return NO_ROOMS
-        return (
-            as_stranger(reading, found.chosen) if not genre_named and len(evidence.unexplained) > FEW_STRAYS else None
-        )
+        lucky = len(evidence.unexplained) > FEW_STRAYS
+        return as_stranger(reading, found.chosen) if lucky and not genre_named else None
     if np.mean((reading.glyphs.kind.argmax(2) == PRINTED) | reading.roles.entries) >= FULL:
         return PRINTED_FULL
     if len(evidence.blocked) > MOST_BLOCKED * puzzle.rows * puzzle.cols:
@@ -85,10 +85,9 @@ def _rooms_are_tinted_cells(reading: Reading, puzzle: Puzzle) -> bool:
         return False
     right, below = tint_steps(reading.board)
     steps = {(r, c, side) for side, mask in (("right", right), ("below", below)) for r, c in np.argwhere(mask).tolist()}
-    two_tones = not ((right[:-1] ^ right[1:]) ^ (below[:, :-1] ^ below[:, 1:])).any()  # even steps round each vertex
-    return (
-        two_tones and len(steps & puzzle.borders) > MOSTLY * max(len(steps), 1) and len(steps) > len(puzzle.borders) / 3
-    )
+    three_meet = right[:-1] ^ right[1:] ^ below[:, :-1] ^ below[:, 1:]  # an odd number of steps round a vertex
+    made_the_rooms = len(steps & puzzle.borders) > MOSTLY * len(steps) and len(steps) > len(puzzle.borders) / 3
+    return made_the_rooms and bool(three_meet.mean() < TWO_TONES)
 
 
 def _without_rooms(reading: Reading, evidence: Evidence) -> Skipped:

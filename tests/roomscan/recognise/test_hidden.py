@@ -126,10 +126,14 @@ def test_a_small_grid_without_rooms_is_not_repaired_into_a_sudoku():
     assert skipped_as(page_of(roomless(clues))[0]) == ["not-a-puzzle"]
 
 
-def test_tinted_cells_are_no_rooms():
+DIAGONALS = {(r, c) for r in range(5) for c in (r, 4 - r)}
+
+
+@pytest.mark.parametrize("tinted", [[(0, 1), (1, 3), (2, 0), (3, 2), (4, 4)], DIAGONALS], ids=["some", "cross"])
+def test_tinted_cells_are_no_rooms(tinted):
     clues = [[(r + 2 * c) % 5 + 1 if (r + c) % 3 == 0 else None for c in range(5)] for r in range(5)]
     page, mesh = page_of(roomless(clues))
-    for cell in ((0, 1), (1, 3), (2, 0), (3, 2), (4, 4)):
+    for cell in tinted:
         x, y = mesh.points[cell].astype(int)
         page[y : y + CELL, x : x + CELL] = page[y : y + CELL, x : x + CELL] * 0.65
     assert skipped_as(page) == ["not-a-puzzle"]
