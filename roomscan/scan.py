@@ -21,7 +21,7 @@ from roomscan.render.picture import render
 from roomscan.report import Report
 from roomscan.request import Request
 from roomscan.result import Place, Result, rounded
-from roomscan.skipped import Reason, Skipped
+from roomscan.skipped import Skipped, SkipReason
 from roomscan.system.files import write_atomically
 from roomscan.transcript import Transcript
 from solver import solve, with_stars
@@ -77,7 +77,7 @@ class Scan:
     def _why_no_puzzle(self) -> InputError:
         if not self.skipped:
             return InputError("no-puzzle", NO_GRID_ON_PAGE if self.page.paged else NO_GRID)
-        first = min(self.skipped, key=lambda one: get_args(Reason).index(one.reason))
+        first = min(self.skipped, key=lambda one: get_args(SkipReason).index(one.reason))
         return InputError("cut-off" if first.reason == "cut-off" else "no-puzzle", first.message)
 
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 # In the order in which they explain a page without a puzzle: what a new picture can mend comes first.
-Reason = Literal["file", "cut-off", "unreadable", "other-genre", "not-a-puzzle", "answer"]
+SkipReason = Literal["file", "cut-off", "unreadable", "other-genre", "not-a-puzzle", "answer"]
 Corners = tuple[tuple[float, float], ...]  # four (x, y) in the picture as displayed, clockwise from the top left
 
 
 @dataclass(frozen=True)
 class Skipped:
-    reason: Reason
+    reason: SkipReason
     message: str
     page: int = 1
     corners: Corners | None = None

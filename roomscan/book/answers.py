@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from roomscan.book.listing import Listing, PrintedAnswer
-from roomscan.book.records import Filling, Matrix
+from roomscan.book.records import Contents, Matrix
 from roomscan.notes import Note
 from roomscan.result import Result
 from solver import Puzzle
@@ -29,7 +29,7 @@ class Print:
     id: str
     number: int | None
     results: tuple[Result, ...]  # as it was read and as it was corrected; none if it is no puzzle
-    filling: Filling | None
+    filling: Contents | None
     removed: bool = False  # its answer is still no puzzle, but goes to a copy that was kept
 
     @cached_property
@@ -62,7 +62,7 @@ def match_answers(prints: Sequence[Print]) -> dict[str, str]:
     return matches
 
 
-def compared(listing: Listing, filling: Filling, answer: PrintedAnswer) -> Listing:
+def compared(listing: Listing, filling: Contents, answer: PrintedAnswer) -> Listing:
     """The puzzle, confirmed by its printed answer or with a doubt that names each cell in which that differs."""
     result, puzzle = listing.result, listing.result.puzzle
     genre, printed = GENRES[puzzle.genre], _values(puzzle, filling)
@@ -86,7 +86,7 @@ def compared(listing: Listing, filling: Filling, answer: PrintedAnswer) -> Listi
     return replace(listing, confirmed=False, result=replace(result, doubts=(*result.doubts, doubt)))
 
 
-def _fit(result: Result, filling: Filling, rooms: float) -> float | None:
+def _fit(result: Result, filling: Contents, rooms: float) -> float | None:
     """How well an answer fits a puzzle with which it shares `rooms` of its edges; None if it is not this puzzle's."""
     puzzle, digits = result.puzzle, filling.digits
     if (values := _values(puzzle, filling)) is None:
@@ -99,7 +99,7 @@ def _fit(result: Result, filling: Filling, rooms: float) -> float | None:
     return None
 
 
-def _values(puzzle: Puzzle, filling: Filling) -> dict[Cell, Any] | None:
+def _values(puzzle: Puzzle, filling: Contents) -> dict[Cell, Any] | None:
     """The legible cells as this genre's values; None if the grid is of another size or kind."""
     genre = GENRES[puzzle.genre]
     if (len(filling.digits), len(filling.digits[0])) != (puzzle.rows, puzzle.cols):

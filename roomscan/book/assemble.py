@@ -9,7 +9,7 @@ from functools import cached_property, reduce
 from roomscan.book import review
 from roomscan.book.answers import Print, compared, match_answers
 from roomscan.book.changes import Amendments, edited
-from roomscan.book.context import Spot, in_context
+from roomscan.book.context import PlacedGrid, in_context
 from roomscan.book.duplicates import with_duplicates
 from roomscan.book.halves import with_joins
 from roomscan.book.listing import Listing, PrintedAnswer
@@ -39,7 +39,7 @@ class Book:
     apart: tuple[Item, ...]  # other genres, hints, tables, and answers to no puzzle here
     skipped: tuple[tuple[str, Skipped], ...]  # every grid that gave no puzzle, with its input
     leaves: tuple[Leaf, ...]
-    spots: tuple[Spot, ...]
+    spots: tuple[PlacedGrid, ...]
     removed: dict[str, Listing]
     dismissed: frozenset[str]
 
@@ -49,7 +49,7 @@ class Book:
 
 
 def assemble(pages: Pages, amendments: Amendments) -> Book:
-    spots = with_joins([Spot(leaf, grid) for leaf in pages.leaves for grid in leaf.record.grids], pages.joins)
+    spots = with_joins([PlacedGrid(leaf, grid) for leaf in pages.leaves for grid in leaf.record.grids], pages.joins)
     spots = in_context(with_placed(spots, pages.leaves, amendments.placed), pages.leaves)
     every = _listings(spots, amendments)
     answers = match_answers([_print(spot, every.get(spot.grid.id), amendments) for spot in spots])
@@ -78,7 +78,7 @@ def assemble(pages: Pages, amendments: Amendments) -> Book:
     )
 
 
-def _listings(spots: Sequence[Spot], amendments: Amendments) -> dict[str, Listing]:
+def _listings(spots: Sequence[PlacedGrid], amendments: Amendments) -> dict[str, Listing]:
     """Each puzzle with its edits. One that a person worked on, and that no page holds, comes last."""
     found = {}
     for spot in spots:
@@ -98,7 +98,7 @@ def _listings(spots: Sequence[Spot], amendments: Amendments) -> dict[str, Listin
     return found
 
 
-def _print(spot: Spot, listing: Listing | None, amendments: Amendments) -> Print:
+def _print(spot: PlacedGrid, listing: Listing | None, amendments: Amendments) -> Print:
     grid = spot.grid
     if listing is None:
         return Print(grid.id, spot.number, (), grid.filling)
@@ -115,22 +115,22 @@ def _undoubted(listing: Listing, dismissed: set[str]) -> Listing:
     return replace(listing, result=replace(result, doubts=tuple(doubts)))
 
 
-def _why_skipped(spot: Spot, is_answer: bool) -> Skipped | None:
+def _why_skipped(spot: PlacedGrid, is_answer: bool) -> Skipped | None:
     page, grid = spot.leaf.record.page, spot.grid
     if is_answer:
         return Skipped("answer", PRINTED_ANSWER, page, grid.corners)
     return replace(grid.outcome, page=page) if isinstance(grid.outcome, Skipped) else None
 
 
-def _apart(spot: Spot, why: Skipped) -> Item:
+def _apart(spot: PlacedGrid, why: Skipped) -> Item:
     return replace(review.grid_item(spot, why), title=spot.grid.wording.caption or spot.grid.wording.label or "A grid")
 
 
 def _in_book_order(
     leaves: Sequence[Leaf],
-    spots: Sequence[Spot],
+    spots: Sequence[PlacedGrid],
     listings: Sequence[Listing],
-    unmatched: Sequence[tuple[Spot, Skipped]],
+    unmatched: Sequence[tuple[PlacedGrid, Skipped]],
     puzzles: dict[str, Listing],
 ) -> list[Item]:
     listed = {listing.id: listing for listing in listings}
@@ -158,7 +158,7 @@ def _scanned_before(listing: Listing, listed: dict[str, Listing]) -> Listing | N
 
 
 def _numbered(
-    spots: Sequence[Spot], listed: dict[str, Listing], puzzles: dict[str, Listing], counted: set[str]
+    spots: Sequence[PlacedGrid], listed: dict[str, Listing], puzzles: dict[str, Listing], counted: set[str]
 ) -> Iterator[Numbered]:
     """Another genre has a number too, as have the other `counted` grids and a removed puzzle."""
     numbers = {label_number(listing.wording.label) for listing in listed.values()}

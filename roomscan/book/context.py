@@ -15,7 +15,7 @@ NEIGHBOURS, MAJORITY = 4, 0.75  # so many puzzles around one settle its genre, i
 
 
 @dataclass(frozen=True)
-class Spot:
+class PlacedGrid:
     """A grid on its page."""
 
     leaf: Leaf
@@ -27,13 +27,13 @@ class Spot:
         return label_number(self.grid.wording.label)
 
 
-def in_context(spots: Sequence[Spot], leaves: Sequence[Leaf]) -> list[Spot]:
+def in_context(spots: Sequence[PlacedGrid], leaves: Sequence[Leaf]) -> list[PlacedGrid]:
     return _with_sure_guesses(_with_neighbours_genre(list(_in_chapters(spots, leaves))))
 
 
-def _in_chapters(spots: Sequence[Spot], leaves: Sequence[Leaf]) -> Iterator[Spot]:
+def _in_chapters(spots: Sequence[PlacedGrid], leaves: Sequence[Leaf]) -> Iterator[PlacedGrid]:
     """A title holds on the next pages too, until another title or a puzzle of ours ends its chapter."""
-    pages: dict[str, list[Spot]] = {leaf.name: [] for leaf in leaves}
+    pages: dict[str, list[PlacedGrid]] = {leaf.name: [] for leaf in leaves}
     for spot in spots:
         pages[spot.leaf.name].append(spot)
     chapter = None
@@ -62,7 +62,7 @@ def _under(chapter: Topic, grid: GridRecord) -> GridRecord:
     return grid
 
 
-def _with_neighbours_genre(spots: list[Spot]) -> list[Spot]:
+def _with_neighbours_genre(spots: list[PlacedGrid]) -> list[PlacedGrid]:
     genres = [(at, spot.grid.outcome.genre) for at, spot in enumerate(spots) if isinstance(spot.grid.outcome, Result)]
     for index, (at, _) in enumerate(genres):
         around = range(max(0, index - NEIGHBOURS), min(len(genres), index + NEIGHBOURS + 1))
@@ -73,7 +73,7 @@ def _with_neighbours_genre(spots: list[Spot]) -> list[Spot]:
     return spots
 
 
-def _with_sure_guesses(spots: list[Spot]) -> list[Spot]:
+def _with_sure_guesses(spots: list[PlacedGrid]) -> list[PlacedGrid]:
     """An unsure word stands if the book bears it out: a number in sequence, or a name that is sure elsewhere."""
     authors = {spot.grid.wording.author for spot in spots}
     grades = {spot.grid.wording.printed_grade for spot in spots}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from roomscan.book.records import Filling
+from roomscan.book.records import Contents
 from roomscan.result import Result
 from roomscan.skipped import Skipped
 from solver.genres import GENRES
@@ -26,7 +26,7 @@ def is_filled(reading: Reading) -> bool:
     return bool(is_full or is_shaded(reading) or (marked.any(0).all() and marked.any(1).all()))
 
 
-def filling_of(reading: Reading, outcome: Result | Skipped) -> Filling | None:
+def filling_of(reading: Reading, outcome: Result | Skipped) -> Contents | None:
     glyphs, inked = reading.glyphs, _inked(reading)
     if isinstance(outcome, Skipped):
         may_be_answer = outcome.reason == "answer" or is_filled(reading)
@@ -39,7 +39,7 @@ def filling_of(reading: Reading, outcome: Result | Skipped) -> Filling | None:
     shaded = glyphs.shade.argmax(2) == SHADED
     legible = (np.log1p(-np.exp(glyphs.kind[..., BLANK]).clip(0, 1 - 1e-6)) + glyphs.symbol.max(2) > LEGIBLE) & ~shaded
     digits = np.where(legible, np.array(SYMBOLS, object)[glyphs.symbol.argmax(2)], np.array(None))
-    return Filling(
+    return Contents(
         digits.tolist(),
         _blacks(reading).tolist() if is_shaded(reading) else None,
         (reading.right > 0).tolist(),

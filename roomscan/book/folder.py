@@ -42,7 +42,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class State:
+class Manifest:
     """The content of book.json."""
 
     files: tuple[Source, ...] = ()
@@ -92,9 +92,9 @@ class Folder:
             for leftover in self.path.glob(f"{pattern}.[0-9]*.part"):
                 leftover.unlink(missing_ok=True)
 
-    def state(self) -> State:
+    def state(self) -> Manifest:
         stored = self._read("book") or {}
-        state = State(**{part.name: stored[part.name] for part in fields(State) if part.name in stored})
+        state = Manifest(**{part.name: stored[part.name] for part in fields(Manifest) if part.name in stored})
         return replace(state, files=tuple(Source(**file) for file in stored.get("files", ())))
 
     def update_state(self, **changes: Any) -> None:

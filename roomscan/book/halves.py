@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise, product
 
-from roomscan.book.context import Spot
+from roomscan.book.context import PlacedGrid
 from roomscan.book.folder import digest_of
 from roomscan.book.places import middle
 from roomscan.book.records import GridRecord
@@ -18,8 +18,8 @@ ACROSS, DOWN = 0, 1  # the axes of (x, y)
 
 @dataclass(frozen=True)
 class Halves:
-    first: Spot
-    second: Spot
+    first: PlacedGrid
+    second: PlacedGrid
     axis: int  # along which the second follows the first
 
     @property
@@ -30,7 +30,7 @@ class Halves:
         return digest_of([grids, self.axis, settings and vars(settings)])
 
 
-def find_halves(spots: Sequence[Spot]) -> Iterator[Halves]:
+def find_halves(spots: Sequence[PlacedGrid]) -> Iterator[Halves]:
     """Grids that face each other over the fold, or over the foot of a page, and are not both whole puzzles."""
     pages = [list(page) for _, page in groupby(spots, key=lambda spot: spot.leaf.name)]
     for page, following in pairwise(pages):
@@ -45,7 +45,7 @@ def find_halves(spots: Sequence[Spot]) -> Iterator[Halves]:
                     yield Halves(first, second, axis)
 
 
-def with_joins(spots: list[Spot], joins: dict[str, GridRecord | None]) -> list[Spot]:
+def with_joins(spots: list[PlacedGrid], joins: dict[str, GridRecord | None]) -> list[PlacedGrid]:
     """The whole puzzle stands where its first half did."""
     whole: dict[str, GridRecord | None] = {}
     for halves in find_halves(spots) if any(joins.values()) else ():
@@ -55,18 +55,18 @@ def with_joins(spots: list[Spot], joins: dict[str, GridRecord | None]) -> list[S
     return [replace(spot, grid=grid) for spot in spots if (grid := whole.get(spot.grid.id, spot.grid))]
 
 
-def _may_be_half(spot: Spot) -> bool:
+def _may_be_half(spot: PlacedGrid) -> bool:
     grid = spot.grid
     is_open = isinstance(grid.outcome, Result) or grid.outcome.reason != "answer"
     is_other = not isinstance(grid.outcome, Result) and grid.outcome.reason == "other-genre" and grid.titled
     return bool(spot.leaf.record.shape and grid.corners and grid.size) and is_open and not is_other and not grid.filling
 
 
-def _is_solved(spot: Spot) -> bool:
+def _is_solved(spot: PlacedGrid) -> bool:
     return isinstance(spot.grid.outcome, Result) and spot.grid.outcome.sure
 
 
-def _position(spot: Spot, axis: int) -> float:
+def _position(spot: PlacedGrid, axis: int) -> float:
     """Of its middle along the grid's own across or down, from -0.5 to 0.5 of the page."""
     assert spot.grid.corners and spot.leaf.record.shape
     (left, top), (x, y) = spot.grid.corners[0], spot.grid.corners[1 if axis == ACROSS else 3]
@@ -76,14 +76,14 @@ def _position(spot: Spot, axis: int) -> float:
     return share if direction[along] > 0 else -share
 
 
-def _in_line(first: Spot, second: Spot, axis: int) -> bool:
+def _in_line(first: PlacedGrid, second: PlacedGrid, axis: int) -> bool:
     """Side by side they have the same rows at the same height; one below the other, the same columns."""
     assert first.grid.size and second.grid.size
     is_level = abs(_position(first, 1 - axis) - _position(second, 1 - axis)) < LEVEL
     return is_level and first.grid.size[axis] == second.grid.size[axis]
 
 
-def _in_lane(spot: Spot, page: Sequence[Spot], axis: int) -> list[Spot]:
+def _in_lane(spot: PlacedGrid, page: Sequence[PlacedGrid], axis: int) -> list[PlacedGrid]:
     """The grids of its row or column of the page, in order."""
     placed = (other for other in page if other.grid.corners)
     lane = (other for other in placed if abs(_position(other, 1 - axis) - _position(spot, 1 - axis)) < LEVEL)

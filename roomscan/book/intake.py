@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from roomscan.book.assemble import Book
 from roomscan.book.changes import Dismissal, Edit, Removal, Undoing, add_up, standing
 from roomscan.book.edits import Difference, describe, difference, make_edit
-from roomscan.book.folder import LIST, Folder, State, digest, digest_of
+from roomscan.book.folder import LIST, Folder, Manifest, digest, digest_of
 from roomscan.book.history import History
 from roomscan.book.listing import Listing, is_intact, solved
 from roomscan.book.pzprv3 import pzprv3_file, pzprv3_path
@@ -50,7 +50,7 @@ class Intake:
     """Adds to `history`, in memory. `book` is the collection before that."""
 
     folder: Folder
-    state: State
+    state: Manifest
     history: History
     book: Book
     notices: list[str] = field(default_factory=list)  # what was not taken, and why

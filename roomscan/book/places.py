@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import count
 
-from roomscan.book.context import Spot
+from roomscan.book.context import PlacedGrid
 from roomscan.book.records import GridRecord, Leaf
 from roomscan.skipped import Corners
 
@@ -31,13 +31,15 @@ def name_grids(page: str, outlines: Sequence[Corners], earlier: Sequence[GridRec
     return names
 
 
-def with_placed(spots: list[Spot], leaves: Sequence[Leaf], placed: dict[str, tuple[str, GridRecord]]) -> list[Spot]:
+def with_placed(
+    spots: list[PlacedGrid], leaves: Sequence[Leaf], placed: dict[str, tuple[str, GridRecord]]
+) -> list[PlacedGrid]:
     """A person's grid takes the place of those that it covers, or goes in by its number or its position."""
     order = {leaf.name: index for index, leaf in enumerate(leaves)}
     for name, grid in placed.values():
         if name not in order:
             continue
-        new = Spot(leaves[order[name]], grid, by_hand=True)
+        new = PlacedGrid(leaves[order[name]], grid, by_hand=True)
         covered = [
             spot.leaf.name == name and (spot.grid.id == grid.id or overlap(spot.grid.corners, grid.corners))
             for spot in spots
@@ -52,7 +54,7 @@ def with_placed(spots: list[Spot], leaves: Sequence[Leaf], placed: dict[str, tup
     return spots
 
 
-def _comes_before(new: Spot, other: Spot) -> bool:
+def _comes_before(new: PlacedGrid, other: PlacedGrid) -> bool:
     if new.number is not None and other.number is not None:
         return new.number < other.number
     if not new.grid.corners or not other.grid.corners:

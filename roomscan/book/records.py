@@ -27,7 +27,7 @@ FIRST_RELEASE_SKIPS = {  # its records hold only a word
 
 
 @dataclass(frozen=True)
-class Filling:
+class Contents:
     """What stands in the cells of a grid that may be a printed answer. None is an illegible cell."""
 
     digits: Matrix
@@ -47,7 +47,7 @@ class GridRecord:
     wording: Wording = field(default_factory=Wording)
     titled: bool = False  # its own page names its genre
     guess: Wording | None = None  # with the words that were left out for low confidence, if any
-    filling: Filling | None = None
+    filling: Contents | None = None
     put_off: bool = False  # it may be a shaded puzzle, but has not been solved as one
     choices: dict[str, Result] = field(default_factory=dict)  # as each genre that comes close
 
@@ -75,7 +75,7 @@ class GridRecord:
             parse_wording(record),
             record.get("titled", False),
             parse_wording(record["guess"]) if record.get("guess") else None,
-            Filling(**record["answer"]) if record["answer"] else None,
+            Contents(**record["answer"]) if record["answer"] else None,
             record.get("put_off", False),
             {genre: parse_result(choice) for genre, choice in record.get("choices", {}).items()},
         )

@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import PurePath
 from typing import Literal
 
-from roomscan.book.context import Spot
+from roomscan.book.context import PlacedGrid
 from roomscan.book.folder import digest_of
 from roomscan.book.listing import Listing
 from roomscan.book.records import Leaf
@@ -17,13 +17,13 @@ from roomscan.skipped import Corners, Skipped
 from solver import Puzzle
 from solver.formats import to_dict
 
-Kind = Literal["puzzle", "grid", "page", "file", "numbering", "captions"]
+Subject = Literal["puzzle", "grid", "page", "file", "numbering", "captions"]
 
 UNSOLVED = {"multiple": "it has several solutions", "none": "it has no solution", "timeout": "the search gave up"}
 
 
 @dataclass(frozen=True)
-class Point:
+class Concern:
     """One thing to check. Once dismissed it stays so, unless its subject or what is said of that changes."""
 
     key: str
@@ -32,10 +32,10 @@ class Point:
 
 @dataclass(frozen=True)
 class Item:
-    kind: Kind
+    kind: Subject
     title: str
     where: str
-    points: tuple[Point, ...]
+    points: tuple[Concern, ...]
     id: str | None = None  # of its puzzle or grid
     crop: str | None = None
     leaf: str | None = None  # the name of the page to look at
@@ -58,16 +58,16 @@ class Numbered:
     leaf: Leaf
 
 
-def may_be_puzzle(spot: Spot, why: Skipped) -> bool:
+def may_be_puzzle(spot: PlacedGrid, why: Skipped) -> bool:
     """Whether a person should check a skipped grid. Only a title settles that it is of another genre."""
     return why.reason in ("unreadable", "cut-off") or (why.reason == "other-genre" and not spot.grid.titled)
 
 
-def point(subject: object, message: str) -> Point:
-    return Point(digest_of([subject, message]), message)
+def point(subject: object, message: str) -> Concern:
+    return Concern(digest_of([subject, message]), message)
 
 
-def doubt_point(name: str, puzzle: Puzzle, doubt: Note) -> Point:
+def doubt_point(name: str, puzzle: Puzzle, doubt: Note) -> Concern:
     return point([name, to_dict(puzzle)], doubt.message)
 
 
@@ -81,7 +81,7 @@ def puzzle_item(listing: Listing, original: Listing | None, page_is_gone: bool) 
     points += [doubt_point(listing.id, result.puzzle, doubt) for doubt in result.doubts]
     if original:
         points.append(
-            Point(
+            Concern(
                 digest_of([listing.id, original.id]),
                 f"it repeats {original.wording.label or 'a puzzle'} ({original.where})",
             )
@@ -90,18 +90,18 @@ def puzzle_item(listing: Listing, original: Listing | None, page_is_gone: bool) 
     return Item("puzzle", title, listing.where, tuple(points), listing.id, listing.crop, listing.leaf, listing.corners)
 
 
-def grid_item(spot: Spot, skipped: Skipped) -> Item:
+def grid_item(spot: PlacedGrid, skipped: Skipped) -> Item:
     grid, points = spot.grid, (point(spot.grid.id, skipped.message),)
     title = grid.wording.label or "A grid that was not read"
     return Item("grid", title, spot.leaf.where, points, grid.id, grid.crop, spot.leaf.name, grid.corners)
 
 
 def page_item(leaf: Leaf, error: str) -> Item:
-    return Item("page", "A page that could not be read", leaf.where, (Point(failure_key(leaf.name), error),))
+    return Item("page", "A page that could not be read", leaf.where, (Concern(failure_key(leaf.name), error),))
 
 
 def file_item(name: str, why: str) -> Item:
-    return Item("file", "A file that was left out", name, (Point(failure_key(name), why),))
+    return Item("file", "A file that was left out", name, (Concern(failure_key(name), why),))
 
 
 def failure_key(name: str) -> str:

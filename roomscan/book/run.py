@@ -12,7 +12,7 @@ from typing import Any, get_args
 from roomscan.batch import unopened
 from roomscan.book import deeds
 from roomscan.book.collection import Collection, Edition
-from roomscan.book.context import Spot
+from roomscan.book.context import PlacedGrid
 from roomscan.book.folder import Folder, Paper
 from roomscan.book.halves import find_halves
 from roomscan.book.records import PageRecord, Settings
@@ -155,7 +155,7 @@ def _with_shaded_puzzles(
 def _join_halves(folder: Folder, request: Request) -> Iterator[Failure]:
     """Try each pair of grids that may be one puzzle, once."""
     joins = folder.joins()
-    for halves in find_halves([Spot(leaf, grid) for leaf in folder.leaves() for grid in leaf.record.grids]):
+    for halves in find_halves([PlacedGrid(leaf, grid) for leaf in folder.leaves() for grid in leaf.record.grids]):
         if halves.key not in joins:
             from roomscan.book.stitching import stitch
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from roomscan.book.context import Spot
+from roomscan.book.context import PlacedGrid
 from roomscan.book.folder import Folder
 from roomscan.book.halves import ACROSS, Halves
 from roomscan.book.listing import graded
@@ -54,7 +54,7 @@ def _flaws(result: Result) -> int:
     return len(result.doubts) + len(result.repairs)
 
 
-def _flat(spot: Spot, folder: Folder, axis: int) -> Array:
+def _flat(spot: PlacedGrid, folder: Folder, axis: int) -> Array:
     """A half on white paper with a margin, transposed if need be so that the seam is upright."""
     assert spot.grid.corners and spot.grid.size
     picture = load_scan(folder, spot.leaf)

@@ -14,9 +14,9 @@ from roomscan.book.wording import GRADE, without_author
 from roomscan.skipped import Skipped
 from solver.genres import GENRES
 
-Kind = Literal["genre", "other-genre", "answers", "hints", "unknown"]
+TitleKind = Literal["genre", "other-genre", "answers", "hints", "unknown"]
 
-SECTIONS: dict[Kind, str] = {
+SECTIONS: dict[TitleKind, str] = {
     "answers": r"\b(?:answers?|solutions?|lösung(?:en)?)\b|解答|答え|こたえ|正解",
     "hints": r"\bhints?\b|ヒント",
 }
@@ -30,7 +30,7 @@ KATAKANA_TO_HIRAGANA = {code: code - 0x60 for code in range(0x30A1, 0x30F7)}
 
 @dataclass(frozen=True)
 class Topic:
-    kind: Kind
+    kind: TitleKind
     name: str = ""  # a genre's name, or the title of one that we do not solve
     firm: bool = True  # the line is a title; otherwise it only mentions the name, as a running head may
 

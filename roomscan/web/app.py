@@ -19,7 +19,7 @@ from roomscan import __version__
 from roomscan.errors import RoomscanError, UsageError
 from roomscan.request import MARK_KINDS, Request
 from roomscan.result import FORMAT
-from roomscan.web.options import Job, Options, parse_corners
+from roomscan.web.options import Job, JobQuery, parse_corners
 from roomscan.web.responses import as_json, refusal
 from roomscan.web.review_routes import collection_routes
 from roomscan.web.uploads import MOST_BYTES, read_body
@@ -86,7 +86,7 @@ def _job_routes(workroom: Workroom, shared: Request) -> APIRouter:
         return as_json({"format": FORMAT, "error": None, "size": size})
 
     @routes.post("/api/{job}")
-    async def do_job(job: Job, options: Annotated[Options, Query()], http: Http) -> Response:
+    async def do_job(job: Job, options: Annotated[JobQuery, Query()], http: Http) -> Response:
         request, reveal = options.request(job, shared), options.revealing()
         with workroom.place():
             body = await read_body(http)

@@ -18,7 +18,7 @@ Number = TypeVar("Number", int, float)
 MOST_STEPS = 1000
 
 
-class Options(BaseModel):
+class JobQuery(BaseModel):
     page: int = Field(1, ge=1)
     genre: str | None = None
     steps: int = Field(1, le=MOST_STEPS)

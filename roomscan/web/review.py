@@ -4,22 +4,20 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from roomscan.book import deeds
 from roomscan.book.assemble import Book
 from roomscan.book.changes import Undoing, standing
 from roomscan.book.collection import Collection, Deed, Edition
-from roomscan.book.context import Spot
+from roomscan.book.context import PlacedGrid
 from roomscan.book.folder import Folder
 from roomscan.book.listing import WORDING_KEYS
+from roomscan.book.records import Json
 from roomscan.book.review import Item
 from roomscan.errors import InputError
 from roomscan.request import Outline, Request
 from roomscan.web.views import data_url, picture_view
 from roomscan.web.work import one_entry
-
-Json = dict[str, Any]
 
 LISTED = ("id", "label", "page", "genre", "rows", "cols", "status", "doubts", "difficulty", "corrected", "caption")
 
@@ -103,7 +101,7 @@ def _item(item: Item) -> Json:
     return shown | {"messages": [point.message for point in item.points]}
 
 
-def _grid(spot: Spot, book: Book) -> Json:
+def _grid(spot: PlacedGrid, book: Book) -> Json:
     grid = spot.grid
     rows, cols = grid.size or (None, None)
     return {"id": grid.id, "corners": grid.corners, "rows": rows, "cols": cols, "is_puzzle": grid.id in book.by_id}

@@ -11,7 +11,7 @@ from roomscan.render.pens import ANSWER, PENCIL, SECOND_ANSWER, Pen
 from roomscan.render.shapes import clean_shapes, result_shapes
 from roomscan.render.view import view_of
 from roomscan.result import Place, Result
-from roomscan.skipped import Reason, Skipped
+from roomscan.skipped import Skipped, SkipReason
 from roomscan.web.drawings import shape_views
 from roomscan.web.reveals import Reveal, reveal_shapes
 from roomscan.web.summary import summarise
@@ -24,7 +24,7 @@ PICTURE_SIDE = 2400  # pixels along the longer side of the copy that the page sh
 CROP_CELL, CROP_SIDE = 80, 1600  # pixels a cell of a flattened grid, and at most along its longer side
 CROP_MARGIN = 0.5  # cells, as in a collection's crops
 JPEG_QUALITY = 85
-SKIPPED_TITLES: dict[Reason, str] = {
+SKIPPED_TITLES: dict[SkipReason, str] = {
     "file": "Not opened",
     "cut-off": "Cut off",
     "unreadable": "Unreadable",

@@ -8,7 +8,7 @@ from pathlib import Path
 from roomscan.book.assemble import Book
 from roomscan.book.exports.index import index_page
 from roomscan.book.exports.reprint import reprint
-from roomscan.book.folder import State
+from roomscan.book.folder import Manifest
 from roomscan.book.listing import Listing
 from roomscan.book.pzprv3 import pzprv3_file, pzprv3_path
 from roomscan.render.table import to_csv
@@ -19,7 +19,7 @@ COLUMNS = (
 )
 
 
-def files(book: Book, state: State) -> Iterator[tuple[str, bytes]]:
+def files(book: Book, state: Manifest) -> Iterator[tuple[str, bytes]]:
     """Each export's path in the collection, and its content."""
     for listing in book.listings:
         if data := pzprv3_file(listing.result.puzzle, listing.wording):

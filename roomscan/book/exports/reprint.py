@@ -25,7 +25,7 @@ PUZZLE_CELL, ANSWER_CELL = 20.5, 14.5  # points a cell, unless the page is too s
 NARROWEST_CAPTION = 170  # points
 MOST_CAPTION_LINES = 6
 
-Line = tuple[str, bool]  # its text, and whether it is bold
+Paragraph = tuple[str, bool]  # its text, and whether it is bold
 
 
 def reprint(listings: Sequence[Listing], title: str, paper: Paper) -> bytes:
@@ -88,7 +88,7 @@ class Sheet:
             draw_text(self.canvas, MARGIN, self.top - size, line, size, bold)
             self.top -= LEADING * size
 
-    def place(self, listing: Listing, caption: list[Line], answer: bool) -> None:
+    def place(self, listing: Listing, caption: list[Paragraph], answer: bool) -> None:
         puzzle, solution = listing.result.puzzle, listing.result.solution
         cell = min(ANSWER_CELL if answer else PUZZLE_CELL, (self.width - 2 * MARGIN) / puzzle.cols)
         column = max(cell * puzzle.cols, NARROWEST_CAPTION)

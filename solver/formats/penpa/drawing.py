@@ -13,7 +13,7 @@ from solver.formats.penpa.packing import damaged
 from solver.formats.penpa.points import Points
 from solver.model import BLACK, LETTERS, SIDES, UNKNOWN_CLUE, WHITE, Cell, Clue, PuzzleError, Wall, check_size, quote
 
-Layer = dict[str, Any]
+PenpaLayer = dict[str, Any]
 
 SQUARE_GRIDS = ("square", "sudoku", "kakuro")
 TITLE, SOURCE = 15, 17  # fields of the header
@@ -143,12 +143,12 @@ def _clue(text: str) -> Clue:
     raise not_understood(f"clues such as {quote(text)}")
 
 
-def _star_cells(layer: Layer, points: Points) -> list[Cell]:
+def _star_cells(layer: PenpaLayer, points: Points) -> list[Cell]:
     symbols = layer.get("symbol", {}).items()
     return [points.cell(int(key)) for key, (style, name, *_) in symbols if name == "star" and style in STAR_STYLES]
 
 
-def _take_star_count(layer: Layer, numbers: dict[Cell, Any], points: Points, board: Container[Cell]) -> int | None:
+def _take_star_count(layer: PenpaLayer, numbers: dict[Cell, Any], points: Points, board: Container[Cell]) -> int | None:
     """Take out of `numbers` the one that stands before a star in the margin. No other symbol is understood."""
     if not layer.get("symbol"):
         return None
@@ -159,7 +159,7 @@ def _take_star_count(layer: Layer, numbers: dict[Cell, Any], points: Points, boa
     raise not_understood("symbols")
 
 
-def _borders(layer: Layer, points: Points, board: Container[Cell]) -> list[Wall]:
+def _borders(layer: PenpaLayer, points: Points, board: Container[Cell]) -> list[Wall]:
     def sides_on_board(wall: Wall | None) -> int:
         if wall is None:
             raise not_understood("diagonals, crosses or long lines")
@@ -179,12 +179,12 @@ def _borders(layer: Layer, points: Points, board: Container[Cell]) -> list[Wall]
     return borders
 
 
-def _shades(layer: Layer, points: Points) -> dict[Cell, int]:
+def _shades(layer: PenpaLayer, points: Points) -> dict[Cell, int]:
     single = {key: colour for key, colour in layer.get("surface", {}).items() if isinstance(colour, int)}
     return {points.cell(int(key)): SURFACES[colour] for key, colour in single.items() if colour in SURFACES}
 
 
-def _given_shades(layer: Layer, points: Points, board: Container[Cell]) -> dict[Cell, int]:
+def _given_shades(layer: PenpaLayer, points: Points, board: Container[Cell]) -> dict[Cell, int]:
     shades = _shades(layer, points)
     if len(shades) < len(layer.get("surface", {})):
         raise not_understood("coloured cells")
