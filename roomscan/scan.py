@@ -119,9 +119,11 @@ def interpret(page: Page, reading: Reading, request: Request) -> Sighting:
     if request.reads_marks:
         marks = replace(read_marks(reading, puzzle, request.black), other_prints=found.other_prints)
     result = run_job(puzzle, found.outcome, marks, request, deadline)
+    told = {cell for doubt in result.doubts if doubt.kind == "ink" for cell in doubt.cells}
+    doubts = list_doubts(found, reading, request, result.solution, deadline)
     result = replace(
         result,
-        doubts=(*list_doubts(found, reading, request, result.solution, deadline), *result.doubts),
+        doubts=(*(one for one in doubts if not (one.kind == "ink" and told.issuperset(one.cells))), *result.doubts),
         repairs=list_repairs(found),
         covered=found.chosen.covered,
         place=_place(page, reading),

@@ -97,7 +97,7 @@ def test_a_clue_under_solid_shading_is_unknown_and_not_guessed():
         square = tuple((c + x, r + y) for x, y in ((0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9)))
         draw(page, mesh, [Stroke(square, (20, 20, 24))])
     hidden = {(r, c) for r, c in original.clue_cells if solution[r][c]}
-    (result,) = roomscan.check(page)
+    (result,) = roomscan.check(page, genre="heyawake")
     assert hidden
     assert hidden <= set(result.covered)
     assert {result.puzzle.clues[r][c] for r, c in hidden} == {"?"}

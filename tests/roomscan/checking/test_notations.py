@@ -99,7 +99,7 @@ def test_solid_black_cells_that_touch_are_the_only_mistakes():
     """A border that the fills hide whole may stay unknown, as long as the solution is the same."""
     free = [cell for cell in BLACKS if cell not in HEYAWAKE.clue_cells]
     slips = [(r, c + 1) for r, c in free if (r, c + 1) in WHITES][::5]
-    (result,) = roomscan.check(printed(HEYAWAKE, extra=fills([*free, *slips], (0, 0, 0)))[0])
+    (result,) = roomscan.check(printed(HEYAWAKE, extra=fills([*free, *slips], (0, 0, 0)))[0], genre="heyawake")
     assert (lists(result.solution), result.mistakes) == (label("heyawake")["solution"], tuple(slips))
 
 

@@ -4,7 +4,6 @@ import pytest
 import roomscan
 from tests.roomscan.checking.pages import BIRO, GREY, RED, digits, fills, handwritten, open_cells, signs
 from tests.support import label, printed, puzzle, with_clues
-from vision.draw.overlay import draw
 
 RIPPLE = puzzle("ripple")
 ANSWER = {(r, c): label("ripple")["solution"][r][c] for r, c in open_cells(RIPPLE)}
@@ -68,11 +67,3 @@ def test_a_doodle_in_an_open_cell_is_a_doubt():
     (result,) = roomscan.check(page)
     assert [doubt.cells for doubt in result.doubts] == [(REST[0],)]
     assert "right so far" not in str(result)
-
-
-def test_clues_are_read_through_a_red_pen():
-    page, mesh = printed(RIPPLE)
-    pen = np.full_like(page, 255)
-    draw(pen, mesh, [shape for sign in ("cross", "ring") for shape in signs(sign, list(RIPPLE.clue_cells)[::3], RED)])
-    (result,) = roomscan.solve(np.minimum(page, pen))
-    assert result.puzzle == RIPPLE

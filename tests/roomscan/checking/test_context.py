@@ -1,0 +1,67 @@
+"""The rest of the page corrects a cell on which the network leans the wrong way. Here it is made to."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from roomscan.recognise.marks import read_marks
+from tests.roomscan.checking.pages import RED, cells_of, handwritten, open_cells, signs
+from tests.support import label, printed, puzzle
+from vision.cells.glyphs import FORMS, PRINTED, WRITTEN, read_glyphs
+from vision.cells.roles import Role, assign_roles
+from vision.reading import read_grid
+
+RIPPLE, HEYAWAKE = puzzle("ripple"), puzzle("heyawake")
+ANSWER = {(r, c): label("ripple")["solution"][r][c] for r, c in open_cells(RIPPLE)}
+BLACKS = cells_of("heyawake", 1)
+
+
+def filled_ripple():
+    return read_grid(handwritten(RIPPLE, ANSWER), printed(RIPPLE, 64)[1])
+
+
+def misled(glyphs, head, cells, wrong, right):
+    """The glyphs with two to one on the wrong choice."""
+    odds = getattr(glyphs, head).copy()
+    for cell in cells:
+        odds[cell] = -15
+        odds[cell][[wrong, right]] = np.log([2 / 3, 1 / 3])
+    return replace(glyphs, **{head: odds})
+
+
+def marks_with(reading, glyphs, original):
+    return read_marks(replace(reading, roles=replace(reading.roles, glyphs=glyphs)), original).grid
+
+
+def test_a_digit_is_read_by_its_pen_and_by_its_twins():
+    board = filled_ripple().board
+    neat, sloppy = [cell for cell, digit in ANSWER.items() if digit == 3][:2]
+    glyphs = misled(misled(read_glyphs(board), "kind", [neat], PRINTED, WRITTEN), "symbol", [sloppy], 5, 3)
+    roles = assign_roles(board, glyphs)
+    assert (roles.role[neat], roles.glyphs.symbol[sloppy].argmax()) == (Role.ANSWER, 3)
+
+
+def test_a_writer_whose_ones_all_look_like_fours_is_allowed_for():
+    reading, ones = filled_ripple(), [cell for cell, digit in ANSWER.items() if digit == 1]
+    marks = marks_with(reading, misled(reading.glyphs, "symbol", ones, 4, 1), RIPPLE)
+    assert {marks[r][c] for r, c in ones} == {1}
+
+
+def test_a_cell_as_pale_as_the_paper_is_not_filled():
+    reading, (r, c) = read_grid(*printed(HEYAWAKE, extra=signs("scribble", BLACKS))), cells_of("heyawake", 0)[0]
+    glyphs = misled(reading.glyphs, "form", [(r, c)], FORMS.index("fill"), FORMS.index("none"))
+    assert marks_with(reading, glyphs, HEYAWAKE)[r][c] is None
+
+
+def test_the_strokes_of_the_pages_sign_are_looked_for_around_a_clue():
+    reading = read_grid(*printed(HEYAWAKE, extra=signs("box", BLACKS)))
+    clues = [cell for cell in BLACKS if cell in HEYAWAKE.clue_cells]
+    marks = marks_with(reading, misled(reading.glyphs, "form", clues, *map(FORMS.index, ("none", "other"))), HEYAWAKE)
+    assert {marks[r][c] for r, c in clues} == {1}
+
+
+def test_a_clue_is_read_again_without_the_red_pen_that_crosses_it():
+    cell, clue = next(iter(RIPPLE.clue_cells.items()))
+    board = read_grid(*printed(RIPPLE, extra=signs("cross", [cell], RED))).board
+    glyphs = misled(read_glyphs(board), "symbol", [cell], 8, clue)
+    assert assign_roles(board, glyphs).glyphs.symbol[cell].argmax() == clue
