@@ -73,7 +73,8 @@ def _rooms_are_invented(reading: Reading, found: Recognition) -> bool:
     bold = len(found.chosen.evidence.borders) / (reading.right.size + reading.below.size)
     spent = sum(change.cost for change in found.chosen.changes if change.kind == "edge")
     odd_ones = ALIKE if reading.mismatch.has_bold else ALIKE_IN_WEIGHT
-    return not odd_ones < bold < 1 - odd_ones and spent > CLEAR
+    unproved = found.outcome.status != "unique" and not reading.mismatch.has_bold
+    return not odd_ones < bold < 1 - odd_ones and (spent > CLEAR or unproved)
 
 
 def _rooms_are_tinted_cells(reading: Reading, puzzle: Puzzle) -> bool:
