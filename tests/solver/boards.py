@@ -4,7 +4,7 @@ import json
 from itertools import product
 from random import Random
 
-from solver import Puzzle, violations
+from solver import Puzzle
 from solver.formats import from_dict
 from solver.genres import GENRES
 
@@ -89,23 +89,23 @@ def random_puzzle(genre, seed):
 
 
 def brute_force(puzzle):
-    """Every solution, found by trying each value in each cell and asking only the checker."""
-    shading, unfilled = GENRES[puzzle.genre].shading, GENRES[puzzle.genre].unfilled(puzzle)
-    cells = [(cell, len(room)) for room in puzzle.room_cells for cell in room if cell not in unfilled]
-    work = [[None] * puzzle.cols for _ in range(puzzle.rows)]
+    """Every solution, found by trying each value in each cell and asking only the checks."""
+    genre = GENRES[puzzle.genre]
+    (setting,) = genre.settings(puzzle)
+    cells = genre.cells_to_fill(puzzle)
+    givens = {} if genre.shading else {cell: clue for cell, clue in puzzle.clue_cells.items() if isinstance(clue, int)}
 
-    def extend(index):
-        if violations(puzzle, work):
+    def extend(values, index):
+        if any(True for check in genre.checks for _ in check(setting, values)):
             return
         if index == len(cells):
-            yield tuple(map(tuple, work))
+            yield tuple(tuple(values.get((r, c)) for c in range(puzzle.cols)) for r in range(puzzle.rows))
             return
-        (r, c), size = cells[index]
-        for work[r][c] in (0, 1) if shading else range(1, size + 1):
-            yield from extend(index + 1)
-        work[r][c] = None
+        r, c = cells[index]
+        for value in (0, 1) if genre.shading else range(1, len(puzzle.room_cells[puzzle.rooms[r][c]]) + 1):
+            yield from extend(dict(sorted({**values, (r, c): value}.items())), index + 1)
 
-    return set(extend(0))
+    return set(extend(givens, 0))
 
 
 def agreed(puzzle, solutions):
