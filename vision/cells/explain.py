@@ -24,6 +24,7 @@ SAME_COLOUR = 0.2  # the difference in the share of ink that stays in the lighte
 DIGIT_WIDTH = 0.8  # of its height, with the gap to the next; no common type is wider
 SIGN_WIDTH = 0.3  # likewise, what the narrowest sign adds
 BOLDER = 1.4  # a border's ink over a thin line's, from which weight alone tells them apart
+MOST_BOLD = 0.75  # share of the edges; where more are read as bold, the rest are too few to show a thin line
 NEAR = 0.25  # of the way from one kind of line to the other; an edge this near the wrong kind looks like it
 PLAIN_GROUND = 0.2  # ink beside an edge from which its weight cannot be measured
 TINT = 5.0  # grey levels between neighbouring cells; light changes less than this from one to the next
@@ -91,7 +92,7 @@ def _span(inked: Array) -> tuple[Array, Array]:
 
 def _compare_edges(ink: Array, bold: Array) -> tuple[Array, bool]:
     """The upright edges that weigh as the other kind does, and whether the kinds differ in weight at all."""
-    if bold.all() or not bold.any():
+    if not 0 < bold.mean() < MOST_BOLD:
         return np.zeros_like(bold), False
     profiles = half_edges(ink)[:, :, 1:-1]
     weights = weight(profiles)
