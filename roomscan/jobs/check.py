@@ -14,7 +14,7 @@ from solver.genres import GENRES
 from solver.model import BLACK, WHITE, Cell, Grid, name_cell
 
 ACCUSE = 0.999  # how sure it must be that a cell holds something wrong before it is called a mistake
-LET_PASS = 0.75  # how sure that a cell holds what it seems to, when that is right: most marks are
+LET_PASS = 0.6  # how sure that a cell holds what it seems to, when that is right: most marks are
 LEFT_BLANK = 0.9  # how sure that a cell which needs a mark has none
 WORTH_OFFERING, MOST_OPTIONS = 0.0005, 4  # the least chance of another reading of an unclear mark, and how many
 MOST_EXPLAINED = 12  # mistakes; with more, a rule is named only where it is broken in the mistake's own cell

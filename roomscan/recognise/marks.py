@@ -25,6 +25,7 @@ from vision.reading import Reading
 
 # How often people write a number, against one that fits the room. Mild, so that a clear digit always stands.
 OTHER_ROOMS_TAKE, NO_ROOM_TAKES = 0.3, 0.15
+FEW_GAPS, LAST_BLANK = 2, 0.8  # on a page with so few open cells, the most chance that ink in one is no answer
 A_PAIR = 0.05  # likewise two digits that make too large a number, which are then a note
 
 
@@ -106,6 +107,10 @@ def _digit_odds(reading: Reading, puzzle: Puzzle) -> tuple[list[int | None], Arr
     sizes = np.array([[0 if room is None else len(puzzle.room_cells[room]) for room in row] for row in puzzle.rooms])
     values = np.arange(min(99, max(9, sizes.max())) + 1)
     blank = np.exp(reading.glyphs.kind[..., BLANK, None])
+    gaps = (blank[..., 0] > 1 / 2) & (sizes > 0) & np.equal(np.array(puzzle.clues, object), np.array(None))
+    if gaps.sum() <= FEW_GAPS:
+        inked = gaps & (reading.roles.role != Role.NOTHING)
+        blank[inked] = np.minimum(blank[inked], LAST_BLANK)
     symbols = np.exp(log_softmax(reading.glyphs.symbol[..., :100])) * (1 - blank)  # nobody writes a letter
     prior = np.where(
         (values == 0) | (values > sizes.max()), NO_ROOM_TAKES, np.where(values > sizes[..., None], OTHER_ROOMS_TAKE, 1)

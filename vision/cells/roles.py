@@ -25,7 +25,7 @@ VISIBLE = 0.25  # of the print's darkness; weaker ink needs no explanation
 FAINT = 0.3  # of the type's strength; show-through is no stronger
 FEWEST_BEHIND, UPRIGHT = 3, 0.45  # digits that make a group, and their mean chance of being upright if they are
 FOREIGN_HEIGHT, FOREIGN_STRENGTH = 0.5, 0.4  # in cells, and of the type's; notes are lower, rubbings-out fainter
-FOREIGN_DEPTH = 0.45  # of the print's darkness; a crease or the rim of a shadow is weaker
+DEEP = 0.45  # of the print's darkness; show-through, a crease or the rim of a shadow is weaker
 
 
 class Role(IntEnum):
@@ -78,9 +78,9 @@ def _ways(board: Board, seen: Glyphs) -> list[Roles]:
     measurable = inked & ((shade == PLAIN) | (screen & (shade == SHADED)))
     all_pieces = describe(board, inked)
     pieces, kind = all_pieces[measurable[inked]], seen.kind[measurable]
-    behind = _shows_through(pieces, kind, seen.way[measurable])
+    behind = _shows_through(pieces, kind, seen.way[measurable], depth[measurable])
     rest = _spread(np.where(behind, Role.SHOW_THROUGH, _other_ink(pieces, kind)), measurable, np.zeros_like(shade))
-    rest[(rest == Role.FOREIGN) & (depth < FOREIGN_DEPTH)] = Role.NOTE
+    rest[(rest == Role.FOREIGN) & (depth < DEEP)] = Role.NOTE
     rest[shade != PLAIN] = Role.MARK
 
     def way(kind: Array, entries: Array) -> Roles:
@@ -109,9 +109,10 @@ def _other_ink(pieces: Pieces, kind: Array) -> Array:
     return np.where(large, Role.FOREIGN, Role.NOTE)
 
 
-def _shows_through(pieces: Pieces, kind: Array, ways: Array) -> Array:
+def _shows_through(pieces: Pieces, kind: Array, ways: Array, depth: Array) -> Array:
     """The faint digits, if as a group they are not upright. Faded clues and light pencil are."""
     faint = (kind.argmax(1) != BLANK) & (pieces.strength < FAINT * _type_strength(pieces, kind))
+    faint &= depth < DEEP  # the rim of a shadow spoils the strength of a dark digit
     upright = np.exp(ways[:, 0])
     if faint.sum() < FEWEST_BEHIND or upright[faint].mean() > UPRIGHT:
         return np.zeros_like(faint)
