@@ -17,11 +17,12 @@ from training.simulator.layouts import random_layout
 from training.simulator.notations import random_notation
 from training.simulator.simulate import Conditions, random_medium, shoot, typeset
 from vision.arrays import Array
-from vision.cells.glyphs import BLANK, PRINTED, SHADED, WRITTEN
+from vision.cells.board import cut_board
+from vision.cells.glyphs import BLANK, PRINTED, SHADED, WRITTEN, read_glyphs
 from vision.network import sigmoid
-from vision.reading import read_grid
 
 FILLED, UNUSUAL, WORN = 0.25, 0.2, 0.2  # shares of the pages
+OPEN = 6.0  # log-odds within which the search weighs a cell; past them, an error is print that left no trace
 PULL = 1.0  # towards no correction, which keeps the fit finite where every cell is read right
 ROUNDS = 40
 
@@ -39,7 +40,7 @@ def logistic_fit(terms: Array, truth: Array, prior: Array) -> Array:
 
 
 def presence(seed: int) -> tuple[Array, Array]:
-    """For each unshaded cell of one page, the reader's log-odds of a clue, and whether there is one."""
+    """For each unshaded cell of one page, the network's log-odds of a clue, and whether there is one."""
     rng = np.random.default_rng([12, seed])
     layout = random_layout(rng, 9, 9, filled=chance(rng, FILLED))
     conditions = Conditions(
@@ -54,7 +55,7 @@ def presence(seed: int) -> tuple[Array, Array]:
     if conditions.medium != "screen" and chance(rng, WORN):
         damage.LEGIBLE[rng.integers(len(damage.LEGIBLE))](rng, sheet)
     picture, meshes = shoot(rng, sheet, conditions)
-    glyphs = read_grid(picture, meshes[0]).glyphs
+    glyphs = read_glyphs(cut_board(picture, meshes[0]))
     odds = glyphs.kind[..., PRINTED] - np.logaddexp(glyphs.kind[..., BLANK], glyphs.kind[..., WRITTEN])
     clued = np.array([cell in layout.clues for cell in np.ndindex(odds.shape)])
     unshaded = (glyphs.shade.argmax(2) != SHADED).ravel()
@@ -65,7 +66,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--pages", type=int, default=600, help="how many pages to simulate")
     odds, clued = map(np.concatenate, zip(*map(presence, range(parser.parse_args().pages)), strict=True))
-    scale, shift = logistic_fit(np.column_stack([odds, np.ones_like(odds)]), clued, prior=np.array([1, 0]))
+    near = np.abs(odds) < OPEN
+    scale, shift = logistic_fit(np.column_stack([odds, np.ones_like(odds)])[near], clued[near], prior=np.array([1, 0]))
     print(f"{len(odds)} cells, of which {np.count_nonzero((odds > 0) != clued)} are misread")
     print(f"PRESENCE_SCALE, PRESENCE_SHIFT = {scale:.1f}, {shift:.1f}")
 

@@ -25,6 +25,7 @@ NO_INK = 0.13  # of the print's darkness; a clue this faint could not be told fr
 NO_COLOUR = 0.25  # the same in any one colour, which is noisier; yellow highlighter shows in blue alone
 BARE = -12.0  # the log-probability that a cell with neither holds anything
 GRAIN, DARK_GRAIN = 0.08, 6.0  # contrast that is only noise: a share of the ground's brightness, plus grey levels
+SECOND_LOOK = np.log(0.95)  # a cell read less surely is read four times more, a pixel off, and the logits averaged
 SURE = np.log(0.9)
 FEWEST_VALUES, DIGITS_A_MARK = 3, 3  # a notation that is misread gives one digit or two, and many sure marks
 STRAY_MARK = 0.02  # how much rarer a mark is among handwritten digits than in training
@@ -48,10 +49,13 @@ class Glyphs:
 def read_glyphs(board: Board) -> Glyphs:
     """Cells with no ink to speak of, which on a large grid are most, are not shown to the network."""
     inked = has_ink(board)
-    batch = with_contrast(cell_layers(board, inked))
     outputs = np.zeros((*board.shape, sum(HEADS.values()) + FEATURES), np.float32)
-    if len(batch):
-        outputs[inked] = np.concatenate([infer("glyphs", batch[i : i + BATCH]) for i in range(0, len(batch), BATCH)])
+    if inked.any():
+        outputs[inked] = _run(cell_layers(board, inked))
+    if (unsure := inked & _is_unsure(outputs)).any():
+        wider = cell_layers(board, unsure, TILE + 2)
+        shifted = [_run(wider[..., y : y + TILE, x : x + TILE]) for y in (0, 2) for x in (0, 2)]
+        outputs[unsure] = np.mean([outputs[unsure], *shifted], 0)
     *logits, embedding = np.split(outputs, np.cumsum(list(HEADS.values())), axis=2)
     heads = dict(zip(HEADS, logits, strict=True))
     for name in ("kind", "shade", "form"):
@@ -61,6 +65,17 @@ def read_glyphs(board: Board) -> Glyphs:
     way[inked] = log_softmax(way[inked] - prior)
     glyphs = Glyphs(kind, shade, _symbols(tens, units), way, form, embedding)
     return _strokes_as_digits(glyphs) if _is_answered_in_digits(glyphs) else glyphs
+
+
+def _run(layers: Array) -> Array:
+    batches = (with_contrast(layers[start : start + BATCH]) for start in range(0, len(layers), BATCH))
+    return np.concatenate([infer("glyphs", batch) for batch in batches])
+
+
+def _is_unsure(outputs: Array) -> Array:
+    """The cells that may hold a glyph, but not surely one of one kind and value."""
+    kind, _, tens, units, *_ = map(log_softmax, np.split(outputs, np.cumsum(list(HEADS.values())), axis=2)[:4])
+    return np.asarray(np.maximum(kind[..., BLANK], kind.max(2) + tens.max(2) + units.max(2)) < SECOND_LOOK)
 
 
 def _is_answered_in_digits(glyphs: Glyphs) -> bool:
