@@ -10,7 +10,6 @@ from __future__ import annotations
 import argparse
 import json
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -23,6 +22,7 @@ from solver import Puzzle, solve
 from solver.formats import from_dict
 from solver.genres import GENRES
 from solver.model import Cell, Grid
+from training.cores import map_on_cores
 from training.data import DATA
 from training.simulator import damage, notations
 from training.simulator.canvas import Rng, chance, log_uniform
@@ -152,8 +152,7 @@ def write_picture(name: str, folder: Path, seed: int, number: int) -> None:
 
 def write_set(name: str, folder: Path, seed: int, count: int | None = None, jobs: int | None = None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    with ProcessPoolExecutor(jobs, initializer=cv2.setNumThreads, initargs=(1,)) as pool:
-        list(pool.map(partial(write_picture, name, folder, seed), range(count or SETS[name].count)))
+    map_on_cores(partial(write_picture, name, folder, seed), range(count or SETS[name].count), jobs)
 
 
 if __name__ == "__main__":

@@ -33,9 +33,9 @@ OPAQUE = 0.8  # and from which shading would hide any print under it
 CLUES: tuple[Clue, ...] = (None, *SYMBOLS)
 # How much rarer each clue is in print than among the network's examples: none, 0 to 9, 10 to 99, "?", S and A.
 RARITY = np.repeat([0.0, 0.0, 1.0, 3.5, 2.0], [1, 10, 90, 1, 2])
-# Training favours hard tiles, which leaves the network shy of calling a cell blank. This is the logistic
-# fit that corrects its log-odds of a clue, on simulated pictures that it was not trained on.
-PRESENCE_SCALE, PRESENCE_SHIFT = 1.4, -1.5
+# Training favours hard tiles, which leaves the network shy. This is the logistic
+# fit that corrects its log-odds of a clue, as `training.calibration` prints it.
+PRESENCE_SCALE, PRESENCE_SHIFT = 1.3, 0.3
 
 
 @dataclass(frozen=True)

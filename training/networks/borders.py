@@ -19,6 +19,7 @@ BATCH = 20  # halves of a grid: its upright edges, or its level ones
 WIDTH = 64
 EASY, HARD = 0.004, 0.04  # a half is drawn in proportion to its last loss, held between these
 KEPT_BACK = 12  # one page in so many is not trained on, and sets the scale of the odds
+MOST_WRONG = 2  # edges in a half; with more, the rules refuse the grid whatever its odds
 NOISE, DROPOUT = 0.025, 0.15
 DRIFT = 0.6  # pixels by which a whole line may be moved
 
@@ -67,7 +68,7 @@ def varied(rng: Rng, edges: Tensor, bold: Tensor) -> tuple[Tensor, Tensor]:
     if chance(rng, 0.5):
         profiles, rest, bold = profiles.flip(2, 4), rest.flip(2), bold.flip(2)
     moved = torch.cat([profiles[..., :1], profiles[..., :-1]], 4)
-    profiles = profiles.lerp(moved, torch.rand(len(edges), 1, bold.shape[2], 1, 1) * DRIFT * chance(rng, 0.6))
+    profiles = profiles.lerp(moved, torch.rand(len(edges), 1, bold.shape[2], 1, 1) * DRIFT * chance(rng, 0.3))
     if chance(rng, 0.5):
         profiles, rest, bold = profiles.flip(2, 4), rest.flip(2), bold.flip(2)
     gain = torch.exp(torch.randn(len(edges), 1, 1, 1) * 0.1)
@@ -77,10 +78,15 @@ def varied(rng: Rng, edges: Tensor, bold: Tensor) -> tuple[Tensor, Tensor]:
 
 @torch.no_grad()
 def calibrate(model: BorderNet, groups: list[tuple[Array, Array]]) -> None:
-    """Scale the log-odds to those that best explain pages which the model has not seen."""
+    """Scale the log-odds to those that best explain legible pages which the model has not seen."""
     model.eval()
-    odds = torch.cat([model(torch.from_numpy(edges).float().permute(0, 3, 1, 2)).ravel() for edges, _ in groups])
-    bold = torch.cat([torch.from_numpy(bold).float().ravel() for _, bold in groups])
+    legible = []
+    for edges, due in groups:
+        said, truth = model(torch.from_numpy(edges).float().permute(0, 3, 1, 2))[:, 0], torch.from_numpy(due)
+        wrong = ((said > 0) != truth).sum((1, 2))
+        kept = wrong <= max(MOST_WRONG, int(wrong.min()))
+        legible.append(torch.stack([said[kept].ravel(), truth[kept].float().ravel()]))
+    odds, bold = torch.cat(legible, 1)
     scale = min(
         np.arange(0.3, 1.2, 0.02), key=lambda k: functional.binary_cross_entropy_with_logits(odds * k, bold).item()
     )

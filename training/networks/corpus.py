@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import pickle
 from collections.abc import Callable, Iterable
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
@@ -13,6 +12,7 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
+from training.cores import map_on_cores
 from training.data import HANDWRITING
 from training.simulator import damage, fonts, screens
 from training.simulator.canvas import Rng, chance, log_uniform
@@ -71,6 +71,14 @@ def shaded(seed: int) -> list[BoardSample]:
     marks = {(r, c): 1 for r, c in cells if (r + c) % 2 or chance(rng, 0.5)}
     layout = Layout(np.abs(layout.rooms), clues, True, marks)
     return [_photographed(rng, layout, _conditions(rng, layout))]
+
+
+def blackened(seed: int) -> list[BoardSample]:
+    """A Heyawake's answer, mostly in solid black, which hides all but one side of the lines around it."""
+    rng = np.random.default_rng([15, seed])
+    while not (layout := random_layout(rng, 9, 9, filled=True)).shading:
+        pass
+    return [_photographed(rng, layout, replace(_conditions(rng, layout), printed_answers=chance(rng, 0.6)))]
 
 
 def notated(seed: int) -> list[BoardSample]:
@@ -183,8 +191,7 @@ def build(make: Callable[[int], Sample], count: int, cache: Path | None, jobs: i
     store = cache / fingerprint(SOURCES) / f"{make.__name__}.pickle" if cache else None
     samples: list[Sample] = pickle.loads(store.read_bytes()) if store and store.exists() else []
     if len(samples) < count:
-        with ProcessPoolExecutor(jobs, initializer=cv2.setNumThreads, initargs=(1,)) as pool:
-            samples += pool.map(make, range(len(samples), count))
+        samples += map_on_cores(make, range(len(samples), count), jobs)
         if store:
             store.parent.mkdir(parents=True, exist_ok=True)
             store.write_bytes(pickle.dumps(samples))
@@ -194,7 +201,7 @@ def build(make: Callable[[int], Sample], count: int, cache: Path | None, jobs: i
 def mixed_boards(pages: int, cache: Path | None, jobs: int) -> list[BoardSample]:
     """About `pages` boards of all kinds."""
     shares = {ordinary: 0.2, unusual: 0.2, shaded: 0.03, notated: 0.23, doodled: 0.06, written: 0.22, noted: 0.08}
-    shares[roomless] = 0.04
+    shares |= {roomless: 0.04, blackened: 0.12}
     shares[apps] = 0.12 / APPS_A_SCREENSHOT
     batches = (build(make, max(1, round(pages * share)), cache, jobs) for make, share in shares.items())
     return [sample for batch in batches for samples in batch for sample in samples]

@@ -19,8 +19,17 @@ SHADING = 0.3  # ink beside a line from which the cell there is not bare paper
 
 def read_borders(board: Board) -> tuple[Array, Array]:
     """Log-odds that each inner edge is bold: right of a cell (rows, cols - 1) and below it (rows - 1, cols)."""
-    right, below = (infer("borders", edges.transpose(2, 0, 1)[None])[0, 0] for edges in describe_edges(board))
+    right, below = map(_both_ways_up, describe_edges(board))
     return right, below.T
+
+
+def _both_ways_up(edges: Array) -> Array:
+    """The mean of the network's log-odds for the edges as they are and turned half round, which errs less."""
+    turned = edges[::-1, ::-1].copy()
+    profiles = turned[..., : PROFILES * 2 * REACH]
+    profiles[:] = profiles.reshape(*edges.shape[:2], PROFILES, -1)[..., ::-1].reshape(profiles.shape)
+    first, second = (infer("borders", view.transpose(2, 0, 1)[None])[0, 0] for view in (edges, turned))
+    return np.asarray((first + second[::-1, ::-1]) / 2)
 
 
 def describe_edges(board: Board) -> list[Array]:
