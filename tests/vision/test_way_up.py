@@ -52,3 +52,9 @@ def test_a_grid_without_clues_turns_with_the_one_beside_it():
 def test_but_not_with_an_answer_that_is_printed_upside_down():
     digits = [Label(str(2 + (r + c) % 4), (c + 0.5, r + 0.5), 0.5, (0, 0, 0)) for r, c in np.ndindex(10, 10)]
     assert read(np.hstack([printed(BARE)[0], turn(printed(BARE, extra=digits)[0], 2)])) == [BARE]
+
+
+def test_a_few_words_under_a_grid_without_clues_do_not_turn_it_over():
+    page = Image.fromarray(padded(*printed(BARE), 90)[0])
+    ImageDraw.Draw(page).text((490, 604), "pen 1088", (0, 0, 0), ImageFont.load_default(24))
+    assert read(np.array(page)) == [BARE]

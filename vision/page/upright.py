@@ -24,6 +24,7 @@ USUAL_CORNER = 2.0  # that corner clues stand top left: one fact, however many t
 MOST_SPECIMENS = 10
 MOST_FROM_PAGE = 6.0  # what the other grids can lend
 FULL = 0.9  # the share of its cells with glyphs from which a grid may be an answer, which is often printed upside down
+TEXT_BY_CHANCE = 2.5  # the lead that numerals below a grid, taken for a caption above it, give a wrong way
 DECIDED = 8.0  # a lead that no text overturns, so that it need not be looked at
 
 
@@ -37,7 +38,7 @@ def ways_up(picture: Array, meshes: list[Mesh], boards: list[Board], glyphs: lis
         score = PRIOR + own[index] + _against_best(np.sum(lent, axis=0) - lent[index], MOST_FROM_PAGE)
         second, first = np.sort(score)[-2:]
         if first - second < DECIDED:
-            score[:4] += text_votes(picture, mesh)
+            score[:4] += _text_score(picture, mesh)
         ways.append(int(score.argmax()))
     return ways
 
@@ -53,6 +54,13 @@ def _glyph_score(board: Board, glyphs: Glyphs, inked: Array) -> Array:
     if shapes:
         score += _against_best(np.array(shapes), STRONGEST_VOTE).sum(0) * FIRST_GLYPH / np.sqrt(len(shapes))
     return score
+
+
+def _text_score(picture: Array, mesh: Mesh) -> Array:
+    """The lead of each quarter turn over the picture's own way, less what chance can give."""
+    votes = text_votes(picture, mesh)
+    lead = votes - votes[0]
+    return np.asarray(lead - lead.clip(0, TEXT_BY_CHANCE))
 
 
 def _against_best(scores: Array, most: float) -> Array:
