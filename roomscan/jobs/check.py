@@ -90,6 +90,11 @@ def judge(result: Result, marks: Marks, timeout: float) -> Result:
     )
 
 
+def bears_out_the_print(result: Result) -> bool:
+    """Whether the whole answer is the one solution. The reading was chosen without it, so that is no coincidence."""
+    return result.status == "unique" and result.verdict == "correct"
+
+
 def without(grid: Grid, cells: Iterable[Cell]) -> Grid:
     return _with(grid, dict.fromkeys(cells))
 

@@ -17,17 +17,20 @@ MOST_SHAPE, MOST_CONTEXT = 11.0, 12.0  # log-odds; caps on the two sources of ev
 LEAN = 3.0  # log-odds towards writing on a filled-in page, and towards print on any other
 # The least spread within a group of: two tints, strength, then height, baseline and stroke in cells, and shape.
 SPREADS = np.array([0.03, 0.03, 0.04, 0.02, 0.02, 0.007, 1.5])
-ODD_SIZE = 0.14  # cells; no type has digits that differ so much in height
+FEWEST_ALIKE = 8  # glyphs; so many of one height on one baseline were not written by hand
+ALIKE, STRAY = 0.012, 0.07  # cells; the mean and the largest difference in those two that type shows
 
 
 def odds_of_pen(pieces: Pieces, shape: Array) -> Array:
     """Log-odds that each glyph is handwritten and not typed, given the network's `shape` log-odds of that."""
     shape = np.clip(shape, -MOST_SHAPE, MOST_SHAPE)
+    if _is_one_type(pieces):
+        return np.asarray(np.minimum(shape - MOST_SHAPE, -CONFIDENT * 3))
     measures = np.column_stack([pieces.tint, pieces.strength, pieces.height, pieces.baseline, pieces.stroke, shape])
     typed = shape < min(-CONFIDENT, shape.min() / 2)
     written = shape
     if typed.sum() >= FEWEST_EXAMPLES:  # a neat hand may pass for type, but not for this type
-        odd_size = np.abs(pieces.height - np.median(pieces.height[typed])) > ODD_SIZE
+        odd_size = np.abs(pieces.height - np.median(pieces.height[typed])) > STRAY * 2
         written = np.where(odd_size & (shape > -CONFIDENT), np.maximum(shape, CONFIDENT * 2), shape)
     for _ in range(2):
         by_hand = measures[written > CONFIDENT]
@@ -44,6 +47,13 @@ def odds_of_pen(pieces: Pieces, shape: Array) -> Array:
     if np.count_nonzero(written > CONFIDENT) < FEWEST_EXAMPLES:
         return np.asarray(np.minimum(written, CONFIDENT))  # a lone answer may be a creased clue, which stays open
     return written
+
+
+def _is_one_type(pieces: Pieces) -> bool:
+    """Whether the glyphs are too alike for any hand, as in a bitmap font or one that mimics handwriting."""
+    sizes = np.column_stack([pieces.height, pieces.baseline])
+    deviation = np.abs(sizes - _middle_and_spread(sizes, np.zeros(2))[0])
+    return bool(len(sizes) >= FEWEST_ALIKE and deviation.max() < STRAY and deviation.mean() < ALIKE)
 
 
 def _middle_and_spread(measures: Array, least: Array) -> tuple[Array, Array]:

@@ -10,7 +10,7 @@ from vision.mesh import Mesh
 LETTER_WIDTH, BOX_HEIGHT = 0.78, 1.9  # of the height of the type
 TYPE_SHARE = 0.045  # of the grid's width: the height of the type, unless the words are too long for that
 CLEARANCE = 0.12  # cells between the frame and the box
-THIN = 0.2  # cells; the height of type that can lie on the frame and hide little
+THIN = 0.13  # cells; the height of type that can lie on the frame and hide little
 
 
 def banner(size: tuple[int, int], mesh: Mesh, text: str, colour: Colour) -> list[Shape]:

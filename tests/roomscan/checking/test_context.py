@@ -5,10 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from roomscan.recognise.marks import read_marks
+from roomscan.request import Request
+from roomscan.scan import interpret
 from tests.roomscan.checking.pages import RED, cells_of, handwritten, open_cells, signs
-from tests.support import label, printed, puzzle
+from tests.support import label, printed, puzzle, with_clues
 from vision.cells.glyphs import FORMS, PRINTED, WRITTEN, read_glyphs
 from vision.cells.roles import Role, assign_roles
+from vision.load import Page
 from vision.reading import read_grid
 
 RIPPLE, HEYAWAKE = puzzle("ripple"), puzzle("heyawake")
@@ -65,3 +68,24 @@ def test_a_clue_is_read_again_without_the_red_pen_that_crosses_it():
     board = read_grid(*printed(RIPPLE, extra=signs("cross", [cell], RED))).board
     glyphs = misled(read_glyphs(board), "symbol", [cell], 8, clue)
     assert assign_roles(board, glyphs).glyphs.symbol[cell].argmax() == clue
+
+
+def test_digits_too_alike_for_any_hand_are_type():
+    board = read_grid(*printed(with_clues(RIPPLE, dict.fromkeys(RIPPLE.clue_cells, 2)))).board
+    glyphs = read_glyphs(board)
+    kind = glyphs.kind.copy()
+    kind[tuple(np.array(list(RIPPLE.clue_cells)[:7]).T)] = np.log([0.0001, 0.01, 0.99])  # as in a bitmap font
+    roles = assign_roles(board, replace(glyphs, kind=kind))
+    as_digits = next(way for way in (roles, *roles.others) if way.suits(shading=False))
+    assert np.count_nonzero(as_digits.role == Role.CLUE) == len(RIPPLE.clue_cells)
+
+
+def test_a_finished_answer_bears_out_a_reading_that_the_rules_had_to_mend():
+    picture, mesh = printed(HEYAWAKE, extra=signs("slash", BLACKS))
+    reading, (cell, clue) = read_grid(picture, mesh), next(iter(HEYAWAKE.clue_cells.items()))
+    glyphs = misled(reading.glyphs, "symbol", [cell], 9, clue)
+    glyphs.symbol[cell][clue] = -6
+    reading = replace(reading, roles=replace(reading.roles, glyphs=glyphs, others=()))
+    solved, checked = (interpret(Page(picture, "array"), reading, Request(job)).outcome for job in ("solve", "check"))
+    assert (solved.puzzle, solved.sure) == (HEYAWAKE, False)
+    assert (checked.verdict, checked.sure) == ("correct", True)
