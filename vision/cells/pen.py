@@ -36,6 +36,8 @@ def odds_of_pen(pieces: Pieces, shape: Array) -> Array:
         by_hand = measures[written > CONFIDENT]
         has_pen = len(by_hand) >= FEWEST_EXAMPLES
         if typed.sum() < (1 if has_pen else FEWEST_EXAMPLES):
+            if not has_pen:  # too few glyphs to compare, as in a puzzle of two clues
+                written = shape - LEAN
             break
         type_ = _middle_and_spread(measures[typed], SPREADS * (1 + 2 / typed.sum()))
         pen = _middle_and_spread(by_hand, type_[1] * 1.2) if has_pen else (type_[0], type_[1] * 3)
