@@ -20,10 +20,12 @@ from vision.cells.explain import tint_steps
 from vision.cells.glyphs import BLANK, PRINTED, SHADED, SYMBOLS, WRITTEN, Glyphs
 from vision.cells.ink import darkness
 from vision.cells.signs import heavily_marked
+from vision.network import log_softmax
 from vision.reading import Reading
 
 CLEAR = 7.0  # a change that costs this much is never made: what is clearly printed stands
 UNSEEN_EDGE = 4.6  # an edge of a hidden cell that is read more surely than this still shows
+LONE_WRITING = 1.5  # log-odds against the only written digit of a page that is to be solved
 MOST_CHOICES = 10  # other readings kept for one cell
 MAYBE_COVERED = 0.04  # the chance of a clue under shading from which it counts as unknown, not absent
 SOLID = 0.6  # darkness from which a shaded cell in a number puzzle is a blocked one
@@ -108,7 +110,7 @@ def weigh(reading: Reading, marked: bool, legible: float, shading: bool, rectang
     blocks = (dark > SOLID) & sight.filled & (glyphs.kind.argmax(2) == BLANK)
     blocked = frozenset(() if shading or shaded.all() else _cells(blocks))
     stray = find_strays(reading, shading, marked) & ~shaded & ~damage.touched
-    odds = open_clues(clue_odds(glyphs), damage, stray)
+    odds = open_clues(clue_odds(glyphs if marked else _without_lone_writing(glyphs)), damage, stray)
     covered = _settle_shaded(odds, shaded, dark > OPAQUE, _bold(closed), legible) if shading else []
     for cell in (*blocked, *covered):
         odds[cell] = -np.inf
@@ -170,6 +172,13 @@ def clue_odds(glyphs: Glyphs) -> Array:
     printed = (printed * PRESENCE_SCALE + PRESENCE_SHIFT)[..., None]
     odds = np.concatenate([np.zeros_like(printed), printed + glyphs.symbol], 2) - RARITY
     return np.asarray(odds - np.logaddexp.reduce(odds, 2, keepdims=True))
+
+
+def _without_lone_writing(glyphs: Glyphs) -> Glyphs:
+    """Few people photograph a page with a single digit written in, so one that looks written may be odd type."""
+    if np.count_nonzero(glyphs.kind.argmax(2) == WRITTEN) != 1:
+        return glyphs
+    return replace(glyphs, kind=log_softmax(glyphs.kind - LONE_WRITING * np.eye(3)[WRITTEN]))
 
 
 def _cells(mask: Array) -> list[Cell]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.cells.glyphs import BLANK, SHADED
+from vision.cells.lines import gaps
 from vision.cells.roles import Role
 from vision.network import log_softmax
 from vision.reading import Reading
@@ -19,7 +20,7 @@ LEGIBLE = np.log(0.99)  # the log-probability of a digit from which its cell is 
 SCRIBBLED = 0.05  # mean ink in a shaded cell besides its even tint; a printed tint or an app's highlight has none
 MARKED_AREA = 0.5  # share of an area's cells with a pen mark, from which nothing covers it; its fringe has fewer
 FAINT_EDGE = 0.25, 2.5  # the share of its log-odds that a faded edge keeps, and the most that it keeps
-ODD_EDGE = 3.0  # log-odds at most, where the ink speaks against them; the other reading is then tried as a rival
+ODD_EDGE = 3.0  # log-odds that an edge loses where its ink speaks against it, and the most that it keeps
 NEAR_DAMAGE = 6.0  # the most that another reading costs beside damage; it may be a repair, but is no rival
 
 
@@ -59,8 +60,11 @@ def find_strays(reading: Reading, shading: bool, marked: bool) -> Array:
 def edge_odds(reading: Reading, damage: Damage) -> tuple[Array, Array]:
     """The log-odds of a bold edge right of each cell and below it, less the confidence that has no ground."""
     sight, mismatch = reading.visibility, reading.mismatch
-    right = _opened(reading.right, sight.right, mismatch.right, damage.touched)
-    return right, _opened(reading.below.T, sight.below.T, mismatch.below.T, damage.touched.T).T
+    ink = reading.board.ink[..., 0]
+    right = np.where(gaps(ink), np.minimum(reading.right, -ODD_EDGE), reading.right)
+    below = np.where(gaps(ink.T), np.minimum(reading.below.T, -ODD_EDGE), reading.below.T)
+    right = _opened(right, sight.right, mismatch.right, damage.touched)
+    return right, _opened(below, sight.below.T, mismatch.below.T, damage.touched.T).T
 
 
 def open_clues(odds: Array, damage: Damage, stray: Array) -> Array:
@@ -76,7 +80,7 @@ def _opened(odds: Array, unseen: Array, odd: Array, touched: Array) -> Array:
     beside = touched[:, :-1] | touched[:, 1:]
     share, most = FAINT_EDGE
     odds = np.where(beside, np.clip(odds, -NEAR_DAMAGE, NEAR_DAMAGE), odds)
-    odds = np.where(odd, np.clip(odds, -ODD_EDGE, ODD_EDGE), odds)
+    odds = np.where(odd, np.clip(odds - np.sign(odds) * ODD_EDGE, -ODD_EDGE, ODD_EDGE), odds)
     return np.where(beside & unseen, np.clip(odds * share, -most, most), odds)
 
 

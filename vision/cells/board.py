@@ -18,6 +18,7 @@ TILE = 40  # a cell with an eighth of its neighbours, for strokes that run over 
 PAPER_SPAN = 1.4  # cells; wider than one shaded cell, so that shading counts as ink and a shadow does not
 BLACK_SPAN = 4.4  # cells; wider than any block of black cells
 DEEPEST_SHADOW = 0.3  # share of the nearby paper's brightness; an area darker than this is black, not in shadow
+AS_MARGIN, FEW_EDGES = 0.7, 0.08  # of the margin's brightness, bare paper; and the share of edges that shows it
 FAINTEST_PRINT = 0.12  # share of the paper's brightness; contrast is not stretched beyond this
 
 
@@ -92,10 +93,16 @@ def is_light_on_dark(grey: Array) -> bool:
 
     Each edge counts by how far it stands out from both sides, so the rim of a shaded cell counts for nothing.
     """
-    ridge = 0.0
+    ridges, grounds = [], []
     for view in (grey, grey.T):
         inner = view[PAD:-PAD, CELL:-CELL]
         profiles = inner.reshape(len(inner) // CELL, CELL, -1).mean(1, np.float32).reshape(-1, CELL)
         line, sides = profiles[:, PAD - 2 : PAD + 2].mean(1), profiles[:, [PAD - 6, PAD + 5]]
-        ridge += float((line - np.clip(line, sides.min(1), sides.max(1))).sum())
-    return ridge > 0
+        ridges.append(line - np.clip(line, sides.min(1), sides.max(1)))
+        grounds.append(sides.min(1))
+    ridge, ground = np.concatenate(ridges), np.concatenate(grounds)
+    margin = np.median(np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]]))
+    on_paper = ground > AS_MARGIN * margin
+    # Many black cells with light gaps between them are still print, if the cells like the margin have dark lines.
+    printed = margin > 2 * ground.min(initial=margin) and on_paper.mean() > FEW_EDGES and np.median(ridge[on_paper]) < 0
+    return bool(ridge.sum() > 0 and not printed)

@@ -9,6 +9,7 @@ from vision.cells.board import CELL, PAD
 
 REACH = 8  # pixels looked at on each side of a line
 ASTRAY = 4  # pixels by which a line may miss the mesh
+BLACK, GAP = 0.7, 0.25  # of the print's darkness: a black cell's at least, and how much lighter a gap between two is
 CLEAR_OF_CROSSING = 4  # pixels left out at each end of an edge
 
 
@@ -34,3 +35,11 @@ def weight(profiles: Array) -> Array:
     """A line's total ink over the darker of its two sides, which blur does not change and a tint does not add to."""
     ground = np.maximum(profiles[..., :3].min(-1), profiles[..., -3:].min(-1))
     return np.asarray(np.maximum(profiles[..., 2:-2] - ground[..., None], 0).sum(-1))
+
+
+def gaps(ink: Array) -> Array:
+    """The inner upright edges where paper shows between two black cells, so that no border can be printed there."""
+    profiles = half_edges(ink)[:, :, 1:-1]
+    sides = np.minimum(profiles[..., REACH - 5], profiles[..., REACH + 4])
+    middle = profiles[..., REACH - 1 : REACH + 1].mean(-1)
+    return np.asarray(((sides > BLACK) & (middle < sides - GAP)).all(1))

@@ -27,6 +27,7 @@ PALE = 0.04  # the share of brightness by which a patch outshines the paper; pap
 STROKE = 11  # pixels; a third of a cell, and wider than the boldest border or digit
 PATCH = 0.3  # of the print's darkness; a lighter patch lets the print show through
 BLURRED = 1.6  # blur fills in a digit's loops; a patch is this much darker than what that leaves of the digits
+A_STYLE = 3  # digits on a dark ground; so many are set white on black, and are no blots
 INSIDE = 22  # pixels; a cell without its borders
 TO_CORNERS, CORNER = 28, 5  # pixels; a cell up to its thin lines, and the part of that which no round patch reaches
 EVEN = 0.8  # the corners of a printed fill are at least this share of its darkness
@@ -53,6 +54,9 @@ def judge_visibility(board: Board, right: Array, below: Array, digits: Array) ->
     outlines = cv2.morphologyEx(bodies, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
     darkest, steepest = (tiles(layer[..., None], INSIDE).max((2, 3, 4)) for layer in (bodies, outlines))
     filled = (darkest > PATCH) & _reaches_corners(board)
+    on_black = digits & (np.median(tiles(board.ink, INSIDE)[:, :, 0, ::3, ::3], (2, 3)) > 2 * PATCH)
+    if on_black.sum() >= A_STYLE:
+        filled |= on_black
     blurred = BLURRED * np.quantile(darkest[digits & ~filled], 0.8) if (digits & ~filled).sum() > 5 else 0.0
     solid = (steepest > PATCH / 2) | (darkest > 2 * PATCH)  # a shadow comes on gradually
     patched = ~filled & (darkest > np.where(digits, max(2 * PATCH, blurred), PATCH)) & (solid | lost)

@@ -96,6 +96,16 @@ def test_a_printed_block_is_a_blocked_cell():
     assert (result.puzzle, hidden_cells(result)) == (blocked, set())
 
 
+def test_clues_set_white_on_black_are_not_hidden():
+    page, mesh = page_of(SUDOKU)
+    for cell in SUDOKU.clue_cells:
+        x, y = mesh.points[cell].astype(int)
+        inside = page[y + 4 : y + CELL - 3, x + 4 : x + CELL - 3]
+        inside[:] = 255 - inside
+    (result,) = roomscan.solve(page)
+    assert (result.puzzle, hidden_cells(result)) == (SUDOKU, set())
+
+
 def test_a_heyawake_with_its_last_row_under_a_sheet_is_not_sure():
     page, mesh = page_of(HEYAWAKE)
     page[int(mesh.points[-2, 0, 1]) + 5 :] = 245
