@@ -10,7 +10,7 @@ from roomscan.recognise import search
 from roomscan.recognise.choice import recognise
 from roomscan.recognise.doubts import list_doubts, list_repairs
 from roomscan.request import Request
-from solver import solve
+from solver import Puzzle, solve
 from tests.support import printed, puzzle, with_clues
 from vision.cells.glyphs import BLANK, PRINTED, SYMBOLS
 from vision.reading import read_grid
@@ -19,9 +19,9 @@ CERTAIN = 30.0  # log-odds
 RIPPLE, HEYAWAKE, SUDOKU = puzzle("ripple"), puzzle("heyawake"), puzzle("sudoku")
 
 
-def seen(original, clues=None, edges=None):
+def seen(original, clues=None, edges=None, page=None):
     """A reading that is certain of `original`, but for some cells' {clue: chance} and edges' log-odds of bold."""
-    reading = read_grid(*printed(original))
+    reading = read_grid(*printed(page or original))
     kind, symbol = np.full_like(reading.glyphs.kind, -CERTAIN), np.full_like(reading.glyphs.symbol, -CERTAIN)
     for (r, c), clue in np.ndenumerate(np.array(original.clues, object)):
         chances = (clues or {}).get((r, c), {clue: 1})
@@ -90,7 +90,8 @@ def test_closure_mends_more_edges_than_the_search_has_budget_for(monkeypatch):
     monkeypatch.setattr(search, "MOST_READINGS", 0)
     rooms = np.array(HEYAWAKE.rooms)
     bold = [(r, c, "right") for r, c in np.argwhere(np.diff(rooms)).tolist() if r % 3 == 1][::2]
-    found, repairs, _ = told(seen(HEYAWAKE, edges=dict.fromkeys(bold, -0.5)))
+    worn = Puzzle.from_borders("heyawake", HEYAWAKE.clues, HEYAWAKE.borders - set(bold))
+    found, repairs, _ = told(seen(HEYAWAKE, edges=dict.fromkeys(bold, -0.5), page=worn))
     assert (found.chosen.puzzle, len(repairs)) == (HEYAWAKE, len(bold))
     assert len(bold) >= 4
 
