@@ -81,7 +81,7 @@ def _is_unsure(outputs: Array) -> Array:
 def _is_answered_in_digits(glyphs: Glyphs) -> bool:
     """Whether a hand wrote several different digits, and few marks beside them."""
     written = glyphs.symbol.argmax(2)[glyphs.kind[..., WRITTEN] > SURE]
-    marks = np.count_nonzero(glyphs.shade[..., DOTTED] > SURE)
+    marks = int(np.count_nonzero(glyphs.shade[..., DOTTED] > SURE))
     return len(set(written.tolist())) >= FEWEST_VALUES and len(written) > DIGITS_A_MARK * marks
 
 
