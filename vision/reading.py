@@ -15,7 +15,7 @@ from vision.cells.glyphs import BLANK, PRINTED, SYMBOLS, Glyphs, read_glyphs
 from vision.cells.roles import Roles, assign_roles
 from vision.cells.visibility import Visibility, judge_visibility
 from vision.grid.frame import Framing
-from vision.grid.lattice import Grid, grid_at
+from vision.grid.lattice import FoundGrid, grid_at
 from vision.mesh import Mesh, undo
 from vision.page.lettering import text_leaves_open
 from vision.page.order import reading_order
@@ -56,7 +56,7 @@ class Reading:
         return explain_ink(self.board, digits, kind == BLANK, self.right > 0, self.below > 0)
 
 
-def read_grids(picture: Array, grids: list[Grid], ocr: str = "builtin") -> list[Reading]:
+def read_grids(picture: Array, grids: list[FoundGrid], ocr: str = "builtin") -> list[Reading]:
     """Read the grids of a BGR picture, in reading order."""
     meshes = [grid.mesh for grid in grids]
     boards = [cut_board(picture, mesh) for mesh in meshes]
@@ -74,12 +74,12 @@ def read_grid(picture: Array, mesh: Mesh, ocr: str = "builtin") -> Reading:
     return _read(picture, grid_at(picture, mesh), ocr)
 
 
-def _read(picture: Array, grid: Grid, ocr: str) -> Reading:
+def _read(picture: Array, grid: FoundGrid, ocr: str) -> Reading:
     board = cut_board(picture, grid.mesh)
     return _reading(grid, board, read_glyphs(board), ocr)
 
 
-def _reading(grid: Grid, board: Board, glyphs: Glyphs, ocr: str) -> Reading:
+def _reading(grid: FoundGrid, board: Board, glyphs: Glyphs, ocr: str) -> Reading:
     if ocr == "tesseract":
         from vision.cells.ocr import reread_clues
 

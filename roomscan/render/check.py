@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from roomscan.render.pens import ANSWER, ASIDE, DOUBT, MISTAKE, PAPER, SMALL_DIGIT, Pen, value_shapes
-from roomscan.render.view import View
+from roomscan.render.view import Shown
 from roomscan.result import Notation, Result
 from solver.genres import GENRES, Genre
 from solver.model import BLACK, WHITE, name_cell
@@ -27,7 +27,7 @@ def headline(result: Result) -> tuple[str, Pen]:
     return (f"Unfinished: {len(result.missing)} missing" if _has_marks(result) else "No marks"), ANSWER
 
 
-def check_lines(result: Result, view: View) -> Iterator[str]:
+def check_lines(result: Result, view: Shown) -> Iterator[str]:
     if not result.verdict:
         return
     genre = GENRES[result.genre]
@@ -73,7 +73,7 @@ def _counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def check_shapes(result: Result, view: View, pen: Pen) -> Iterator[Shape]:
+def check_shapes(result: Result, view: Shown, pen: Pen) -> Iterator[Shape]:
     """The right values, where they may be shown."""
     if not (view.solution and result.marks):
         return

@@ -22,7 +22,7 @@ from roomscan.render.pens import (
     Pen,
     answer_shapes,
 )
-from roomscan.render.view import View, view_of
+from roomscan.render.view import Shown, view_of
 from roomscan.result import Result
 from solver import Puzzle
 from solver.genres import GENRES
@@ -100,7 +100,7 @@ def _cells(notes: Iterable[Note]) -> list[Cell]:
     return sorted({cell for note in notes for cell in note.cells})
 
 
-def _solution_shapes(result: Result, view: View, pen: Pen) -> Iterator[Shape]:
+def _solution_shapes(result: Result, view: Shown, pen: Pen) -> Iterator[Shape]:
     puzzle = result.puzzle
     if view.settled:
         yield from answer_shapes(puzzle, view.settled, pen, dots=True)

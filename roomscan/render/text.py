@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from roomscan.render.check import check_lines
 from roomscan.render.hint_text import hint_lines
-from roomscan.render.view import View, view_of
+from roomscan.render.view import Shown, view_of
 from roomscan.result import Result
 from roomscan.transcript import Transcript
 from solver import Puzzle
@@ -57,7 +57,7 @@ def _notes(one: Result | Transcript) -> Iterator[str]:
     yield from (f"Doubt: {note.message}." for note in one.doubts)
 
 
-def _values(result: Result, view: View) -> Grid | None:
+def _values(result: Result, view: Shown) -> Grid | None:
     """What stands in the drawn grid: the solution where it may be shown, else the marks and the hinted values."""
     if result.marks is None:
         return view.solution if result.status == "unique" else view.settled
@@ -67,7 +67,7 @@ def _values(result: Result, view: View) -> Grid | None:
     return tuple(tuple(placed.get((r, c), mark) for c, mark in enumerate(row)) for r, row in enumerate(result.marks))
 
 
-def _open_cells(result: Result, view: View) -> Iterator[str]:
+def _open_cells(result: Result, view: Shown) -> Iterator[str]:
     if view.settled:
         undecided = sum(view.settled[r][c] is None for r, c in GENRES[result.genre].cells_to_fill(result.puzzle))
         yield f"The cells shown are the same in every solution; blank cells are open ({undecided})."

@@ -10,7 +10,7 @@ from solver.model import Cell, Grid
 
 
 @dataclass(frozen=True)
-class View:
+class Shown:
     solution: Grid | None
     settled: Grid | None
     mistakes: tuple[Cell, ...]
@@ -18,7 +18,7 @@ class View:
     hinted: dict[Cell, int]  # the values that a hint gives away
 
 
-def view_of(result: Result) -> View:
+def view_of(result: Result) -> Shown:
     """Solving shows all. Checking and hinting show no right value until it is asked for, and a hint one mistake."""
     request = result.request
     told = request.command == "solve" or (request.reveal and result.verdict is not None)
@@ -26,7 +26,7 @@ def view_of(result: Result) -> View:
     missing_is_secret = GENRES[result.genre].shading and not told
     hinted_mistakes = () if request.nudge else result.mistakes[:1]
     steps = () if request.nudge else result.steps
-    return View(
+    return Shown(
         solution=result.solution if told else None,
         settled=result.settled if told else None,
         mistakes=hinted_mistakes if request.command == "hint" else result.mistakes,

@@ -20,7 +20,7 @@ CONVINCING = 0.35  # the least score of a count; text and photographs seldom rea
 
 
 @dataclass(frozen=True)
-class Count:
+class LineCount:
     """The likeliest number of cells along one axis."""
 
     cells: int
@@ -36,7 +36,7 @@ def suggest_size(picture: Array, corners: Array) -> tuple[int, int] | None:
     return (down.cells, across.cells) if min(down.score, across.score) >= CONVINCING else None
 
 
-def count_cells(picture: Array, corners: Array) -> tuple[Count, Count]:
+def count_cells(picture: Array, corners: Array) -> tuple[LineCount, LineCount]:
     flat = Mesh.from_corners(np.asarray(corners), BLOCKS, BLOCKS).flatten(picture, BLOCK, MARGIN)
     grey = flat if flat.ndim == 2 else cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY)
     return _count(_profiles(np.ascontiguousarray(grey.T))), _count(_profiles(grey))
@@ -51,8 +51,8 @@ def _profiles(grey: Array) -> Array:
     return np.asarray(lines.reshape(BANDS, -1, lines.shape[1]).mean(1))
 
 
-def _count(profiles: Array) -> Count:
-    return max((Count(cells, _comb_score(profiles, cells)) for cells in COUNTS), key=lambda count: count.score)
+def _count(profiles: Array) -> LineCount:
+    return max((LineCount(cells, _comb_score(profiles, cells)) for cells in COUNTS), key=lambda count: count.score)
 
 
 def _comb_score(profiles: Array, cells: int) -> float:

@@ -27,19 +27,19 @@ FRAMING_ROUNDS = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class FoundGrid:
     mesh: Mesh
     framing: Framing
 
-    def turned(self, way: int) -> Grid:
-        return Grid(self.mesh.turned(way), self.framing.turned(way))
+    def turned(self, way: int) -> FoundGrid:
+        return FoundGrid(self.mesh.turned(way), self.framing.turned(way))
 
 
 @dataclass(frozen=True, eq=False)
 class Census:
     """What a picture holds. Each grid is turned to lie nearest to the picture's own way up."""
 
-    grids: list[Grid]
+    grids: list[FoundGrid]
     remnants: list[Remnant]
 
 
@@ -54,13 +54,13 @@ def find_grids(picture: Array) -> Census:
     pieces = join_across_gutters(grey, without_ghosts(fill_outlines(grey, outlines, pieces)))
     whole = [with_hidden_rows(grey, piece) for piece in pieces if is_sized(piece.mesh)]
     scraps = [piece for piece in pieces if not is_sized(piece.mesh)]
-    grids = [Grid(piece.mesh, judge_framing(piece)).turned(_nearest_upright(piece.mesh)) for piece in whole]
+    grids = [FoundGrid(piece.mesh, judge_framing(piece)).turned(_nearest_upright(piece.mesh)) for piece in whole]
     return Census(grids, find_remnants(overview, outlines, scraps, [grid.mesh for grid in grids]))
 
 
-def grid_at(picture: Array, mesh: Mesh) -> Grid:
+def grid_at(picture: Array, mesh: Mesh) -> FoundGrid:
     """The grid whose place is known."""
-    return Grid(mesh, judge_framing(Piece(view_of(picture, mesh))))
+    return FoundGrid(mesh, judge_framing(Piece(view_of(picture, mesh))))
 
 
 def snap_to_lines(picture: Array, rough: Mesh) -> Mesh:

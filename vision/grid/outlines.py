@@ -26,14 +26,14 @@ SAME_AREA = 0.93  # the share of an outline that its own mesh fills
 
 
 @dataclass(frozen=True, eq=False)
-class Outline:
+class Contour:
     """A four-sided figure of connected ink."""
 
     box: Mesh  # as one cell
     grid_odds: float  # the network's mean probability that its inside is part of a grid
 
 
-def find_outlines(overview: Overview) -> list[Outline]:
+def find_outlines(overview: Overview) -> list[Contour]:
     """The outlines, placed in the whole picture; the smallest first."""
     level = cv2.GaussianBlur(overview.grey, (3, 3), 0.6)
     around = cv2.blur(level, (15, 15))
@@ -46,7 +46,7 @@ def find_outlines(overview: Overview) -> list[Outline]:
         if (corners := _four_corners(contour)) is not None:
             box = Mesh.from_corners(corners, 1, 1)
             inside = box.scaled(overview.map_scale / overview.scale).flatten(overview.grid_map, 16, 0)
-            outlines.append(Outline(box.scaled(1 / overview.scale), float(inside.mean())))
+            outlines.append(Contour(box.scaled(1 / overview.scale), float(inside.mean())))
     return sorted(outlines, key=lambda outline: outline.box.area)
 
 
@@ -70,7 +70,7 @@ def clockwise(corners: Array) -> Array:
     return np.roll(ordered, -int(ordered.sum(1).argmin()), 0)
 
 
-def fill_outlines(grey: Array, outlines: list[Outline], pieces: list[Piece]) -> list[Piece]:
+def fill_outlines(grey: Array, outlines: list[Contour], pieces: list[Piece]) -> list[Piece]:
     """Count the lines in each outline that holds no whole grid, and put its mesh in place of the pieces there."""
     budget = MOST_OUTLINES
     for outline in outlines:

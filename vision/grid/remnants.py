@@ -11,7 +11,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.grid.frame import is_ghost
 from vision.grid.growth import FEWEST_LINES
-from vision.grid.outlines import Outline, clockwise
+from vision.grid.outlines import Contour, clockwise
 from vision.grid.seeds import Overview
 from vision.grid.sides import Piece
 from vision.mesh import Mesh
@@ -44,7 +44,7 @@ class Remnant:
 
 
 def find_remnants(
-    overview: Overview, outlines: list[Outline], scraps: list[Piece], meshes: list[Mesh]
+    overview: Overview, outlines: list[Contour], scraps: list[Piece], meshes: list[Mesh]
 ) -> list[Remnant]:
     """Account for all signs of a grid outside `meshes`.
 

@@ -16,7 +16,7 @@ from vision.arrays import Array
 from vision.load import Page
 from vision.mesh import TURNS, Mesh, halved
 from vision.page.layer import read_layer
-from vision.page.layout import Side, Slot, choose_lines, frame_box
+from vision.page.layout import CaptionSide, Slot, choose_lines, frame_box
 from vision.page.lines import Box, Line, join_letters
 from vision.page.strips import cut_strip, find_letters, legible_lines, without_banners
 
@@ -37,7 +37,7 @@ class Text:
     box: Box  # on the upright page
     height: float
     grid: int | None  # the index of the grid whose caption it may be; None for a heading
-    side: Side
+    side: CaptionSide
 
 
 @dataclass(frozen=True)

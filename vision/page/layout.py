@@ -11,7 +11,7 @@ import numpy as np
 from vision.mesh import Mesh
 from vision.page.lines import Box, Line
 
-Side = Literal["above", "below", "left"]
+CaptionSide = Literal["above", "below", "left"]
 
 REACH = 0.25  # of a grid's width: how far from its frame a caption may stand
 SMALL_REACH = 2.5  # line heights, which a small grid's caption may stand off in any case
@@ -29,7 +29,7 @@ class Slot:
 
     line: Line
     grid: int | None = None  # the index of the grid whose caption it may be
-    side: Side = "above"
+    side: CaptionSide = "above"
 
 
 def frame_box(mesh: Mesh) -> Box:
@@ -44,7 +44,7 @@ def choose_lines(lines: Sequence[Line], meshes: Sequence[Mesh], most_headings: i
     slots = []
     for index in range(len(meshes)):
         own = [(found[0], found[2], line) for line, found in nearest.items() if found and found[1] == index]
-        sides: dict[Side, list[Line]] = {}
+        sides: dict[CaptionSide, list[Line]] = {}
         for side in ("above", "left", "below"):
             by_gap = sorted(((gap, line) for gap, at, line in own if at == side), key=lambda pair: pair[0])
             if side == "below" and sides["above"] and by_gap and by_gap[0][0] > CLOSE_BELOW * by_gap[0][1].height:
@@ -73,9 +73,9 @@ def _is_prose(line: Line, lines: Sequence[Line]) -> bool:
     return False
 
 
-def _nearest_grid(line: Line, meshes: Sequence[Mesh]) -> tuple[float, int, Side] | None:
+def _nearest_grid(line: Line, meshes: Sequence[Mesh]) -> tuple[float, int, CaptionSide] | None:
     """The gap to the grid that the line stands beside, that grid's index, and the side."""
-    found: list[tuple[float, int, Side]] = []
+    found: list[tuple[float, int, CaptionSide]] = []
     middle = (line.left + line.right) / 2
     for index, mesh in enumerate(meshes):
         left, top, right, bottom = frame_box(mesh)
@@ -86,7 +86,7 @@ def _nearest_grid(line: Line, meshes: Sequence[Mesh]) -> tuple[float, int, Side]
         elif min(line.right, right) - max(line.left, left - 2 * line.height) > 0.4 * min(line.width, right - left):
             above = float(np.interp(middle, *mesh.points[0].T)) - line.level[1]
             below = line.level[0] - float(np.interp(middle, *mesh.points[-1].T))
-            sides: list[tuple[float, Side]] = [(above, "above"), (below, "below")]
+            sides: list[tuple[float, CaptionSide]] = [(above, "above"), (below, "below")]
             found += [(gap, index, side) for gap, side in sides if -line.height / 2 < gap < reach + 2 * line.height]
     if not found:
         return None
