@@ -86,7 +86,7 @@ def _opened(odds: Array, unseen: Array, odd: Array, touched: Array) -> Array:
 
 def _without_marked_areas(washed: Array, marks: Array) -> Array:
     """Beside bold pen strokes, thin lines can seem gone. But glare or a cover would have taken the strokes too."""
-    _, areas = cv2.connectedComponents(washed.astype(np.uint8), connectivity=4)
+    areas: Array = cv2.connectedComponents(washed.astype(np.uint8), connectivity=4)[1]
     share = np.bincount(areas.ravel(), marks.ravel()) / np.maximum(np.bincount(areas.ravel()), 1)
     return np.asarray(washed & (share[areas] < MARKED_AREA))
 

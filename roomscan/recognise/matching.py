@@ -106,9 +106,9 @@ def _matches(grid: int, puzzles: list[Puzzle], turned: Callable[[int, int], Read
         if cost < min(rough.values()) + WORTH_READING:
             reading, puzzle = turned(grid, way), puzzles[given]
             edges, clues = _edge_costs(reading, 0, puzzle), _clue_costs(reading, 0, puzzle)
-            differing = max(np.count_nonzero(clues > MOST_CLUE * 0.8) - MISREAD, 0)
-            shares = np.mean(edges > MOST_EDGE / 2), differing / max(len(clues), 1)
-            yield _Match(grid, given, way, TURN_COSTS[way] + edges.sum() + clues.sum(), *map(float, shares))
+            differing = max(int(np.sum(clues > MOST_CLUE * 0.8)) - MISREAD, 0)
+            shares = float(np.mean(edges > MOST_EDGE / 2)), differing / max(len(clues), 1)
+            yield _Match(grid, given, way, TURN_COSTS[way] + edges.sum() + clues.sum(), *shares)
 
 
 def _doubt(best: _Match, matches: list[_Match], puzzles: list[Puzzle]) -> str | None:

@@ -34,7 +34,7 @@ def odds_by_cover(board: Board, examples: Array, clues: Array) -> Array:
     # A block of filled cells passes for paper in shadow, so a cell as dark as the examples is not called bare.
     light = grounds(board).min(2) + DARK_GRAIN
     dimmed = 1 - light / cv2.dilate(light, np.ones((BLOCK, BLOCK), np.uint8))
-    return np.where(dimmed > max(np.median(dimmed[examples]) * 0.7, 0.15), np.maximum(odds, 0), odds)
+    return np.asarray(np.where(dimmed > max(np.median(dimmed[examples]) * 0.7, 0.15), np.maximum(odds, 0), odds))
 
 
 def by_colour(board: Board, fills: Array) -> list[Array]:

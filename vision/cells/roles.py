@@ -115,7 +115,7 @@ def _shows_through(pieces: Pieces, kind: Array, ways: Array, depth: Array) -> Ar
     faint &= depth < DEEP  # the rim of a shadow spoils the strength of a dark digit
     upright = np.exp(ways[:, 0])
     if faint.sum() < FEWEST_BEHIND or upright[faint].mean() > UPRIGHT:
-        return np.zeros_like(faint)
+        return np.zeros(faint.shape, bool)
     return np.asarray(faint)
 
 

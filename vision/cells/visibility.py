@@ -136,9 +136,9 @@ def _halves_per_cell(upright: Array, level: Array, frame_counts: int = 1) -> Arr
 
 def _lost(gone: Array, faded: Array) -> Array:
     """The areas of faded lines in which enough are wholly gone. Both arrays count half edges per cell."""
-    _, areas = cv2.connectedComponents((faded >= 2).astype(np.uint8), connectivity=4)
+    areas: Array = cv2.connectedComponents((faded >= 2).astype(np.uint8), connectivity=4)[1]
     lost = (areas > 0) & (np.bincount(areas.ravel(), gone.ravel())[areas] >= LEAST_GONE)
-    return np.asarray(lost | (faded > 0) & (cv2.dilate(lost.astype(np.uint8), None) > 0))
+    return np.asarray(lost | (faded > 0) & (cv2.dilate(lost.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0))
 
 
 def _reaching_in(light: Array, upright: Array) -> Array:

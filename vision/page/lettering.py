@@ -70,7 +70,7 @@ def _letters(grey: Array) -> Array:
     ink = cv2.adaptiveThreshold(grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 15, 14)
     rim = RIM - CLEAR_OF_FRAME
     lines = [cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((1, CELL), (CELL, 1))]
-    ink[cv2.dilate(lines[0] | lines[1], np.ones((3, 3), np.uint8)) > 0] = 0
+    ink[cv2.dilate(cv2.max(lines[0], lines[1]), np.ones((3, 3), np.uint8)) > 0] = 0
     ink[rim:-rim, rim:-rim] = 0
     blots = cv2.connectedComponentsWithStats(ink, connectivity=4)[2][1:]
     size = blots[:, 2:4].max(1)
