@@ -23,7 +23,7 @@ IS_LIGHT = np.isin(FORMS, (*SMALL_FORMS, "line"))  # forms that take little of t
 IS_HEAVY = ~IS_LIGHT & (np.arange(len(FORMS)) != NONE)
 FEWEST = 3  # marks of one look that make a kind, on a page that has another of their weight
 ALIKE = 0.55  # the likeness, up to 1, from which two marks are of one kind
-PLAINLY = 0.9  # the chance from which a cell is plainly filled
+PLAINLY = 0.9  # the chance from which a cell is plainly filled, or plainly bare
 NAMED = 0.7  # the mean chance of one form from which a kind takes its name
 HIGHLIGHT = 12.0  # log-odds of a fill that a highlighter's colour adds
 ON_CLUES = 0.8  # the share of the fills that are under clues, and the other way round, from which they are print
@@ -71,7 +71,8 @@ def group_signs(board: Board, glyphs: Glyphs, rooms: Array, clues: Array, drawn:
     for form, members in _in_use(_named_groups(board, looks, forms, ~on_clue, drawn.ravel()), forms):
         score = _by_form(form, members, forms)
         if form == FILL:
-            score += odds_by_cover(board, members.reshape(board.shape), clues).ravel()
+            cover = odds_by_cover(board, members.reshape(board.shape), clues).ravel()
+            score += np.where(forms[:, NONE] > PLAINLY, np.minimum(cover, 0), cover)  # a narrow tinted room is as dark
             colours = [odds.ravel() for odds in by_colour(board, members.reshape(board.shape))]
         else:
             rubbed_out.append(BY_FAINTNESS * np.maximum(RUBBED_OUT - depth / max(np.median(depth[members]), 0.01), 0))
