@@ -29,7 +29,8 @@ LONE_WRITING = 1.5  # log-odds against the only written digit of a page that is 
 MOST_CHOICES = 10  # other readings kept for one cell
 MAYBE_COVERED = 0.04  # the chance of a clue under shading from which it counts as unknown, not absent
 SOLID = 0.6  # darkness from which a shaded cell in a number puzzle is a blocked one
-GUESSED = 3.0  # log-odds that an edge beside a solid fill can have without being seen
+MOSTLY_THIN = 0.3  # log-odds; more edges are thin than bold
+GUESSED = 5.0  # log-odds that an edge beside a solid fill can have without being seen
 TOSS_UP, MOST_RUNS = 2.0, 6  # log-odds within which an edge is open, and how many runs of those are tried whole
 OPAQUE = 0.8  # and from which shading would hide any print under it
 CLUES: tuple[Clue, ...] = (None, *SYMBOLS)
@@ -139,7 +140,7 @@ def weigh(reading: Reading, marked: bool, legible: float, shading: bool, rectang
 
 def _beside_fills(odds: Array, opaque: Array) -> Array:
     """The odds of the upright edges, less a weak guess at those that a solid fill hides. The rooms must settle them."""
-    weakened = np.sign(odds) * np.maximum(np.abs(odds) - GUESSED, np.abs(odds) / GUESSED**2)
+    weakened = np.sign(odds) * np.maximum(np.abs(odds) - GUESSED, np.abs(odds) / GUESSED**2) - MOSTLY_THIN
     return np.where(opaque[:, :-1] | opaque[:, 1:], weakened, odds)
 
 
