@@ -18,14 +18,16 @@ from vision.cells.lines import half_edges, sharpness
 
 GONE, FADED = 0.25, 0.5  # of a line's usual sharpness; light and focus alone seldom take away more than half
 LEAST_GONE = 3  # half edges in one area, counted from each cell; a dash or a speck takes out fewer
+ONE_SIDE = 4  # what both halves of one edge of the frame count for
 ABOVE_GRAIN = 3.0  # how much sharper than bare paper the thin lines must be for their absence to tell anything
 SOME_LINES = 0.12  # share of the thin lines that show very plainly, from which the grid is known to have them
 LEAST_GRAIN = 0.005  # a share of brightness; a screenshot has no grain, but its lines are rounded to pixels
 FLARE = 40.0  # grey levels added before taking ratios, so that noise in the dark is not magnified
 STEP = 0.12  # the share of brightness by which the two sides of an edge differ where one is tinted or shaded
-PALE = 0.04  # the share of brightness by which a patch outshines the paper; paper itself varies by half that
+PALE = 0.07  # the share of brightness by which a patch outshines the paper; paper itself varies by half that
 STROKE = 11  # pixels; a third of a cell, and wider than the boldest border or digit
 PATCH = 0.3  # of the print's darkness; a lighter patch lets the print show through
+SHADOW = 0.4  # likewise; the edge of a hard shadow or a fold leaves no more once the light is divided out
 BLURRED = 1.6  # blur fills in a digit's loops; a patch is this much darker than what that leaves of the digits
 A_STYLE = 3  # digits on a dark ground; so many are set white on black, and are no blots
 INSIDE = 22  # pixels; a cell without its borders
@@ -50,6 +52,9 @@ def judge_visibility(board: Board, right: Array, below: Array, digits: Array) ->
     upright, level = _presence(light, right < 0), _presence(light.T, below.T < 0)
     gone = _halves_per_cell(upright < GONE, level < GONE, frame_counts=2)  # an inner edge counts from both its cells
     lost = _lost(gone, _halves_per_cell(upright < FADED, level < FADED))
+    if lost.any():  # one side of the frame alone may have slipped off the mesh, or out of the picture
+        inner_faded = _halves_per_cell(upright < FADED, level < FADED, frame_counts=0) > 0
+        lost = _spread(lost & (inner_faded | (gone > ONE_SIDE) | _stands_out(board, 2 * STEP)), lost)
     bodies = _bodies(board)
     outlines = cv2.morphologyEx(bodies, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
     darkest, steepest = (tiles(layer[..., None], INSIDE).max((2, 3, 4)) for layer in (bodies, outlines))
@@ -58,10 +63,10 @@ def judge_visibility(board: Board, right: Array, below: Array, digits: Array) ->
     if on_black.sum() >= A_STYLE:
         filled |= on_black
     blurred = BLURRED * np.quantile(darkest[digits & ~filled], 0.8) if (digits & ~filled).sum() > 5 else 0.0
-    solid = (steepest > PATCH / 2) | (darkest > 2 * PATCH)  # a shadow comes on gradually
+    solid = (steepest > PATCH / 2) & (darkest > SHADOW) | (darkest > 2 * PATCH)  # a shadow comes on gradually
     patched = ~filled & (darkest > np.where(digits, max(2 * PATCH, blurred), PATCH)) & (solid | lost)
     if patched.any():
-        patched &= _stands_out(board)
+        patched &= _stands_out(board, STEP)
     patched |= ~filled & ~digits & _pale_patches(board)
     spilt = _spread(patched & ~digits, (patched | filled) & ~digits)
     patched, filled = patched | spilt, filled & ~spilt
@@ -97,12 +102,12 @@ def _reaches_corners(board: Board) -> Array:
     return np.asarray(corners[1] > np.maximum(EVEN * np.median(cells[..., ::3, ::3], (2, 3)), PATCH))
 
 
-def _stands_out(board: Board) -> Array:
+def _stands_out(board: Board, step: float) -> Array:
     """Whether some of each cell, as photographed, is unlike the ground; beside light digits, ground seems ink."""
     smooth = cv2.medianBlur(cv2.cvtColor(board.flat, cv2.COLOR_BGR2GRAY), STROKE + 4)
     cells = np.log(tiles(smooth[..., None], INSIDE)[:, :, 0] + np.float32(FLARE))
     ground = cv2.medianBlur(np.median(cells, (2, 3)), 5)
-    return np.asarray(np.abs(cells - ground[..., None, None]).max((2, 3)) > STEP)
+    return np.asarray(np.abs(cells - ground[..., None, None]).max((2, 3)) > step)
 
 
 def _pale_patches(board: Board) -> Array:
@@ -117,7 +122,7 @@ def _pale_patches(board: Board) -> Array:
     around = np.pad(middle, ((1, 1), (1, 1), (0, 0)), "reflect")
     neighbours = np.delete(sliding_window_view(around, (3, 3), (0, 1)).reshape(*middle.shape, 9), 4, 3)
     steps = middle[..., None] - np.concatenate([corners, neighbours], 3)
-    return np.asarray(smooth & ((steps.max(2).min(2) > PALE) | (np.ptp(steps, axis=2).min(2) > 2 * PALE)))
+    return np.asarray(smooth & ((steps.mean(2).min(2) > PALE) | (np.ptp(steps, axis=2).min(2) > 2 * PALE)))
 
 
 def _bodies(board: Board) -> Array:
