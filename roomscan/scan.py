@@ -9,7 +9,7 @@ from typing import get_args
 
 from roomscan.deadline import Deadline
 from roomscan.errors import InputError
-from roomscan.jobs.check import bears_out_the_print
+from roomscan.jobs.check import bears_out_the_print, speaks_against
 from roomscan.jobs.run import run_job
 from roomscan.recognise.doubts import list_doubts, list_repairs
 from roomscan.recognise.finished import as_finished
@@ -121,8 +121,11 @@ def interpret(page: Page, reading: Reading, request: Request) -> Sighting:
         marks = replace(read_marks(reading, puzzle, request.black), other_prints=found.other_prints)
     result = run_job(puzzle, found.outcome, marks, request, deadline)
     told = {cell for doubt in result.doubts if doubt.kind == "ink" for cell in doubt.cells}
+    checks_shading = request.command == "check" and found.chosen.genre.shading
+    if checks_shading:
+        found = replace(found, rivals=tuple(one for one in found.rivals if not speaks_against(result, one.puzzle)))
     doubts = list_doubts(found, reading, request, result.solution, deadline)
-    if request.command == "check" and found.chosen.genre.shading and bears_out_the_print(result):
+    if checks_shading and bears_out_the_print(result):
         doubts = tuple(doubt for doubt in doubts if doubt.kind not in ("clue", "edge", "genre"))
     result = replace(
         result,

@@ -17,6 +17,7 @@ ACCUSE = 0.999  # how sure it must be that a cell holds something wrong before i
 LET_PASS = 0.6  # how sure that a cell holds what it seems to, when that is right: most marks are
 LEFT_BLANK = 0.9  # how sure that a cell which needs a mark has none
 WORTH_OFFERING, MOST_OPTIONS = 0.0005, 4  # the least chance of another reading of an unclear mark, and how many
+FEW_SLIPS = 3  # wrong or missing cells in an answer that can still vouch for the print
 MOST_EXPLAINED = 12  # mistakes; with more, a rule is named only where it is broken in the mistake's own cell
 # Doubts of these kinds leave the whole answer in question, so that no one is accused.
 UNSAFE = {"match": "this may not be the given puzzle", "notation": "it is not known which marks mean black"}
@@ -93,6 +94,17 @@ def judge(result: Result, marks: Marks, timeout: float) -> Result:
 def bears_out_the_print(result: Result) -> bool:
     """Whether the whole answer is the one solution. The reading was chosen without it, so that is no coincidence."""
     return result.status == "unique" and result.verdict == "correct"
+
+
+def speaks_against(result: Result, other: Puzzle) -> bool:
+    """Whether a nearly right shading breaks more rules in another reading of the print. Slips are rare."""
+    if result.status != "unique" or not result.marks or not result.solution or len(result.mistakes) > FEW_SLIPS:
+        return False
+    marks = result.marks
+    if len(result.missing) <= FEW_SLIPS:  # it is finished, so a blank is white
+        blanks = [(r, c) for r, c in GENRES[result.genre].cells_to_fill(result.puzzle) if marks[r][c] is None]
+        marks = _with(marks, {(r, c): WHITE for r, c in blanks if result.solution[r][c] == WHITE})
+    return len(violations(other, marks)) > len(violations(result.puzzle, marks))
 
 
 def without(grid: Grid, cells: Iterable[Cell]) -> Grid:

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+import roomscan
+from roomscan.jobs.check import speaks_against
 from roomscan.recognise.marks import read_marks
 from roomscan.request import Request
 from roomscan.scan import interpret
-from tests.roomscan.checking.pages import RED, cells_of, handwritten, open_cells, signs
+from tests.roomscan.checking.pages import RED, as_json, cells_of, handwritten, open_cells, signs
 from tests.support import label, printed, puzzle, with_clues
 from vision.cells.glyphs import FORMS, PRINTED, WRITTEN, read_glyphs
 from vision.cells.roles import Role, assign_roles
@@ -89,3 +91,11 @@ def test_a_finished_answer_bears_out_a_reading_that_the_rules_had_to_mend():
     solved, checked = (interpret(Page(picture, "array"), reading, Request(job)).outcome for job in ("solve", "check"))
     assert (solved.puzzle, solved.sure) == (HEYAWAKE, False)
     assert (checked.verdict, checked.sure) == ("correct", True)
+
+
+def test_an_answer_with_a_slip_speaks_against_a_reading_in_which_it_breaks_more_rules():
+    slip = cells_of("heyawake", 0)[-1]
+    marks = [[int((r, c) in [*BLACKS, slip]) or None for c in range(HEYAWAKE.cols)] for r in range(HEYAWAKE.rows)]
+    (result,) = roomscan.check(as_json("heyawake", marks))
+    assert speaks_against(result, with_clues(HEYAWAKE, {(0, 0): 2}))
+    assert not speaks_against(result, with_clues(HEYAWAKE, {(0, 0): None}))
