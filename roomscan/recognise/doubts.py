@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from roomscan.deadline import Deadline
 from roomscan.jobs.solve import SETTLE_SECONDS
 from roomscan.notes import Note
@@ -53,6 +55,8 @@ def list_doubts(
     ]
     doubts += _hidden(chosen.evidence.hidden)
     doubts += _unexplained(chosen)
+    if not request.reads_marks:
+        doubts += _lone_entries(reading)
     if reading.way_unsure and not checking:
         doubts.append(Note((), "it is unclear which way is up, so rows and columns may be turned", "frame"))
     doubts += doubt_framing(reading.framing)
@@ -97,6 +101,17 @@ def _unexplained(chosen: Candidate) -> list[Note]:
         return []
     more = f" and {len(cells) - 1} more" if len(cells) > 1 else ""
     return [Note(cells, f"there is ink at {name_cell(cells[0])}{more} that was not read; check it for a clue", "ink")]
+
+
+def _lone_entries(reading: Reading) -> list[Note]:
+    """One or two digits that are set unlike the rest are too few to be surely a player's."""
+    cells = [(r, c) for r, c in np.argwhere(reading.roles.entries).tolist()]
+    if len(cells) >= FEW:
+        return []
+    return [
+        Note((cell,), f"the digit at {name_cell(cell)} was taken as an entry; check that it is no clue", "clue")
+        for cell in cells
+    ]
 
 
 def _in_order(changes: Iterable[Change]) -> list[Change]:

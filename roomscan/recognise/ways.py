@@ -15,23 +15,29 @@ FULL = 0.9  # share of the cells; no puzzle has so many clues
 
 
 def recognise_any_way(reading: Reading, request: Request, deadline: Deadline) -> tuple[Reading, Recognition]:
-    """The first way that gives a puzzle with one solution; failing that, the likeliest."""
-    first = None
+    """The first way that gives a puzzle with one solution and leaves no ink unread; failing that, the likeliest."""
+    first, with_strays = None, None
     for way in [reading, *(other for other in reading.others if not _is_full(other))]:
         found = recognise(way, request, deadline)
         if not way.roles.suits(found.chosen.genre.shading):
             continue
         if found.outcome.status == "unique":
-            return way, found
+            if not _leaves_ink(found):
+                return way, found
+            with_strays = with_strays or (way, found)
         first = first or (way, found)
         if found.outcome.status == "timeout":
             break
-    return first or (way, found)
+    return with_strays or first or (way, found)
 
 
 def way_for(reading: Reading, puzzle: Puzzle) -> Reading:
     """The likeliest way that makes sense for a given puzzle."""
     return next((way for way in (reading, *reading.others) if way.roles.suits(GENRES[puzzle.genre].shading)), reading)
+
+
+def _leaves_ink(found: Recognition) -> bool:
+    return any(found.chosen.puzzle.clues[r][c] is None for r, c in found.chosen.evidence.unexplained)
 
 
 def _is_full(reading: Reading) -> bool:

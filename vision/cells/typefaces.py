@@ -33,6 +33,8 @@ def clue_choices(board: Board, cells: Array, pieces: Pieces, kind: Array, values
                 break
         if not others and (backed := _on_own_ground(grounds(board), cells, typed, values)).any():
             return [typed, backed]
+    elif others and np.count_nonzero(typed & ~plain) < FEWEST:  # a shadow's edge or a tint can discolour one or two
+        return [typed, plain]
     return [plain, typed, max(others, key=np.sum)] if others else [typed]
 
 

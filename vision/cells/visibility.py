@@ -19,6 +19,7 @@ from vision.cells.lines import half_edges, sharpness
 GONE, FADED = 0.25, 0.5  # of a line's usual sharpness; light and focus alone seldom take away more than half
 LEAST_GONE = 3  # half edges in one area, counted from each cell; a dash or a speck takes out fewer
 ONE_SIDE = 4  # what both halves of one edge of the frame count for
+A_BORDER, SOME_BORDERS = 2.0, 0.2  # of a thin line's sharpness; and more of an area's edges than its fringe has
 ABOVE_GRAIN = 3.0  # how much sharper than bare paper the thin lines must be for their absence to tell anything
 SOME_LINES = 0.12  # share of the thin lines that show very plainly, from which the grid is known to have them
 LEAST_GRAIN = 0.005  # a share of brightness; a screenshot has no grain, but its lines are rounded to pixels
@@ -55,6 +56,7 @@ def judge_visibility(board: Board, right: Array, below: Array, digits: Array) ->
     if lost.any():  # one side of the frame alone may have slipped off the mesh, or out of the picture
         inner_faded = _halves_per_cell(upright < FADED, level < FADED, frame_counts=0) > 0
         lost = _spread(lost & (inner_faded | (gone > ONE_SIDE) | _stands_out(board, 2 * STEP)), lost)
+        lost &= ~_borders_show(lost, upright, level)
     bodies = _bodies(board)
     outlines = cv2.morphologyEx(bodies, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
     darkest, steepest = (tiles(layer[..., None], INSIDE).max((2, 3, 4)) for layer in (bodies, outlines))
@@ -154,6 +156,17 @@ def _reaching_in(light: Array, upright: Array) -> Array:
     cells = np.zeros((len(upright), upright.shape[2] - 1), bool)
     cells[:, [0, -1]] = (changed & (upright[..., [0, -1]] < GONE)).any(1)
     return cells
+
+
+def _borders_show(lost: Array, upright: Array, level: Array) -> Array:
+    """The areas within which borders still stand out. Strong light has taken only their thin lines."""
+    count, areas = cv2.connectedComponents(lost.astype(np.uint8), connectivity=4)
+    edges, plain = np.zeros(count), np.zeros(count)
+    for cells, presence in ((np.asarray(areas), upright), (areas.T, level)):
+        within = (cells[:, :-1] == cells[:, 1:]) & (cells[:, 1:] > 0)
+        edges += np.bincount(cells[:, 1:][within], minlength=count)
+        plain += np.bincount(cells[:, 1:][within & (presence[..., 1:-1].min(1) > A_BORDER)], minlength=count)
+    return np.asarray((plain > SOME_BORDERS * edges)[np.asarray(areas, int)])
 
 
 def _spread(seeds: Array, within: Array) -> Array:

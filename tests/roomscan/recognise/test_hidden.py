@@ -106,6 +106,14 @@ def test_clues_set_white_on_black_are_not_hidden():
     assert (result.puzzle, hidden_cells(result)) == (SUDOKU, set())
 
 
+def test_one_digit_in_another_colour_is_never_dropped_in_silence():
+    r, c = next((r, 3) for r in range(RIPPLE.rows) if RIPPLE.clues[r][3] is None)
+    page, mesh = page_of(RIPPLE)
+    draw(page, mesh, [Label(str(solve(RIPPLE).solution[r][c]), (c + 0.5, r + 0.5), 0.5, (20, 60, 220))])
+    (result,) = roomscan.solve(page)
+    assert (result.puzzle, [doubt.cells for doubt in result.doubts]) == (RIPPLE, [((r, c),)])
+
+
 def test_a_heyawake_with_its_last_row_under_a_sheet_is_not_sure():
     page, mesh = page_of(HEYAWAKE)
     page[int(mesh.points[-2, 0, 1]) + 5 :] = 245
