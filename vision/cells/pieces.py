@@ -42,7 +42,8 @@ class Pieces:
 
 def describe(board: Board, cells: Array) -> Pieces:
     """The pieces in the cells of a boolean mask, in reading order."""
-    colours = tiles(board.flat, INNER)[cells].astype(np.float32)
+    # In a photograph the rim of a shadow would pass for ink. A screen has none, and its colours are exact.
+    colours = tiles(board.flat if is_screen(board) else board.colour, INNER)[cells].astype(np.float32)
     ground = _median(colours[:, :, ::3, ::3])
     away = colours - ground[..., None, None]
     ink = _without_lines(np.sqrt(np.einsum("ncij,ncij->nij", away, away)))

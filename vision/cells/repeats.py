@@ -17,6 +17,7 @@ ONE_LOOK = 0.9  # the distance between the network's descriptions, at length 1, 
 ALL_OVER, FEWEST = 0.12, 6  # the share of the cells, and their number, from which one look may be a sign
 MOST_SIGNS = 2  # one for black and one for white
 TYPE = 0.85  # the mean chance of being printed from which look-alikes are a common clue
+SURE_TYPE = 0.35  # likewise, the share of them that are surely printed
 VARIED = 0.25  # other handwritten digits for each of the signs', from which all are a hand's digits
 # Log-odds of a clue under a sign. The terms are the network's log-odds of print, the upper quartile of those among
 # the signs, how much more like the usual sign the cell is than most are, and a constant.
@@ -36,7 +37,7 @@ def as_signs(glyphs: Glyphs, board: Board | None = None) -> Glyphs | None:
         return None
     groups = group_alike(unit_rows(glyphs.embedding[tuple(seen.T)]), ONE_LOOK)
     places = [tuple(seen[group].T) for group in groups if group.sum() >= fewest]
-    signs = [cells for cells in places if np.exp(glyphs.kind[cells][:, PRINTED]).mean() < TYPE]
+    signs = [cells for cells in places if not _is_type(np.exp(glyphs.kind[cells][:, PRINTED]))]
     signs = [cells for cells in signs if board is None or _are_central(board.contents[cells])][:MOST_SIGNS]
     taken = sum(np.count_nonzero(kinds[cells] != BLANK) for cells in signs)
     others = np.count_nonzero(kinds == WRITTEN) - sum(np.count_nonzero(kinds[cells] == WRITTEN) for cells in signs)
@@ -57,6 +58,11 @@ def as_signs(glyphs: Glyphs, board: Board | None = None) -> Glyphs | None:
         )
         form[(*cells, FORMS.index("none"))] -= SURELY
     return replace(glyphs, kind=kind, shade=shade, form=form)
+
+
+def _is_type(printed: Array) -> bool:
+    """From each look-alike's chance of being printed. Show-through of a common clue lowers the mean."""
+    return bool(printed.mean() > TYPE or np.mean(printed > 0.995) > SURE_TYPE)
 
 
 def _are_central(contents: Array) -> bool:

@@ -10,6 +10,7 @@ from vision.cells.glyphs import PRINTED, WRITTEN
 from vision.cells.pieces import Pieces, grounds, group_alike, is_screen
 
 ONE_TINT = 0.27  # the distance in tint within which digits have one colour, also on different grounds
+FEW_TINTED = 0.3  # of the type in a photograph; so few in another colour may be clues under a stain or colour noise
 FEWEST = 3  # digits on each side of a split that is not by colour
 # For a split by strength, weight or height: the largest ratio of the two groups' means, and of their nearest members.
 APART, GAP = 0.85, 0.93
@@ -33,7 +34,7 @@ def clue_choices(board: Board, cells: Array, pieces: Pieces, kind: Array, values
                 break
         if not others and (backed := _on_own_ground(grounds(board), cells, typed, values)).any():
             return [typed, backed]
-    elif others and np.count_nonzero(typed & ~plain) < FEWEST:  # a shadow's edge or a tint can discolour one or two
+    elif others and np.count_nonzero(typed & ~plain) < max(FEWEST, FEW_TINTED * typed.sum()):
         return [typed, plain]
     return [plain, typed, max(others, key=np.sum)] if others else [typed]
 
