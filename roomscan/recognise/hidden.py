@@ -10,6 +10,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.cells.glyphs import BLANK, SHADED
 from vision.cells.lines import gaps
+from vision.cells.pieces import is_screen
 from vision.cells.roles import Role
 from vision.network import log_softmax
 from vision.reading import Reading
@@ -19,6 +20,7 @@ FEWEST_MARKS = 6  # on a page that someone is solving; fewer may be small zeros 
 LEGIBLE = np.log(0.99)  # the log-probability of a digit from which its cell is not hidden, whatever lies near
 SCRIBBLED = 0.05  # mean ink in a shaded cell besides its even tint; a printed tint or an app's highlight has none
 MARKED_AREA = 0.5  # share of an area's cells with a pen mark, from which nothing covers it; its fringe has fewer
+FEWEST_SHOWING, AS_MANY = 8, 0.7  # digits in an area, and their density beside that of the rest, if nothing covers it
 FAINT_EDGE = 0.25, 2.5  # the share of its log-odds that a faded edge keeps, and the most that it keeps
 ODD_EDGE = 3.0  # log-odds that an edge loses where its ink speaks against it, and the most that it keeps
 NEAR_DAMAGE = 6.0  # the most that another reading costs beside damage; it may be a repair, but is no rival
@@ -45,7 +47,16 @@ def find_damage(reading: Reading, shading: bool, marked: bool) -> Damage:
     if shading:
         washed = _without_marked_areas(washed, (reading.roles.role == Role.MARK) & ~sight.patched & ~shaded)
     touched = washed | patched
+    if _only_lines_are_lost(reading, washed, digit):
+        return Damage(patched & ~digit, touched)
     return Damage(touched & ~digit, touched)
+
+
+def _only_lines_are_lost(reading: Reading, washed: Array, digit: Array) -> bool:
+    """Whether an area of a screen shows as many digits as the rest, as on an app's tiles in the colour of its lines."""
+    if np.count_nonzero(digit & washed) < FEWEST_SHOWING or washed.all():
+        return False
+    return bool(digit[washed].mean() > AS_MANY * digit[~washed].mean()) and is_screen(reading.board)
 
 
 def find_strays(reading: Reading, shading: bool, marked: bool) -> Array:
