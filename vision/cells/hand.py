@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from vision.arrays import Array
 from vision.cells.board import Board
 from vision.cells.glyphs import WRITTEN, Glyphs
 from vision.cells.pieces import centred_shapes, unit_rows
@@ -16,6 +17,10 @@ BY_SHAPE, BY_ODDS = 10.0, 5.0  # how sharply likeness in pixels, and in the netw
 TRUST, FLOOR = 1.5, 0.1  # the twins' weight, and the least that they leave any digit: under 4 in log-odds at most
 ROUNDS = 3  # so that a digit is also helped by twins that were themselves unclear
 ALIKE = 0.55  # the likeness from which two digits are twins
+# A digit with another over it is this many times further from its twins than digits usually are, and has this much
+# more ink than any of them; and the network gives its second reading at least this chance.
+UNLIKE, MORE_INK, SECOND_READING = 2.5, 1.15, 0.003
+TOSS_UP = 0.1  # log-odds that the first of two such readings keeps
 DIGITS = slice(1, 10)
 
 
@@ -37,6 +42,25 @@ def follow_hand(board: Board, glyphs: Glyphs) -> Glyphs:
         unseen = 1 / (1 + chances.sum(0) - chances)  # a new shape is likelier a digit not yet written
         twins = (shares - np.diag(alone)) @ chances + alone[:, None] * unseen
         followed = log_softmax(odds + TRUST * np.log(twins + FLOOR))
+    over = _written_over(board.contents[written], shapes, odds)
+    followed[over] = log_softmax(np.minimum(odds[over], np.sort(odds[over])[:, -2:-1] + TOSS_UP))
     symbol = glyphs.symbol.copy()
     symbol[written, DIGITS] = raw - odds + followed
     return replace(glyphs, symbol=symbol)
+
+
+def _written_over(contents: Array, shapes: Array, odds: Array) -> Array:
+    """Which digits have more strokes than their twins in the same space. Nobody can say which of two was meant."""
+    values = odds.argmax(1)
+    twins = (values[:, None] == values) & ~np.eye(len(values), dtype=bool)
+    known = twins.sum(1) >= 2
+    if not known.any():
+        return known
+    ink = contents[:, 2:-2, 2:-2]
+    body = ink > ink.max((1, 2), keepdims=True) / 3
+    distance = 1 - (shapes @ shapes.T * twins).max(1)
+    over = known & (distance > UNLIKE * np.median(distance[known])) & (np.sort(odds)[:, -2] > np.log(SECOND_READING))
+    for extent in (body.any(1).sum(1), body.any(2).sum(1)):  # a note or a crossing-out beside it takes more room
+        over &= extent <= (extent * twins).max(1) + 1
+    mass = ink.sum((1, 2))
+    return np.asarray(over & (mass > MORE_INK * (mass * twins).max(1)))
