@@ -121,13 +121,14 @@ def _in_order(changes: Iterable[Change]) -> list[Change]:
 def _unclear(changes: Iterable[Change]) -> Iterator[Note]:
     """A note for each of the first few places, and one for all the rest."""
     places = list({change.place: change for change in reversed(_in_order(changes))}.values())[::-1]
-    for change in places[:MOST_NAMED]:
+    named = MOST_NAMED if len(places) > MOST_NAMED + 1 else len(places)
+    for change in places[:named]:
         yield Note(
             change.cells,
             f"{change.where} is unclear: {' or '.join(change.words)}",
             change.kind,
         )
-    if rest := places[MOST_NAMED:]:
+    if rest := places[named:]:
         yield Note(_cells(rest), f"{len(rest)} more places are unclear", rest[0].kind)
 
 
