@@ -55,7 +55,7 @@ def _written_over(contents: Array, shapes: Array, odds: Array) -> Array:
     twins = (values[:, None] == values) & ~np.eye(len(values), dtype=bool)
     known = twins.sum(1) >= 2
     if not known.any():
-        return known
+        return np.asarray(known)
     ink = contents[:, 2:-2, 2:-2]
     body = ink > ink.max((1, 2), keepdims=True) / 3
     distance = 1 - (shapes @ shapes.T * twins).max(1)
