@@ -1,4 +1,4 @@
-"""Fit the correction that turns the cell network's odds of a clue into true ones, and print it.
+"""Fit the corrections that turn the cell network's odds of a clue, and of an answer, into true ones, and print them.
 
 python -m training.calibration [--pages N]
 
@@ -13,15 +13,17 @@ import numpy as np
 
 from training.simulator import damage
 from training.simulator.canvas import chance, log_uniform
-from training.simulator.layouts import random_layout
+from training.simulator.layouts import Layout, random_layout
 from training.simulator.notations import random_notation
-from training.simulator.simulate import Conditions, random_medium, shoot, typeset
+from training.simulator.simulate import Conditions, random_medium, shoot, simulate, typeset
 from vision.arrays import Array
 from vision.cells.board import cut_board
-from vision.cells.glyphs import BLANK, PRINTED, SHADED, WRITTEN, read_glyphs
+from vision.cells.candidates import answer_terms
+from vision.cells.glyphs import BLANK, PLAIN, PRINTED, SHADED, WRITTEN, has_ink, read_glyphs
+from vision.cells.pieces import describe
 from vision.network import sigmoid
 
-FILLED, UNUSUAL, WORN = 0.25, 0.2, 0.2  # shares of the pages
+FILLED, UNUSUAL, WORN, NOTED = 0.25, 0.2, 0.2, 0.5  # shares of the pages
 OPEN = 6.0  # log-odds within which the search weighs a cell; past them, an error is print that left no trace
 PULL = 1.0  # towards no correction, which keeps the fit finite where every cell is read right
 ROUNDS = 40
@@ -62,14 +64,40 @@ def presence(seed: int) -> tuple[Array, Array]:
     return odds.ravel()[unshaded], clued[unshaded]
 
 
+def answers(seed: int) -> tuple[Array, Array]:
+    """For each cell of one page where a hand left ink, its `answer_terms`, and whether that ink is an answer."""
+    rng = np.random.default_rng([16, seed])
+    while (layout := random_layout(rng, 9, 9, filled=True)).shading:
+        pass
+    done = rng.uniform(0.3, 1)
+    layout = Layout(layout.rooms, layout.clues, False, {at: n for at, n in layout.marks.items() if chance(rng, done)})
+    conditions = Conditions(log_uniform(rng, 28, 56), margin=0.5, clutter=False, candidates=chance(rng, NOTED))
+    picture, meshes = simulate(rng, [layout], conditions)
+    board = cut_board(picture, meshes[0])
+    glyphs = read_glyphs(board)
+    inked = has_ink(board) & (glyphs.shade.argmax(2) == PLAIN)
+    cells = [(r, c) for r, c in np.argwhere(inked).tolist()]
+    unclued = np.array([cell not in layout.clues for cell in cells], bool)
+    answered = np.array([cell in layout.marks for cell in cells], bool)
+    return answer_terms(describe(board, inked), glyphs.kind[inked])[unclued], answered[unclued]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--pages", type=int, default=600, help="how many pages to simulate")
-    odds, clued = map(np.concatenate, zip(*map(presence, range(parser.parse_args().pages)), strict=True))
+    parser.add_argument("--pages", type=int, default=600, help="how many pages to simulate for each fit")
+    seeds = range(parser.parse_args().pages)
+
+    odds, clued = map(np.concatenate, zip(*map(presence, seeds), strict=True))
     near = np.abs(odds) < OPEN
     scale, shift = logistic_fit(np.column_stack([odds, np.ones_like(odds)])[near], clued[near], prior=np.array([1, 0]))
     print(f"{len(odds)} cells, of which {np.count_nonzero((odds > 0) != clued)} are misread")
     print(f"PRESENCE_SCALE, PRESENCE_SHIFT = {scale:.1f}, {shift:.1f}")
+
+    terms, answered = map(np.concatenate, zip(*map(answers, seeds), strict=True))
+    weights = logistic_fit(terms, answered, prior=np.eye(terms.shape[1])[0])
+    alone, fitted = (np.count_nonzero((odds > 0) != answered) for odds in (terms[:, 0], terms @ weights))
+    print(f"{len(terms)} cells with ink, of which the network alone misreads {alone}, and the fit {fitted}")
+    print(f"ANSWER = np.array({np.round(weights, 1).tolist()})")
 
 
 if __name__ == "__main__":

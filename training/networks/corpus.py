@@ -28,6 +28,7 @@ Sample = TypeVar("Sample")
 SOURCES = [Path(__file__), *sorted(Path(fonts.__file__).parent.glob("*.py")), HANDWRITING]  # what decides a page
 APPS_A_SCREENSHOT = 25
 CRUMPLED = 0.1  # the share of pages on which the mesh misses some crossings by far more
+OVERWRITTEN = 0.015  # the share of answers over another digit, from which the network learns to be unsure of both
 WORN, HIDDEN = 0.3, 0.07  # the shares of pages with damage that leaves the print legible, and that hides some
 
 
@@ -108,7 +109,8 @@ def written(seed: int) -> list[BoardSample]:
     hand = replace(pick_hand(rng, held_out=False), slant=rng.normal(0.02, 0.16), stretch=log_uniform(rng, 0.7, 1.4))
     if candidates := chance(rng, 0.4):
         layout = replace(layout, marks={cell: mark for cell, mark in layout.marks.items() if chance(rng, 0.6)})
-    return [_photographed(rng, layout, replace(_conditions(rng, layout), hand=hand, candidates=candidates))]
+    conditions = replace(_conditions(rng, layout), hand=hand, candidates=candidates, overwriting=OVERWRITTEN)
+    return [_photographed(rng, layout, conditions)]
 
 
 def noted(seed: int) -> list[BoardSample]:
@@ -200,7 +202,7 @@ def build(make: Callable[[int], Sample], count: int, cache: Path | None, jobs: i
 
 def mixed_boards(pages: int, cache: Path | None, jobs: int) -> list[BoardSample]:
     """About `pages` boards of all kinds."""
-    shares = {ordinary: 0.2, unusual: 0.2, shaded: 0.03, notated: 0.23, doodled: 0.06, written: 0.22, noted: 0.08}
+    shares = {ordinary: 0.2, unusual: 0.2, shaded: 0.03, notated: 0.23, doodled: 0.06, written: 0.3, noted: 0.08}
     shares |= {roomless: 0.04, blackened: 0.12}
     shares[apps] = 0.12 / APPS_A_SCREENSHOT
     batches = (build(make, max(1, round(pages * share)), cache, jobs) for make, share in shares.items())

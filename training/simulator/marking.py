@@ -34,8 +34,8 @@ def random_pen(rng: Rng) -> Pen:
     return Pen(np.full(3, rng.uniform(0.05, 0.2)) if draw < 0.92 else tint(rng, 0.8) * 0.7, 0.08)
 
 
-def write_digits(rng: Rng, grid: Print, layout: Layout, hand: Hand, notes: bool) -> Pen:
-    """Write the answers, on some pages among a few `notes`. Returns the pen."""
+def write_digits(rng: Rng, grid: Print, layout: Layout, hand: Hand, notes: bool, overwriting: float = 0.0) -> Pen:
+    """Write the answers, on some pages among a few `notes`, and a share of them over another digit. Returns the pen."""
     pen = random_pen(rng)
     cell = min(grid.ys[1] - grid.ys[0], grid.xs[1] - grid.xs[0])
     size, stray = rng.uniform(0.42, 0.86), rng.uniform(0.015, 0.07)
@@ -87,6 +87,8 @@ def write_digits(rng: Rng, grid: Print, layout: Layout, hand: Hand, notes: bool)
             x, height = x + side, min(height, 0.6)
         elif chance(rng, noting if mark is None else noting / 8):
             note(x, y, 1.0 if mark is None else 0.7)
+        if mark is not None and overwriting and chance(rng, overwriting):
+            write(int(rng.integers(1, 10)), height * rng.uniform(0.8, 1), x, y, rng.uniform(0.5, 1))
         if mark is not None:
             write(mark, height, x + rng.normal(0, stray) * cell, y + rng.normal(0, stray) * cell)
     return pen

@@ -34,6 +34,7 @@ class Conditions:
     unusual: bool = False  # print that few publishers use: tiny, bitmap, in two colours, on tints or on black
     notation: Notation | None = None  # how black and white cells are marked; by default, shading and dots
     candidates: bool = False  # small digits in most open cells, and beside some answers
+    overwriting: float = 0.0  # the share of answers written over another digit, which was not rubbed out
 
 
 def random_medium(rng: Rng) -> str:
@@ -89,7 +90,7 @@ def _fill_in(rng: Rng, grid: Print, layout: Layout, style: Style, conditions: Co
         marking.type_digits(rng, grid, layout, style)
     else:
         hand = conditions.hand or pick_hand(rng, held_out=not conditions.training)
-        pen = marking.write_digits(rng, grid, layout, hand, notes=not conditions.candidates)
+        pen = marking.write_digits(rng, grid, layout, hand, not conditions.candidates, conditions.overwriting)
         if conditions.candidates:
             pencil_candidates(rng, grid, layout, hand, pen)
 
