@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -78,6 +79,14 @@ class Puzzle:
         parts = areas(cells, lambda a, b: wall_between(a, b) not in bold)
         room_of = {cell: room for room, part in enumerate(parts) for cell in part}
         return cls(genre, [[room_of.get((r, c)) for c in range(cols)] for r in range(rows)], table, bold, stars)
+
+    def with_clues(self, genre: str, clues: Sequence[Sequence[Clue]]) -> Puzzle:
+        """The same rooms with another genre and clues. A search makes hundreds, so the rooms are not checked again."""
+        other = copy(self)
+        vars(other).pop("clue_cells", None)
+        vars(other).update(genre=identify(genre).name, clues=_table(clues, "clues"), stars=None)
+        _check_clues(other)
+        return other
 
     @property
     def rows(self) -> int:

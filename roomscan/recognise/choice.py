@@ -20,6 +20,7 @@ from solver.genres import GENRES, Genre
 from vision.reading import Reading
 
 HEAD_START = CLOSE  # of the leading genres, where there are clues and no genre gives one solution
+SIDELINE = 0.2  # the secondary genres' share of a budget, where the print looks like a leading one
 RIVAL_CELLS = 100  # a larger grid does not have one solution under two sets of rules by luck
 RIVAL_EFFORT = 0.08  # for each other genre; it proves most published puzzles of that size
 
@@ -40,18 +41,19 @@ def _choose(reading: Reading, request: Request, deadline: Deadline) -> Recogniti
         named = search([GENRES[request.genre]])
         return named.best() or named.likeliest()
     leading = search([genre for genre in GENRES.values() if not genre.secondary])
-    secondary = search([genre for genre in GENRES.values() if genre.secondary])
     likeliest = min(leading.first)
     ordinary = likeliest.puzzle.clue_cells and not likeliest.misfits
+    secondary = search([genre for genre in GENRES.values() if genre.secondary], SIDELINE if ordinary else 1.0)
     first, second = (
         (leading, secondary) if ordinary or likeliest.cost <= min(secondary.first).cost else (secondary, leading)
     )
 
     found = first.best()
     proved = found if found and found.outcome.status == "unique" else None
+    explained = found if ordinary else proved  # hidden clues explain several solutions, if the rest looks right
     other = None
     if proved is None or proved.chosen.changes:  # as it is printed, `_also_unique` covers it
-        other = second.best(proved.chosen.cost + CLOSE if proved else MOST_COST, patient=False)
+        other = second.best(_cost(explained) + CLOSE if explained else MOST_COST, patient=False)
     unique = sorted((one for one in (found, other) if one and one.outcome.status == "unique"), key=_cost)
     if not unique:
         by_search = {first: found, second: other}

@@ -82,10 +82,10 @@ class Evidence:
         for r, c in self.covered:  # a change may have joined it to a room whose clue is in view
             if sum(clues[row][col] is not None for row, col in bare.room_cells[bare.rooms[r][c] or 0]) > 1:
                 clues[r][c] = None
-        return Puzzle(genre.name, bare.rooms, clues, bare.walls)
+        return bare.with_clues(genre.name, clues)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)
 def _bare_grid(rows: int, cols: int, borders: frozenset[Wall], blocked: frozenset[Cell] = frozenset()) -> Puzzle:
     """The rooms alone. Every genre, and every other reading of a clue, has the same."""
     return Puzzle.from_borders("heyawacky", [[None] * cols] * rows, borders, blocked)

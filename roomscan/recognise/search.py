@@ -33,12 +33,21 @@ Weigh = Callable[[float, bool, bool], Evidence]
 
 
 class Search:
-    """The search among some genres. `weigh` is `evidence.weigh` of the reading, which several searches share."""
+    """The search among some genres, with a `share` of the usual budget.
+
+    `weigh` is `evidence.weigh` of the reading, which several searches have in common.
+    """
 
     def __init__(
-        self, reading: Reading, request: Request, deadline: Deadline, weigh: Weigh, genres: Sequence[Genre]
+        self,
+        reading: Reading,
+        request: Request,
+        deadline: Deadline,
+        weigh: Weigh,
+        genres: Sequence[Genre],
+        share: float = 1.0,
     ) -> None:
-        self._start = partial(_BestFirst, reading, request, deadline, weigh, genres)
+        self._start = partial(_BestFirst, reading, request, deadline, weigh, genres, share)
 
     @cached_property
     def _wary(self) -> _BestFirst:
@@ -86,13 +95,14 @@ class _BestFirst:
         deadline: Deadline,
         weigh: Weigh,
         genres: Sequence[Genre],
+        share: float,
         legible: float,
     ) -> None:
         self.request, self.deadline = request, deadline
         self.weigh = partial(weigh, legible)
         cells = reading.board.shape[0] * reading.board.shape[1]
         self.effort = 1 + cells / 60
-        self.readings, self.solves = (most * min(1, 150 / cells) for most in (MOST_READINGS, MOST_SOLVES))
+        self.readings, self.solves = (most * share * min(1, 150 / cells) for most in (MOST_READINGS, MOST_SOLVES))
         self.queue: list[Candidate] = []
         self.seen: set[tuple[str, frozenset[Change]]] = set()
         self.tried: dict[Candidate, Outcome] = {}

@@ -259,3 +259,20 @@ def test_two_pieces_that_grow_into_the_same_grid_give_it_once():
     page, mesh = page_of()
     cv2.line(page, (px(1), px(-1)), (px(9), px(11)), (255, 255, 255), round(2.2 * CELL))
     assert_whole(page, mesh, within=0.3)
+
+
+@pytest.mark.parametrize("gap", [1, 1.4])
+def test_a_whole_grid_is_not_joined_to_a_scrap_in_line_with_it(gap):
+    page, _ = page_of()
+    scrap = page[px(7) - 2 :]
+    page = np.vstack([page[: px(10 + gap)], scrap])
+    for x in (px(0), px(10)):  # a caption's letters, which seem to carry the frame on
+        cv2.line(page, (x, px(10)), (x, px(10.5)), (0, 0, 0), 4)
+    assert (10, 10) in sizes(page)
+
+
+def test_a_thin_side_adds_no_row_to_a_grid_of_a_usual_size():
+    page, _ = page_of(blocks(7, 10, 4, 2))
+    page[px(6) + 2 :] = 255
+    grid = only_grid(page)
+    assert (grid.mesh.rows, grid.mesh.cols, grid.framing.sides[2]) == (6, 10, "open")

@@ -62,7 +62,7 @@ def fit_to_frame(grey: Array, view: View) -> Mesh:
     spans = [_rows_outside_frame(side, bold) for side in view.sides]
     if not any(spans):
         spans = [-_has_further_row(grey, side, bold) for side in view.sides]
-    if min(spans) < 0 and mesh.rows == mesh.cols and Piece(view).is_closed:
+    if min(spans) < 0 and Piece(view).looks_whole:
         # It looks complete, and lettering can pass for lines, so the network must see most of the further row.
         spans = [
             span if span and crossings_beyond(grey, side.mesh).mean() > MOST_OF_ROW else 0
@@ -75,12 +75,17 @@ def fit_to_frame(grey: Array, view: View) -> Mesh:
 
 
 def with_hidden_rows(grey: Array, piece: Piece) -> Piece:
-    """Add a row beyond the one side that is an inner line: something covers it. Two, if that makes a square."""
+    """Add a row beyond the one side that is an inner line: something covers it. Two, if that makes a square.
+
+    Nine in ten published grids that are not square have even sides, so such a one stays as it is, with its open side.
+    """
     mesh, sides = piece.mesh, piece.sides
     if sides.count("open") != 1 or "cut" in sides or mesh.rows == mesh.cols:
         return piece
     short = mesh.turned(sides.index("open"))
     count = 2 if short.cols - short.rows == 2 else 1
+    if count == 1 and short.rows % 2 == short.cols % 2 == 0:
+        return piece
     top, right, bottom, left = (count * (side == "open") for side in sides)
     return Piece(view_of(grey, mesh.block(-top, mesh.rows + bottom, -left, mesh.cols + right)))
 

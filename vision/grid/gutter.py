@@ -49,6 +49,7 @@ def join_across_gutters(grey: Array, pieces: list[Piece]) -> list[Piece]:
     sides = [
         (piece, side, state in ("open", "hidden") or abs(_overhang(side)) > NO_CORNER)
         for piece in pieces
+        if not piece.looks_whole
         for side, state in zip(piece.view.sides, piece.sides, strict=True)
     ]
     for (first, one, is_open), (second, other, other_is_open) in combinations(sides, 2):

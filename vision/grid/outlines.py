@@ -76,8 +76,11 @@ def fill_outlines(grey: Array, outlines: list[Contour], pieces: list[Piece]) -> 
     for outline in outlines:
         if budget and outline.grid_odds > FAINTEST_SIGN and not _is_explained(outline.box, pieces):
             budget -= 1
-            if found := _counted(grey, outline.box):
-                pieces = [*(piece for piece in pieces if not outline.box.covers(piece.mesh)), Piece(found)]
+            if (view := _counted(grey, outline.box)) is None:
+                continue
+            found, inside = Piece(view), [piece for piece in pieces if outline.box.covers(piece.mesh)]
+            if found.is_closed or not any(piece.looks_whole for piece in inside):
+                pieces = [*(piece for piece in pieces if piece not in inside), found]
     return pieces
 
 

@@ -50,6 +50,11 @@ class Piece:
     def is_closed(self) -> bool:
         return set(self.sides) == {"closed"}
 
+    @property
+    def looks_whole(self) -> bool:
+        """Whether it is framed and square, as three in four published grids are and hardly any part of one."""
+        return self.mesh.rows == self.mesh.cols and self.is_closed
+
 
 def _judge(view: View, way: int, edges: list[Array]) -> Side:
     side, opposite = view.sides[way], view.sides[way - 2]
