@@ -18,6 +18,7 @@ from solver.genres import GENRES
 from solver.model import BLACK, WHITE, Cell, name_cell
 from vision.arrays import Array
 from vision.cells.glyphs import BLANK, FORMS, SMALL_FORMS, WRITTEN
+from vision.cells.hand import resemblance
 from vision.cells.roles import Role
 from vision.cells.signs import Signs, group_signs
 from vision.network import log_softmax
@@ -38,7 +39,9 @@ def read_marks(reading: Reading, puzzle: Puzzle, black: str | None = None) -> Ma
     marks = _marks(values, odds, cells)
     drawn_on = _is_drawn_on(reading)
     strange = [(r, c) for r, c in cells if marks.grid[r][c] is None and drawn_on[r, c]]
-    return replace(marks, doubts=tuple(_not_understood(strange)))
+    alike = np.exp(resemblance(reading.glyphs, np.arange(len(values) - 1)))
+    benefit = {cell: dict(enumerate(alike[cell].tolist())) for cell in cells}
+    return replace(marks, benefit=benefit, doubts=tuple(_not_understood(strange)))
 
 
 def written_digits(reading: Reading) -> dict[Cell, int | None]:

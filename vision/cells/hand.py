@@ -22,6 +22,11 @@ ALIKE = 0.55  # the likeness from which two digits are twins
 UNLIKE, MORE_INK, SECOND_READING = 2.5, 1.15, 0.003
 TOSS_UP = 0.1  # log-odds that the first of two such readings keeps
 DIGITS = slice(1, 10)
+# Log-odds for another value, which best part misread digits from true slips on simulated pages: for each unit of
+# likeness to the hand's digits of that value, and to those of the value that was read; and a constant.
+RESEMBLANCE = 17.5, -7.0, -0.7
+MOST_AGAINST = 1.0  # log-odds; being unlike the others never makes an unclear digit a sure one
+NO_EXAMPLE = 0.5  # the likeness to a value that the hand has written nowhere else
 
 
 def follow_hand(board: Board, glyphs: Glyphs) -> Glyphs:
@@ -47,6 +52,27 @@ def follow_hand(board: Board, glyphs: Glyphs) -> Glyphs:
     symbol = glyphs.symbol.copy()
     symbol[written, DIGITS] = raw - odds + followed
     return replace(glyphs, symbol=symbol)
+
+
+def resemblance(glyphs: Glyphs, values: Array) -> Array:
+    """Log-odds that each digit is an odd form of each of `values`, to add to the network's: (rows, cols, values).
+
+    A digit that is misread with confidence still looks somewhat like the same hand's others. A true slip does not.
+    """
+    written = glyphs.kind.argmax(2) == WRITTEN
+    looks, read = unit_rows(glyphs.embedding[written]), glyphs.symbol[written].argmax(1)
+    likeness = looks @ looks.T
+    np.fill_diagonal(likeness, -np.inf)
+
+    def nearest(examples: Array) -> Array:
+        best = np.where(examples, likeness, -np.inf).max(-1, initial=-np.inf)
+        return np.where(np.isfinite(best), best, NO_EXAMPLE)
+
+    by_value, by_own, constant = RESEMBLANCE
+    odds = np.zeros((*written.shape, len(values)))
+    to_values, to_own = nearest(read == values[:, None, None]), nearest(read == read[:, None])
+    odds[written] = np.maximum(by_value * to_values + by_own * to_own + constant, -MOST_AGAINST).T
+    return odds
 
 
 def _written_over(contents: Array, shapes: Array, odds: Array) -> Array:

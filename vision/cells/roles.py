@@ -23,7 +23,8 @@ SETTLED = 12.0  # log-odds of a role that a whole group has; the search never ov
 STRUCK = 6.0  # log-odds of one digit against another under a stroke, at most
 VISIBLE = 0.25  # of the print's darkness; weaker ink needs no explanation
 FAINT = 0.3  # of the type's strength; show-through is no stronger
-FEWEST_BEHIND, UPRIGHT = 3, 0.45  # digits that make a group, and their mean chance of being upright if they are
+FEWEST_BEHIND = 3  # faint digits that make a group
+UPRIGHT = 0.19  # their least mean chance of being upright if they are; a plain 1 looks alike in four of the ways
 FOREIGN_HEIGHT, FOREIGN_STRENGTH = 0.5, 0.4  # in cells, and of the type's; notes are lower, rubbings-out fainter
 DEEP = 0.45  # of the print's darkness; show-through, a crease or the rim of a shadow is weaker
 
