@@ -7,8 +7,11 @@ import sys
 INTERRUPTED, PIPE_CLOSED = 130, 141
 
 try:
-    import argparse
     import gc
+
+    gc.set_threshold(50_000)  # start-up makes many objects and little garbage
+
+    import argparse
     import io
     import os
     from collections.abc import Sequence
@@ -42,7 +45,6 @@ class Parser(argparse.ArgumentParser):
 def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are tiny, and its idle threads spin
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
-    gc.set_threshold(50_000)  # start-up makes many objects and little garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     args = argparse.Namespace(debug=None)

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from vision.load import Page
 
 # What a page needs and a text does not, in the order of need.
-PICTURE_MODULES = "roomscan.locate", "numpy.ma", "numpy.polynomial", "roomscan.scan", "pysat.solvers"
+PICTURE_MODULES = "roomscan.locate", "numpy.ma", "numpy.polynomial", "roomscan.scan"
 CELL_NETWORKS = "glyphs", "borders"
 
 

@@ -125,8 +125,9 @@ def interpret(page: Page, reading: Reading, request: Request) -> Sighting:
     if checks_shading:
         found = replace(found, rivals=tuple(one for one in found.rivals if not speaks_against(result, one.puzzle)))
     doubts = list_doubts(found, reading, request, result.solution, deadline)
-    if checks_shading and bears_out_the_print(result):
-        doubts = tuple(doubt for doubt in doubts if doubt.kind not in ("clue", "edge", "genre"))
+    if request.command == "check" and bears_out_the_print(result):
+        settled = ("edge", "genre", "clue") if checks_shading else ("edge", "genre")  # a digit may yet be clue or mark
+        doubts = tuple(doubt for doubt in doubts if doubt.kind not in settled)
     result = replace(
         result,
         doubts=(*(one for one in doubts if not (one.kind == "ink" and told.issuperset(one.cells))), *result.doubts),

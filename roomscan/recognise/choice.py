@@ -15,7 +15,7 @@ from roomscan.recognise.filling import fill_hidden
 from roomscan.recognise.recognition import CLOSE, Candidate, Recognition
 from roomscan.recognise.search import MOST_COST, Search
 from roomscan.request import Request
-from solver import solve
+from solver import Puzzle, solve, violations
 from solver.genres import GENRES, Genre
 from vision.reading import Reading
 
@@ -95,10 +95,16 @@ def _also_unique(found: Recognition, excluded: set[str], request: Request, deadl
         if genre.parent or not genre.fits(puzzle):
             continue
         for setting in genre.settings(puzzle):
-            if setting != chosen.puzzle:
+            if setting != chosen.puzzle and not _admits(setting, found):
                 outcome = solve(setting, deadline.seconds_left, request.engine, RIVAL_EFFORT)
                 if outcome.status == "unique" and outcome.solution != found.outcome.solution:
                     yield replace(chosen, genre=genre, puzzle=setting)
+
+
+def _admits(puzzle: Puzzle, found: Recognition) -> bool:
+    """Whether the solution that was found is one of this puzzle too, which then has no other as its only one."""
+    alike = GENRES[puzzle.genre].shading == found.chosen.genre.shading
+    return alike and found.outcome.solution is not None and not violations(puzzle, found.outcome.solution)
 
 
 def _family(genre: Genre) -> str:
