@@ -27,6 +27,7 @@ from vision.mesh import Mesh
 Sample = TypeVar("Sample")
 SOURCES = [Path(__file__), *sorted(Path(fonts.__file__).parent.glob("*.py")), HANDWRITING]  # what decides a page
 APPS_A_SCREENSHOT = 25
+NAMELESS = "doodle", "doodle", "doodle", "square", "framed", "framed", "framed", "strokes"  # signs for black
 CRUMPLED = 0.1  # the share of pages on which the mesh misses some crossings by far more
 OVERWRITTEN = 0.015  # the share of answers over another digit, from which the network learns to be unsure of both
 WORN, HIDDEN = 0.3, 0.07  # the shares of pages with damage that leaves the print legible, and that hides some
@@ -91,8 +92,14 @@ def notated(seed: int) -> list[BoardSample]:
 def doodled(seed: int) -> list[BoardSample]:
     """The same with marks that have no name, so that a notation which nobody listed is still seen as marks."""
     rng = np.random.default_rng([11, seed])
-    black, white = rng.choice(["doodle", "square"], p=[0.8, 0.2]), rng.choice(["small doodle", "dot", "none"])
+    black, white = rng.choice(NAMELESS), rng.choice(["small doodle", "small doodle", "dot", "none"])
     return _notated(rng, Notation(str(black), str(white)))
+
+
+def lettered(seed: int) -> list[BoardSample]:
+    """The same with signs like digits, so that they are not taken for print, nor hide the print under them."""
+    rng = np.random.default_rng([17, seed])
+    return _notated(rng, Notation("letter", str(rng.choice(["small letter", "dot", "none"]))))
 
 
 def _notated(rng: Rng, notation: Notation) -> list[BoardSample]:
@@ -202,8 +209,8 @@ def build(make: Callable[[int], Sample], count: int, cache: Path | None, jobs: i
 
 def mixed_boards(pages: int, cache: Path | None, jobs: int) -> list[BoardSample]:
     """About `pages` boards of all kinds."""
-    shares = {ordinary: 0.2, unusual: 0.2, shaded: 0.03, notated: 0.23, doodled: 0.06, written: 0.3, noted: 0.08}
-    shares |= {roomless: 0.04, blackened: 0.12}
+    shares = {ordinary: 0.2, unusual: 0.2, shaded: 0.03, notated: 0.23, doodled: 0.12, written: 0.3, noted: 0.08}
+    shares |= {roomless: 0.04, blackened: 0.12, lettered: 0.14}
     shares[apps] = 0.12 / APPS_A_SCREENSHOT
     batches = (build(make, max(1, round(pages * share)), cache, jobs) for make, share in shares.items())
     return [sample for batch in batches for samples in batch for sample in samples]

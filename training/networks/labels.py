@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from training.networks.corpus import BoardSample
+from training.networks.corpus import NAMELESS, BoardSample
 from training.simulator.layouts import BLOCKED, Cell
 from vision.arrays import Array
 from vision.cells.board import Board, tiles
@@ -15,8 +15,8 @@ from vision.cells.glyphs import BLANK, DOTTED, FORMS, HEADS, INNER, LETTERS, PLA
 ENDS = np.cumsum(list(HEADS.values())).tolist()
 OUTPUTS = {name: slice(end - count, end) for (name, count), end in zip(HEADS.items(), ENDS, strict=True)}
 FILLS = "shading", "fill", "scribble", "highlighter", "blob"
-FORM_OF = dict.fromkeys(FILLS, "fill") | {"lines": "line", "square": "other", "doodle": "other"}
-FORM_OF["small doodle"] = "small other"
+FORM_OF = dict.fromkeys(FILLS, "fill") | dict.fromkeys(NAMELESS, "other")
+FORM_OF |= {"lines": "line", "small doodle": "small other", "letter": "other", "small letter": "small other"}
 FAINTEST_FILL = 0.12  # of the print's darkness; less is left of a wide grey area, which is taken for a shadow
 STRONG_TINT = 0.28  # darkness from which a tinted or blotted cell looks like a shaded one
 
@@ -45,7 +45,7 @@ def _accept_glyph(target: Array, sample: BoardSample, cell: Cell) -> None:
     if not layout.shading and cell in layout.marks:
         kind, symbol = PRINTED if sample.typed else WRITTEN, layout.marks[cell]
     if symbol is None:
-        accept(target, "kind", [BLANK])
+        accept(target, "kind", [BLANK, WRITTEN] if _is_letter(sample, cell) else [BLANK])
         return
     tens, units = divmod(symbol, 10) if isinstance(symbol, int) else (0, 10 + LETTERS.index(symbol))
     for head, choice in (("kind", kind), ("tens", tens), ("units", units), ("way", 0)):
@@ -68,11 +68,19 @@ def _accept_mark(target: Array, sample: BoardSample, cell: Cell, tinted: bool, b
         forms.append("dash")
     if forms == ["fill"] and bare:
         forms.append("none")
+    if _is_letter(sample, cell) and cell not in layout.clues:
+        forms.append("none")
     if tinted:
         forms.append("fill")
     accept(target, "shade", {{"none": PLAIN, "fill": SHADED}.get(form, DOTTED) for form in forms})
     if layout.shading or sample.typed or cell not in layout.marks:  # a pencilled 1 is a fine slash
         accept(target, "form", [FORMS.index(form) for form in forms])
+
+
+def _is_letter(sample: BoardSample, cell: Cell) -> bool:
+    """Whether the cell has a sign that, seen alone, may as well be a written digit or a note."""
+    notation, mark = sample.notation, sample.layout.marks.get(cell)
+    return notation is not None and mark is not None and (notation.black if mark else notation.white).endswith("letter")
 
 
 def _strongly_tinted(board: Board) -> Array:

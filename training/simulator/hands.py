@@ -120,12 +120,16 @@ def _trace(rng: Rng, form: str, nib: float, stretch: float) -> Array:
     for stroke in form.split("/"):
         wobble = {word: rng.normal(0, 0.38, 2) for word in dict.fromkeys(stroke.split())}
         path = np.array([np.array([int(word[0]), int(word[1])]) + wobble[word] for word in stroke.split()])
-        for _ in range(3):  # cutting the corners of a polygon converges on a smooth curve
-            cut = np.stack([0.75 * path[:-1] + 0.25 * path[1:], 0.25 * path[:-1] + 0.75 * path[1:]], 1)
-            path = np.vstack([path[:1], cut.reshape(-1, 2), path[-1:]])
-        paths.append(path @ warp * [4.2 * stretch, 6] + 16)
+        paths.append(rounded(path) @ warp * [4.2 * stretch, 6] + 16)
     ink = _cropped((strokes(paths, (90, 80), nib * HEIGHT) * 255).astype(np.uint8))
     return cv2.resize(ink, (ink.shape[1], HEIGHT))
+
+
+def rounded(path: Array) -> Array:
+    for _ in range(3):  # cutting the corners of a polygon converges on a smooth curve
+        cut = np.stack([0.75 * path[:-1] + 0.25 * path[1:], 0.25 * path[:-1] + 0.75 * path[1:]], 1)
+        path = np.vstack([path[:1], cut.reshape(-1, 2), path[-1:]])
+    return path
 
 
 def _cropped(ink: Array) -> Array:

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from training.simulator.canvas import Rng, chance, clouds, stamp, strokes, tint
+from training.simulator.hands import FORMS, rounded
 from training.simulator.layouts import Cell, Layout
 from training.simulator.marking import Pen, random_pen, shade_cells
 from training.simulator.printing import Print, Style
@@ -109,6 +110,19 @@ def _shape(habit: Rng, kind: str) -> list[Array]:
         case "doodle" | "small doodle":
             reach = 0.38 if kind == "doodle" else 0.2
             return [_doodle(habit) * reach for _ in range(habit.integers(1, 3))]
+        case "framed":  # as a crossed ring or box, which must not pass for a clue with a ring around it
+            inner = _shape(habit, str(habit.choice(["doodle", "doodle", "cross", "slash", "ring", "star", "dash"])))
+            scale = habit.uniform(0.45, 0.85)
+            return [*_shape(habit, str(habit.choice(["ring", "ring", "square"]))), *(path * scale for path in inner)]
+        case "strokes":  # a few side by side, at times crossed by as many
+            places, long = np.linspace(-1, 1, habit.integers(2, 5)) * habit.uniform(0.1, 0.3), habit.uniform(0.25, 0.4)
+            angles = habit.uniform(0, 180) + np.array([0, habit.uniform(60, 120)])[: habit.integers(1, 3)]
+            turns = [cv2.getRotationMatrix2D((0, 0), angle, 1)[:, :2] for angle in angles]
+            return [np.array([[place, -long], [place, long]]) @ turn for turn in turns for place in places]
+        case "letter" | "small letter":
+            reach = habit.uniform(0.26, 0.4) if kind == "letter" else habit.uniform(0.11, 0.2)
+            size = np.array([habit.uniform(0.5, 1), 1]) * reach
+            return [path * size for path in _letter(habit)]
         case "triangle":
             return [np.array([[0, -0.34], [0.33, 0.28], [-0.33, 0.28], [0, -0.34]])]
         case "spiral":
@@ -128,6 +142,25 @@ def _doodle(habit: Rng) -> Array:
     if chance(habit, 0.6):
         path = np.asarray(cv2.resize(path, (2, 40), interpolation=cv2.INTER_CUBIC), float)
     return np.asarray((path - path.min(0)) / np.ptp(path, axis=0) * 2 - 1)
+
+
+def _letter(habit: Rng) -> list[Array]:
+    """A sign that may pass for a digit, within -1 to 1: a closed curve, a few straight strokes, or a digit itself."""
+    draw = habit.random()
+    if draw < 0.25:
+        waves = np.linspace(0, 2 * np.pi, 40)[:, None] * np.arange(1, 4)
+        weights = habit.normal(0, 1, (6, 2)) * np.tile([1, 0.7, 0.3], 2)[:, None]
+        paths = [np.hstack([np.sin(waves), np.cos(waves)]) @ weights]
+    elif draw < 0.6:
+        corners = (habit.choice(9, habit.integers(3, 6), replace=False) for _ in range(habit.integers(1, 3)))
+        paths = [np.column_stack(np.divmod(points, 3)).astype(float) for points in corners]
+    else:
+        form = str(habit.choice(FORMS[int(habit.integers(2, 10))]))
+        paths = [np.array([list(map(float, word)) for word in stroke.split()]) for stroke in form.split("/")]
+        axes, signs = habit.permutation(2) if chance(habit, 0.3) else [0, 1], habit.choice([1, 1, -1], 2)
+        paths = [rounded(path)[:, axes] * signs for path in paths]
+    points = np.vstack(paths)
+    return [(path - points.min(0)) / np.maximum(np.ptp(points, axis=0), 1e-6) * 2 - 1 for path in paths]
 
 
 def _star(habit: Rng) -> list[Array]:
