@@ -18,6 +18,7 @@ MIDDLE = 18  # pixels; the part of a cell that any fill covers
 BLOCK = 5  # cells; somewhere in a square so wide there is bare paper
 HALF_FILLED, BY_COVER, MOST = 0.4, 25.0, 7.0  # of the paler fills' cover; log-odds for each unit beyond it; their cap
 TWO_FILLS, BY_COLOUR = 0.45, 12.0  # the distance in hue and darkness from which fills differ, and its log-odds
+ONE_COLOUR = 6.0  # levels of 255 by which compression may change an even fill
 FEWEST = 3  # cells of a second colour that make it a kind of its own
 
 
@@ -49,6 +50,15 @@ def by_colour(board: Board, fills: Array) -> list[Array]:
             middles.append(middle)
     distances = np.linalg.norm(colours[..., None, :] - np.array(middles), axis=3) / TWO_FILLS
     return list(log_softmax(-BY_COLOUR * distances**2).transpose(2, 0, 1))
+
+
+def filled_alike(board: Board, filled: Array) -> Array:
+    """On a screen, a mask of the cells in a colour of which most are `filled`. A program draws them all alike."""
+    alike = np.zeros(filled.size, bool)
+    if np.count_nonzero(filled) >= FEWEST and is_screen(board):
+        for group in group_alike(grounds(board).reshape(-1, 3), ONE_COLOUR):
+            alike |= group & (filled.ravel()[group].sum() > max(group.sum() / 2, FEWEST - 1))
+    return alike.reshape(filled.shape)
 
 
 def _hues(colours: Array) -> Array:

@@ -24,6 +24,7 @@ from vision.mesh import Mesh, turn
 
 NARROWEST = 2  # rows or columns of a lattice that may be part of a grid
 FRAMING_ROUNDS = 12
+OVERGROWN = 1.35  # of a whole grid's vertices; a mesh over it with up to so many has taken in a caption or a stroke
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +77,12 @@ def _outermost(pieces: list[Piece]) -> list[Piece]:
             return (mesh.points.size, mesh.area) > (other.points.size, other.area) and mesh.covers(other)
         return mesh.area > other.area and mesh.covers(other)
 
+    def is_overgrown(piece: Piece, whole: Piece) -> bool:
+        mesh, own = piece.mesh, whole.mesh
+        return own.covers(mesh) and mesh.area > SAME_AREA * own.area and mesh.points.size < OVERGROWN * own.points.size
+
+    wholes = [piece for piece in pieces if len(pieces) > 1 and piece.looks_whole]
+    pieces = [one for one in pieces if one in wholes or not any(is_overgrown(one, whole) for whole in wholes)]
     return [piece for piece in pieces if not any(is_over(other.mesh, piece.mesh) for other in pieces)]
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.cells.board import Board
-from vision.cells.glyphs import BLANK, Glyphs, read_glyphs
+from vision.cells.glyphs import BLANK, PLAIN, Glyphs, read_glyphs
 from vision.cells.repeats import as_signs
 from vision.mesh import TURNS, Mesh
 from vision.page.lettering import text_votes
@@ -20,6 +20,7 @@ from vision.page.specimens import corner_clues, specimen_board
 PRIOR = np.array([2.5, 0, 0, 0, -5, -6, -6, -6])  # the picture's own way is likeliest, and a mirror image is rare
 STRONGEST_VOTE = 6.0  # one glyph cannot outvote several
 FIRST_GLYPH = 1.25  # the weight of one; glyphs of one type err alike, so n of them weigh only sqrt(n) times as much
+UNDER_A_MARK = 0.25  # the weight of a glyph with a mark on it, which may be all that the network sees
 USUAL_CORNER = 2.0  # that corner clues stand top left: one fact, however many they are
 MOST_SPECIMENS = 10
 MOST_FROM_PAGE = 6.0  # what the other grids can lend
@@ -45,14 +46,17 @@ def ways_up(picture: Array, meshes: list[Mesh], boards: list[Board], glyphs: lis
 
 def _glyph_score(board: Board, glyphs: Glyphs, inked: Array) -> Array:
     corners = corner_clues(board, inked)
-    shapes = [glyphs.way[r, c] for r, c in np.argwhere(inked).tolist() if (r, c) not in corners]
+    cells = [(r, c) for r, c in np.argwhere(inked).tolist() if (r, c) not in corners]
+    shapes = [glyphs.way[cell] for cell in cells]
+    trust = [1.0 if glyphs.shade[cell].argmax() == PLAIN else UNDER_A_MARK for cell in cells]
     score = np.zeros(TURNS)
     if corners:
         shapes.extend(read_glyphs(specimen_board(list(corners.values())[:MOST_SPECIMENS])).way[0])
         places = _against_best(np.array([glyphs.way[cell] for cell in corners]), STRONGEST_VOTE)
         score += places.mean(0) * USUAL_CORNER / STRONGEST_VOTE
     if shapes:
-        score += _against_best(np.array(shapes), STRONGEST_VOTE).sum(0) * FIRST_GLYPH / np.sqrt(len(shapes))
+        weights = np.r_[trust, np.ones(len(shapes) - len(trust))]
+        score += weights @ _against_best(np.array(shapes), STRONGEST_VOTE) * FIRST_GLYPH / np.sqrt(len(shapes))
     return score
 
 

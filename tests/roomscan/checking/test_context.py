@@ -9,11 +9,12 @@ from roomscan.jobs.check import speaks_against
 from roomscan.recognise.marks import read_marks
 from roomscan.request import Request
 from roomscan.scan import interpret
-from tests.roomscan.checking.pages import RED, as_json, cells_of, handwritten, open_cells, signs
+from tests.roomscan.checking.pages import RED, as_json, cells_of, fills, handwritten, open_cells, signs
 from tests.support import label, printed, puzzle, with_clues
-from vision.cells.glyphs import FORMS, PRINTED, WRITTEN, read_glyphs
+from vision.cells.glyphs import DOTTED, FORMS, PLAIN, PRINTED, WRITTEN, read_glyphs
 from vision.cells.roles import Role, assign_roles
 from vision.load import Page
+from vision.page.upright import ways_up
 from vision.reading import read_grid
 
 RIPPLE, HEYAWAKE = puzzle("ripple"), puzzle("heyawake")
@@ -99,3 +100,56 @@ def test_an_answer_with_a_slip_speaks_against_a_reading_in_which_it_breaks_more_
     (result,) = roomscan.check(as_json("heyawake", marks))
     assert speaks_against(result, with_clues(HEYAWAKE, {(0, 0): 2}))
     assert not speaks_against(result, with_clues(HEYAWAKE, {(0, 0): None}))
+
+
+def surely(glyphs, head, cells, choice, lead=12):
+    odds = getattr(glyphs, head).copy()
+    for cell in cells:
+        odds[cell] = -lead
+        odds[cell][choice] = 0
+    return replace(glyphs, **{head: odds})
+
+
+def checked(picture, reading, glyphs):
+    reading = replace(reading, roles=replace(reading.roles, glyphs=glyphs, others=()))
+    return interpret(Page(picture, "array"), reading, Request("check")).outcome
+
+
+def test_a_digit_that_is_like_the_writers_right_ones_is_never_a_mistake():
+    misread, slip = [cell for cell, digit in ANSWER.items() if digit == 3][:2]
+    picture = handwritten(RIPPLE, ANSWER | {slip: 2})
+    reading = read_grid(picture, printed(RIPPLE, 64)[1])
+    result = checked(picture, reading, surely(reading.glyphs, "symbol", [misread], 2))
+    assert (result.mistakes, [doubt.cells for doubt in result.doubts]) == ((slip,), [(misread,)])
+
+
+def test_faint_pencil_is_no_show_through_although_a_one_has_no_way_up():
+    ones = {cell: digit for cell, digit in ANSWER.items() if digit == 1}
+    clean, mesh = printed(RIPPLE, 64)
+    board = read_grid((0.75 * clean + 0.25 * handwritten(RIPPLE, ones)).astype(np.uint8), mesh).board
+    glyphs = surely(surely(read_glyphs(board), "kind", ones, WRITTEN), "shade", ones, PLAIN)
+    glyphs.way[tuple(np.array(list(ones)).T)] = np.log([0.3, 0.01, 0.22, 0.01, 0.22, 0.01, 0.22, 0.01])
+    roles = assign_roles(board, glyphs)
+    assert Role.SHOW_THROUGH not in (roles, *roles.others)[-1].role
+
+
+def test_a_sign_that_passes_for_a_ringed_clue_all_over_the_grid_is_none():
+    free = [cell for cell in BLACKS if cell not in HEYAWAKE.clue_cells]
+    board = read_grid(*printed(HEYAWAKE, extra=signs("ring", free, (20, 20, 20)))).board
+    roles = assign_roles(board, surely(surely(read_glyphs(board), "kind", free, PRINTED), "symbol", free, 6))
+    assert {roles.role[cell] for cell in free} == {Role.MARK}
+
+
+def test_clues_under_marks_do_not_turn_a_page_into_its_mirror_image():
+    picture, mesh = printed(HEYAWAKE)
+    board, clues = read_grid(picture, mesh).board, list(HEYAWAKE.clue_cells)
+    glyphs = surely(read_glyphs(board), "way", clues, 4)
+    centred = replace(board, ink=np.zeros_like(board.ink))  # so that none is cut out of a corner and judged again
+    assert ways_up(picture, [mesh], [centred], [glyphs]) == [4]
+    assert ways_up(picture, [mesh], [centred], [surely(glyphs, "shade", clues, DOTTED)]) == [0]
+
+
+def test_a_cell_in_the_very_colour_of_an_apps_fills_is_filled():
+    reading = read_grid(*printed(HEYAWAKE, extra=fills(BLACKS, (150, 150, 150))))
+    r, c = next(cell for cell in BLACKS if cell not in HEYAWAKE.clue_cells)
+    assert marks_with(reading, surely(reading.glyphs, "form", [(r, c)], FORMS.index("none"), 8), HEYAWAKE)[r][c] == 1
