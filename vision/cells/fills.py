@@ -19,6 +19,8 @@ BLOCK = 5  # cells; somewhere in a square so wide there is bare paper
 HALF_FILLED, BY_COVER, MOST = 0.4, 25.0, 7.0  # of the paler fills' cover; log-odds for each unit beyond it; their cap
 TWO_FILLS, BY_COLOUR = 0.45, 12.0  # the distance in hue and darkness from which fills differ, and its log-odds
 ONE_COLOUR = 6.0  # levels of 255 by which compression may change an even fill
+ONE_AREA, FILL_STEP = 0.04, 0.1  # shares of brightness: the most between two cells of a fill, and the least at its rim
+MOST_OF_RIM = 0.85  # the rest may lie beside another fill or a dark tint
 FEWEST = 3  # cells of a second colour that make it a kind of its own
 
 
@@ -59,6 +61,27 @@ def filled_alike(board: Board, filled: Array) -> Array:
         for group in group_alike(grounds(board).reshape(-1, 3), ONE_COLOUR):
             alike |= group & (filled.ravel()[group].sum() > max(group.sum() / 2, FEWEST - 1))
     return alike.reshape(filled.shape)
+
+
+def filled_areas(board: Board, filled: Array) -> Array:
+    """A mask of the even, dark areas that end at the lines and hold some `filled` cells.
+
+    The middle of a wide fill is divided out as if it were a shadow. But a shadow's rim does not follow the lines.
+    """
+    light = np.log(grounds(board) + DARK_GRAIN)
+    steps = [np.diff(light, axis=axis) for axis in (0, 1)]
+    linked = np.zeros((2 * len(filled) - 1, 2 * filled.shape[1] - 1), np.uint8)
+    linked[::2, ::2] = 1
+    linked[1::2, ::2], linked[::2, 1::2] = (np.abs(step).max(2) < ONE_AREA for step in steps)
+    areas = np.asarray(cv2.connectedComponents(linked, connectivity=4)[1])[::2, ::2]
+    before, after = np.r_[areas[:-1].ravel(), areas[:, :-1].ravel()], np.r_[areas[1:].ravel(), areas[:, 1:].ravel()]
+    rise = np.concatenate([step.mean(2).ravel() for step in steps])
+    chosen = np.zeros_like(filled)
+    for area in np.flatnonzero(np.bincount(areas[filled]) >= FEWEST):
+        outward = np.r_[rise[(before == area) & (after != area)], -rise[(after == area) & (before != area)]]
+        if len(outward) and np.mean(outward > FILL_STEP) > MOST_OF_RIM:
+            chosen |= areas == area
+    return chosen
 
 
 def _hues(colours: Array) -> Array:

@@ -13,7 +13,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.cells.board import CELL, Board, tiles
-from vision.cells.fills import by_colour, filled_alike, highlighted, odds_by_cover
+from vision.cells.fills import by_colour, filled_alike, filled_areas, highlighted, odds_by_cover
 from vision.cells.glyphs import FORMS, PLAIN, SHADED, SMALL_FORMS, WRITTEN, Glyphs
 from vision.cells.pieces import group_alike, unit_rows
 from vision.network import log_softmax
@@ -62,7 +62,8 @@ def heavily_marked(glyphs: Glyphs) -> Array:
 def group_signs(board: Board, glyphs: Glyphs, rooms: Array, clues: Array, drawn: Array) -> Signs:
     """The kinds of mark on a grid. `rooms` has an id per cell; `clues`, and `drawn` for large ink, are masks."""
     coloured = highlighted(board, rooms, glyphs.form[..., FILL] > np.log(PLAINLY))
-    coloured |= filled_alike(board, glyphs.form.argmax(2) == FILL)
+    filled = glyphs.form.argmax(2) == FILL
+    coloured |= filled_alike(board, filled) | filled_areas(board, filled)
     forms = _form_chances(glyphs, coloured, clues).reshape(-1, len(FORMS))
     on_clue = clues.ravel()
     looks = unit_rows(glyphs.embedding.reshape(len(forms), -1))

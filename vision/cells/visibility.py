@@ -55,7 +55,8 @@ def judge_visibility(board: Board, right: Array, below: Array, digits: Array) ->
     lost = _lost(gone, _halves_per_cell(upright < FADED, level < FADED))
     if lost.any():  # one side of the frame alone may have slipped off the mesh, or out of the picture
         inner_faded = _halves_per_cell(upright < FADED, level < FADED, frame_counts=0) > 0
-        lost = _spread(lost & (inner_faded | (gone > ONE_SIDE) | _stands_out(board, 2 * STEP)), lost)
+        unlike = _stands_out(board, 2 * STEP) | _outshines(light)
+        lost = _spread(lost & (inner_faded | (gone > ONE_SIDE) | unlike), lost)
         lost &= ~_borders_show(lost, upright, level)
     bodies = _bodies(board)
     outlines = cv2.morphologyEx(bodies, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
@@ -110,6 +111,12 @@ def _stands_out(board: Board, step: float) -> Array:
     cells = np.log(tiles(smooth[..., None], INSIDE)[:, :, 0] + np.float32(FLARE))
     ground = cv2.medianBlur(np.median(cells, (2, 3)), 5)
     return np.asarray(np.abs(cells - ground[..., None, None]).max((2, 3)) > step)
+
+
+def _outshines(light: Array) -> Array:
+    """Whether each cell is brighter than nearly all the others, as under glare."""
+    cells = np.median(tiles(light[..., None], INSIDE)[:, :, 0, ::3, ::3], (2, 3))
+    return np.asarray(cells > np.quantile(cells, 0.85) + PALE)
 
 
 def _pale_patches(board: Board) -> Array:
