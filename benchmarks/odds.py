@@ -19,10 +19,16 @@ from roomscan.recognise.evidence import CLUES, clue_odds
 from solver.formats import from_dict
 from vision.grid.lattice import find_grids
 from vision.load import Page
-from vision.reading import read_grids
+from vision.reading import Reading, read_grids
 
 BANDS = 0, 2, 3.5, 4.6, 7, 10, np.inf
 SAME_GRID = 0.9  # share of edges that agree with the label; below it, the grid was misplaced or turned
+
+
+def _all_type_as_clues(reading: Reading) -> Reading:
+    """Where the role of some type is open the search tries each way, so the odds are those of the plain one."""
+    ways = reading, *reading.others
+    return next((way for way in ways if way.roles.suits(shading=True) and way.roles.suits(shading=False)), reading)
 
 
 def readings(picture: Path) -> Iterator[tuple[str, float, bool]]:
@@ -33,7 +39,7 @@ def readings(picture: Path) -> Iterator[tuple[str, float, bool]]:
         puzzle = from_dict(label).puzzle
         rooms = np.array(puzzle.rooms)
         bold = np.r_[np.diff(rooms).ravel(), np.diff(rooms, axis=0).ravel()] != 0
-        for reading in (reading for reading in found if reading.board.shape == (puzzle.rows, puzzle.cols)):
+        for reading in (_all_type_as_clues(one) for one in found if one.board.shape == (puzzle.rows, puzzle.cols)):
             edges = np.r_[reading.right.ravel(), reading.below.ravel()]
             if np.mean((edges > 0) == bold) > SAME_GRID:
                 yield from (("edge", abs(odds), (odds > 0) != truth) for odds, truth in zip(edges, bold, strict=True))

@@ -49,7 +49,8 @@ def remove(name: str, book: Book, _: History) -> Done:
 
 def undo(number: int, _: Book, history: History) -> Done:
     if not 1 <= number <= len(history.changes):
-        raise InputError("not-found", f"there is no change {number}; the last is {len(history.changes)}")
+        last = f"the last is {len(history.changes)}" if history.changes else "nothing has been changed yet"
+        raise InputError("not-found", f"there is no change {number}; {last}")
     change = history.changes[number - 1]
     if change not in standing(history.changes):
         return None

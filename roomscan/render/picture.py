@@ -22,9 +22,8 @@ CLEAN_CELL, CLEAN_SIDE = 72, 3600  # pixels a cell on a clean grid, and at most 
 
 def check_suffix(path: Path) -> None:
     if path.suffix.lower() not in SUFFIXES:
-        raise UsageError(
-            "usage", f"cannot tell what kind of picture {path} should be; end it in .png, .jpg, .svg or .pdf"
-        )
+        endings = ", ".join(SUFFIXES)
+        raise UsageError("usage", f"cannot tell what kind of picture {path} should be; end it in {endings} or .pdf")
 
 
 def save_drawing(results: Sequence[Result], path: Path, picture: Array | None = None) -> None:

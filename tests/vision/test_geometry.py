@@ -7,7 +7,9 @@ import pytest
 import roomscan
 from tests.support import padded, printed, puzzle
 from vision.grid.counting import suggest_size
-from vision.grid.lattice import find_grids, grid_at
+from vision.grid.lattice import find_grids, grid_at, outermost
+from vision.grid.sides import Piece
+from vision.grid.view import view_of
 from vision.mesh import TURNS, Gutter, Mesh, turn
 
 CELL, FRAME = 40, 80  # pixels a cell, and from the page's edge to the frame
@@ -276,3 +278,20 @@ def test_a_thin_side_adds_no_row_to_a_grid_of_a_usual_size():
     page[px(6) + 2 :] = 255
     grid = only_grid(page)
     assert (grid.mesh.rows, grid.mesh.cols, grid.framing.sides[2]) == (6, 10, "open")
+
+
+def test_a_faded_grid_that_faces_us_is_no_show_through():
+    page, _ = page_of()
+    assert sizes(np.hstack([page, faded(page, 0.15)])) == [(10, 10), (10, 10)]
+
+
+def test_a_grid_out_of_focus_is_no_show_through():
+    skipped, _ = skipped_beside_a_puzzle(cv2.GaussianBlur(page_of()[0], (0, 0), 6))
+    assert skipped.reason == "unreadable"
+
+
+def test_a_mesh_that_took_in_a_scrap_gives_way_to_the_whole_grid():
+    page, mesh = page_of()
+    grey = cv2.cvtColor(page, cv2.COLOR_BGR2GRAY)
+    whole, overgrown = (Piece(view_of(grey, one)) for one in (mesh, mesh.block(-1, 10, 0, 10)))
+    assert outermost([overgrown, whole]) == [whole]

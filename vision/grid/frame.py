@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.arrays import Array
+from vision.grid.ghosts import GHOST
 from vision.grid.growth import FEWEST_LINES, crossings_beyond
 from vision.grid.sides import FRAME, JOINED, Piece, Side
 from vision.grid.view import PAST_EDGE, RIM, SHADING, View, view_of
@@ -17,8 +18,6 @@ CROPPED = 0.2  # cells by which a picture that is cropped to a frame may miss it
 KEY_ROWS = 2  # of bold print that may lie outside a frame, and yet be taken for rows
 MOST_OF_ROW = 0.7  # of a further row's crossings
 DEEPEST = 4  # lines; how far inside a weak side the frame is sought
-GHOST = 0.45  # the darkness of show-through at most, as a share of the print's
-FAINT = 0.2  # and as a share of the paper's brightness
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,16 +43,6 @@ def judge_framing(piece: Piece) -> Framing:
     room = np.minimum(mesh.points, np.array(piece.view.size) - 1 - mesh.points).min(2) / mesh.cell_size
     clipped = np.minimum.reduce([room[:-1, :-1], room[1:, :-1], room[:-1, 1:], room[1:, 1:]]) < -PAST_EDGE
     return Framing(piece.sides, clipped)
-
-
-def without_ghosts(pieces: list[Piece]) -> list[Piece]:
-    """Leave out the grids that only show through from overleaf: faint, and much fainter than another."""
-    darkest = max((piece.view.darkness for piece in pieces), default=0)
-    return [piece for piece in pieces if not is_ghost(piece.view.darkness, darkest)]
-
-
-def is_ghost(darkness: float, darkest: float) -> bool:
-    return darkness < min(FAINT, GHOST * darkest)
 
 
 def fit_to_frame(grey: Array, view: View) -> Mesh:

@@ -12,7 +12,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.grid.frame import Framing, fit_to_frame, judge_framing, with_hidden_rows, without_ghosts
+from vision.grid.frame import Framing, fit_to_frame, judge_framing, with_hidden_rows
+from vision.grid.ghosts import without_ghosts
 from vision.grid.growth import is_sized, snap
 from vision.grid.gutter import join_across_gutters, split_at_gutter
 from vision.grid.outlines import SAME_AREA, fill_outlines, find_outlines
@@ -50,9 +51,9 @@ def find_grids(picture: Array) -> Census:
     lattices, overview = find_lattices(grey)
     outlines = find_outlines(overview)
     views = [view_of(grey, mesh) for mesh in lattices if min(mesh.rows, mesh.cols) >= NARROWEST]
-    pieces = without_ghosts([Piece(part) for view in views for part in _framed(grey, view)])
-    pieces = join_across_gutters(grey, _outermost(pieces))
-    pieces = join_across_gutters(grey, without_ghosts(fill_outlines(grey, outlines, pieces)))
+    pieces = without_ghosts(grey, [Piece(part) for view in views for part in _framed(grey, view)])
+    pieces = join_across_gutters(grey, outermost(pieces))
+    pieces = join_across_gutters(grey, without_ghosts(grey, fill_outlines(grey, outlines, pieces)))
     whole = [with_hidden_rows(grey, piece) for piece in pieces if is_sized(piece.mesh)]
     scraps = [piece for piece in pieces if not is_sized(piece.mesh)]
     grids = [FoundGrid(piece.mesh, judge_framing(piece)).turned(_nearest_upright(piece.mesh)) for piece in whole]
@@ -69,7 +70,7 @@ def snap_to_lines(picture: Array, rough: Mesh) -> Mesh:
     return snap(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), rough)
 
 
-def _outermost(pieces: list[Piece]) -> list[Piece]:
+def outermost(pieces: list[Piece]) -> list[Piece]:
     """Leave out the pieces that another has grown over. In one frame, the coarser has missed the thin lines."""
 
     def is_over(mesh: Mesh, other: Mesh) -> bool:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.grid.frame import is_ghost
+from vision.grid.ghosts import without_ghost_regions
 from vision.grid.growth import FEWEST_LINES
 from vision.grid.outlines import Contour, clockwise
 from vision.grid.seeds import Overview
@@ -59,7 +59,7 @@ def find_remnants(
     for mesh in meshes + [scrap.mesh for scrap in scraps if scrap not in parts]:
         _paint(signs, mesh.block(-1, mesh.rows + 1, -1, mesh.cols + 1).scaled(overview.map_scale), 0)
     grids = [mesh.scaled(overview.map_scale).outline for mesh in meshes]
-    for region in _without_ghosts(overview, _regions(signs), grids):
+    for region in without_ghost_regions(overview, _regions(signs), grids):
         if remnant := _explain_region(region, overview, parts, frames):
             remnants.append(remnant)
     least = SMALLEST * min((mesh.area for mesh in meshes), default=0)
@@ -105,20 +105,3 @@ def _regions(mask: Array) -> list[Array]:
     solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
     regions = [one.reshape(-1, 2) for one in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]]
     return [region for region in regions if min(cv2.minAreaRect(region)[1]) >= SHORTEST_SIDE]
-
-
-def _without_ghosts(overview: Overview, regions: list[Array], grids: list[Array]) -> list[Array]:
-    """Leave out the regions that only show through from overleaf. All are polygons in the network's map."""
-    if not regions:
-        return regions
-    small = overview.grey
-    ink = 1 - small / (cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((15, 15), np.uint8)) + np.float32(1))
-
-    def darkness(polygon: Array) -> float:
-        inside = cv2.fillPoly(
-            np.zeros_like(small), [(polygon * overview.scale / overview.map_scale).astype(np.int32)], (1,)
-        )
-        return float(np.percentile(ink[inside > 0], 98))
-
-    darkest = max(map(darkness, grids + regions))
-    return [region for region in regions if not is_ghost(darkness(region), darkest)]

@@ -153,3 +153,12 @@ def test_a_cell_in_the_very_colour_of_an_apps_fills_is_filled():
     reading = read_grid(*printed(HEYAWAKE, extra=fills(BLACKS, (150, 150, 150))))
     r, c = next(cell for cell in BLACKS if cell not in HEYAWAKE.clue_cells)
     assert marks_with(reading, surely(reading.glyphs, "form", [(r, c)], FORMS.index("none"), 8), HEYAWAKE)[r][c] == 1
+
+
+def test_the_middle_of_a_wide_grey_fill_is_no_shadow():
+    aqre, blacks = puzzle("aqre"), cells_of("aqre", 1)
+    picture, mesh = printed(aqre, extra=fills(blacks, (160, 160, 160)))
+    reading = read_grid((picture * np.linspace(0.8, 1, len(picture))[:, None, None]).astype(np.uint8), mesh)
+    glyphs = surely(reading.glyphs, "form", blacks, FORMS.index("none"), 6)
+    marks = marks_with(reading, surely(glyphs, "form", blacks[::8], FORMS.index("fill"), 6), aqre)
+    assert {marks[r][c] for r, c in blacks} == {1}
