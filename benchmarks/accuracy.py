@@ -17,7 +17,7 @@ REAL = "newspapers", "jigsaw", "published", "unfamiliar", "family", "negatives",
 SIMULATED = "scans", "photos", "pages", "saved-as", "book", "worn", "hidden", "family"
 SOLVED = [*(f"real/{name}" for name in REAL), *(f"simulated/{name}" for name in SIMULATED)]
 CHECKED = ["real/filled", "real/in-play", "simulated/marked", "simulated/notations", "simulated/notes"]
-SEED = 5  # thresholds were chosen on the fresh sets of 0 to 4
+SEED = 7  # thresholds were chosen on the fresh sets of lower seeds
 
 
 def print_row(name: str, folder: Path, check: bool, ocr: str) -> None:

@@ -134,7 +134,7 @@ class FreshSet:
 # A set's place in this table seeds it, so new ones go at the end.
 SETS = {
     "plain": FreshSet(_page, 500),
-    "marked": FreshSet(partial(_page, marked=True), 200, checked=True),
+    "marked": FreshSet(partial(_page, marked=True), 500, checked=True),
     "damaged": FreshSet(partial(_damaged, kinds=damage.LEGIBLE + damage.HIDING), 108),
     "unseen-damage": FreshSet(partial(_damaged, kinds=UNSEEN), 100),
     "notations": FreshSet(_notated, 500, checked=True),

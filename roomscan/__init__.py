@@ -8,7 +8,7 @@ from roomscan.result import Result, Results
 from roomscan.skipped import Skipped
 from solver import Puzzle, PuzzleError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "InputError",
     "Note",

@@ -50,7 +50,8 @@ def refuse_unsolved(reading: Reading, found: Recognition, genre_named: bool) -> 
     puzzle, evidence, framing = found.chosen.puzzle, found.chosen.evidence, reading.framing
     if _rooms_are_invented(reading, found):
         return _without_rooms(reading, evidence)
-    if _rooms_are_tinted_cells(reading, puzzle):
+    shaded_in = found.outcome.status == "unique" and found.chosen.genre.shading and puzzle.clue_cells
+    if not shaded_in and _rooms_are_tinted_cells(reading, puzzle):  # a solver's black cells are steps in tint too
         return NO_ROOMS
     if found.outcome.status == "unique":  # which vouches for odd rooms only if they have bold borders
         if not (_has_rooms(puzzle) or reading.mismatch.has_bold):
