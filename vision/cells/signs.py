@@ -26,6 +26,7 @@ ALIKE = 0.55  # the likeness, up to 1, from which two marks are of one kind
 PLAINLY = 0.9  # the chance from which a cell is plainly filled, or plainly bare
 NAMED = 0.7  # the mean chance of one form from which a kind takes its name
 HIGHLIGHT = 12.0  # log-odds of a fill that a highlighter's colour adds
+LIKE_A_FILL = 6.0  # and those of a cell that goes with other fills, whatever the network made of it
 ON_CLUES = 0.8  # the share of the fills that are under clues, and the other way round, from which they are print
 RUBBED_OUT, BY_FAINTNESS = 0.45, 50.0  # of a kind's darkness, and the log-odds lost for each unit below that
 MIDDLE = 12  # pixels; the part of a cell that any fill covers
@@ -63,8 +64,8 @@ def group_signs(board: Board, glyphs: Glyphs, rooms: Array, clues: Array, drawn:
     """The kinds of mark on a grid. `rooms` has an id per cell; `clues`, and `drawn` for large ink, are masks."""
     coloured = highlighted(board, rooms, glyphs.form[..., FILL] > np.log(PLAINLY))
     filled = glyphs.form.argmax(2) == FILL
-    coloured |= filled_alike(board, filled) | filled_areas(board, filled)
-    forms = _form_chances(glyphs, coloured, clues).reshape(-1, len(FORMS))
+    filled_too = filled_alike(board, filled) | filled_areas(board, filled)
+    forms = _form_chances(glyphs, coloured, filled_too, clues).reshape(-1, len(FORMS))
     on_clue = clues.ravel()
     looks = unit_rows(glyphs.embedding.reshape(len(forms), -1))
     looks[(forms[:, NONE] > 1 / 2) & ~(drawn | clues).ravel()] = 0  # bare paper is much like an even fill
@@ -91,10 +92,11 @@ def group_signs(board: Board, glyphs: Glyphs, rooms: Array, clues: Array, drawn:
     return Signs(tuple(kinds), chances.reshape(*board.shape, -1))
 
 
-def _form_chances(glyphs: Glyphs, coloured: Array, clues: Array) -> Array:
+def _form_chances(glyphs: Glyphs, coloured: Array, filled_too: Array, clues: Array) -> Array:
     """The network's chance of each form, with what only the whole grid can tell."""
     odds = glyphs.form.astype(float)
     odds[coloured, FILL] += HIGHLIGHT
+    odds[filled_too, FILL] = LIKE_A_FILL
     filled = odds.argmax(2) == FILL
     if clues.sum() >= FEWEST and (filled & clues).sum() > ON_CLUES * max(clues.sum(), filled.sum()):
         odds[clues] = -HIGHLIGHT * (np.arange(len(FORMS)) != NONE)  # the clues are set on a ground of their own
