@@ -23,7 +23,7 @@ from vision.cells.glyphs import BLANK, PLAIN, PRINTED, SHADED, WRITTEN, has_ink,
 from vision.cells.pieces import describe
 from vision.network import sigmoid
 
-FILLED, UNUSUAL, WORN, NOTED = 0.25, 0.2, 0.2, 0.5  # shares of the pages
+FILLED, UNUSUAL, WORN, NOTED = 0.25, 0.2, 0.2, 0.15  # shares of the pages
 OPEN = 6.0  # log-odds within which the search weighs a cell; past them, an error is print that left no trace
 PULL = 1.0  # towards no correction, which keeps the fit finite where every cell is read right
 ROUNDS = 40
@@ -69,17 +69,18 @@ def answers(seed: int) -> tuple[Array, Array]:
     rng = np.random.default_rng([16, seed])
     while (layout := random_layout(rng, 9, 9, filled=True)).shading:
         pass
-    done = rng.uniform(0.3, 1)
+    done = rng.uniform(0.6, 1.4)
     layout = Layout(layout.rooms, layout.clues, False, {at: n for at, n in layout.marks.items() if chance(rng, done)})
     conditions = Conditions(log_uniform(rng, 28, 56), margin=0.5, clutter=False, candidates=chance(rng, NOTED))
     picture, meshes = simulate(rng, [layout], conditions)
     board = cut_board(picture, meshes[0])
     glyphs = read_glyphs(board)
     inked = has_ink(board) & (glyphs.shade.argmax(2) == PLAIN)
+    kind = glyphs.kind[inked]
     cells = [(r, c) for r, c in np.argwhere(inked).tolist()]
-    unclued = np.array([cell not in layout.clues for cell in cells], bool)
+    by_hand = np.array([cell not in layout.clues for cell in cells], bool) & (kind[:, WRITTEN] > kind[:, PRINTED])
     answered = np.array([cell in layout.marks for cell in cells], bool)
-    return answer_terms(describe(board, inked), glyphs.kind[inked])[unclued], answered[unclued]
+    return answer_terms(describe(board, inked), kind)[by_hand], answered[by_hand]
 
 
 def main() -> None:

@@ -18,7 +18,7 @@ from solver.model import UNKNOWN_CLUE, Cell, Clue, Wall
 from vision.arrays import Array
 from vision.cells.explain import tint_steps
 from vision.cells.glyphs import BLANK, PRINTED, SHADED, SYMBOLS, WRITTEN, Glyphs
-from vision.cells.ink import darkness
+from vision.cells.ink import darkness, has_print_colour
 from vision.cells.signs import heavily_marked
 from vision.network import log_softmax
 from vision.reading import Reading
@@ -38,7 +38,7 @@ CLUES: tuple[Clue, ...] = (None, *SYMBOLS)
 RARITY = np.repeat([0.0, 0.0, 1.0, 3.5, 2.0], [1, 10, 90, 1, 2])
 # Training favours hard tiles, which leaves the network shy. This is the logistic
 # fit that corrects its log-odds of a clue, as `training.calibration` prints it.
-PRESENCE_SCALE, PRESENCE_SHIFT = 1.3, 0.3
+PRESENCE_SCALE, PRESENCE_SHIFT = 1.4, 0.3
 
 
 @dataclass(frozen=True)
@@ -109,6 +109,8 @@ def weigh(reading: Reading, marked: bool, legible: float, shading: bool, rectang
     shaded = (glyphs.shade.argmax(2) == SHADED) & ~damage.touched
     dark = shaded * darkness(reading.board)
     blocks = (dark > SOLID) & sight.filled & (glyphs.kind.argmax(2) == BLANK)
+    if blocks.any():
+        blocks &= has_print_colour(reading.board)
     blocked = frozenset(() if shading or shaded.all() else _cells(blocks))
     stray = find_strays(reading, shading, marked) & ~shaded & ~damage.touched
     odds = open_clues(clue_odds(glyphs if marked else _without_lone_writing(glyphs)), damage, stray)
@@ -177,7 +179,7 @@ def clue_odds(glyphs: Glyphs) -> Array:
 
 def _without_lone_writing(glyphs: Glyphs) -> Glyphs:
     """Few people photograph a page with a single digit written in, so one that looks written may be odd type."""
-    if np.count_nonzero(glyphs.kind.argmax(2) == WRITTEN) != 1:
+    if np.count_nonzero(glyphs.kind.argmax(2) == WRITTEN) > 1:
         return glyphs
     return replace(glyphs, kind=log_softmax(glyphs.kind - LONE_WRITING * np.eye(3)[WRITTEN]))
 

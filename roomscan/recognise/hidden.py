@@ -17,6 +17,7 @@ from vision.reading import Reading
 
 MOST_BLOTS = 2  # separate dark patches on a shading puzzle; more are a solver's black cells
 FEWEST_MARKS = 6  # on a page that someone is solving; fewer may be small zeros taken for dots
+FEWEST_PAIRS = 3  # notes wider than a digit, from which one more is no clue, however it is set
 LEGIBLE = np.log(0.99)  # the log-probability of a digit from which its cell is not hidden, whatever lies near
 SCRIBBLED = 0.05  # mean ink in a shaded cell besides its even tint; a printed tint or an app's highlight has none
 MARKED_AREA = 0.5  # share of an area's cells with a pen mark, from which nothing covers it; its fringe has fewer
@@ -65,7 +66,9 @@ def find_strays(reading: Reading, shading: bool, marked: bool) -> Array:
     marks = np.isin(role, (Role.MARK, Role.FOREIGN))
     if shading and (marked or marks.sum() >= FEWEST_MARKS):
         return np.asarray(mismatch.stray & ~marks)
-    return np.asarray(mismatch.stray | (mismatch.heavy & marks))
+    pairs = (role == Role.NOTE) & mismatch.signed  # candidates side by side
+    accounted = pairs & (np.count_nonzero(pairs & ~mismatch.stray) >= FEWEST_PAIRS)
+    return np.asarray(mismatch.stray & ~accounted | (mismatch.heavy & marks))
 
 
 def edge_odds(reading: Reading, damage: Damage) -> tuple[Array, Array]:

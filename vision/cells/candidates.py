@@ -17,7 +17,7 @@ A_GROUP, FEWEST_SMALL = 3.0, 3  # so many pieces with such odds are candidates, 
 MOST_AGAINST, MOST_FOR = 20.0, 3.5  # log-odds that the comparison can take from a digit, and add to one
 AS_STRONG = 0.7  # of the type's strength; weaker ink gains nothing by its size
 # The weights of `answer_terms` in the log-odds that ink is an answer, as `training.calibration` prints them.
-ANSWER = np.array([0.8, 6.2, 3.2, 2.2, -7.5, 3.3])
+ANSWER = np.array([0.9, 3.3, 1.0, 4.7, -0.4, 2.0])
 STEADY = 0.1  # cells
 SOME_HAND = np.array([0.6, 0.55, 0.35])  # the span, height and strength that a lone written digit is compared with
 
@@ -30,6 +30,7 @@ def odds_of_candidate(pieces: Pieces, kind: Array) -> Array:
     as_hand = np.clip(digit - answer_terms(pieces, kind) @ ANSWER, -MOST_FOR, MOST_AGAINST)
     if _plain_answers(pieces, kind).sum() < FEWEST_WRITTEN:
         return np.where(written, np.maximum(as_hand, 0), as_type)
+    as_type = np.where(pieces.offset > STEADY, np.maximum(as_type, 0), as_type)  # a large note is as tall as type
     neat_answer = (as_type > 0) & (pieces.offset < OFF_MIDDLE)  # which may have passed for small type
     return np.where(written | neat_answer, as_hand, as_type)
 

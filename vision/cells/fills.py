@@ -51,7 +51,8 @@ def by_colour(board: Board, fills: Array) -> list[Array]:
         if not middles or (group.sum() >= FEWEST and np.linalg.norm(middles - middle, axis=1).min() > TWO_FILLS):
             middles.append(middle)
     distances = np.linalg.norm(colours[..., None, :] - np.array(middles), axis=3) / TWO_FILLS
-    return list(log_softmax(-BY_COLOUR * distances**2).transpose(2, 0, 1))
+    astray = np.clip(distances.min(2, keepdims=True) - 1, 0, 1) * is_screen(board)  # as an app's chosen cell
+    return list((log_softmax(-BY_COLOUR * distances**2) - BY_COLOUR * astray).transpose(2, 0, 1))
 
 
 def filled_alike(board: Board, filled: Array) -> Array:

@@ -17,6 +17,7 @@ BY_SHAPE, BY_ODDS = 10.0, 5.0  # how sharply likeness in pixels, and in the netw
 TRUST, FLOOR = 1.5, 0.1  # the twins' weight, and the least that they leave any digit: under 4 in log-odds at most
 ROUNDS = 3  # so that a digit is also helped by twins that were themselves unclear
 ALIKE = 0.55  # the likeness from which two digits are twins
+SLOPPIEST = 5.0  # times further apart than usual; a neat hand's twins are much more alike than that
 # A digit with another over it is this many times further from its twins than digits usually are, and has this much
 # more ink than any of them; and the network gives its second reading at least this chance.
 UNLIKE, MORE_INK, SECOND_READING = 2.5, 1.15, 0.003
@@ -24,7 +25,7 @@ TOSS_UP = 0.1  # log-odds that the first of two such readings keeps
 DIGITS = slice(1, 10)
 # Log-odds for another value, which best part misread digits from true slips on simulated pages: for each unit of
 # likeness to the hand's digits of that value, and to those of the value that was read; and a constant.
-RESEMBLANCE = 17.5, -7.0, -0.7
+RESEMBLANCE = 16.4, -7.0, -0.7
 MOST_AGAINST = 1.0  # log-odds; being unlike the others never makes an unclear digit a sure one
 NO_EXAMPLE = 0.5  # the likeness to a value that the hand has written nowhere else
 
@@ -38,7 +39,9 @@ def follow_hand(board: Board, glyphs: Glyphs) -> Glyphs:
     odds = log_softmax(raw)
     shapes = centred_shapes(board, written)
     likeness = BY_SHAPE * shapes @ shapes.T + BY_ODDS * unit_rows(odds) @ unit_rows(odds).T
-    np.fill_diagonal(likeness, ALIKE * (BY_SHAPE + BY_ODDS))  # the share left to itself shows how new its shape is
+    usual = np.median(np.sort(shapes @ shapes.T)[:, -2])  # the likeness of a digit to its nearest twin
+    alike = max(ALIKE, 1 - SLOPPIEST * (1 - usual))
+    np.fill_diagonal(likeness, alike * (BY_SHAPE + BY_ODDS))  # the share left to itself shows how new its shape is
     shares = np.exp(log_softmax(likeness))
     alone = np.diag(shares)
     followed = odds

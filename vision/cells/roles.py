@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.cells.board import Board
-from vision.cells.candidates import odds_of_candidate
+from vision.cells.candidates import STEADY, odds_of_candidate
 from vision.cells.erasing import without_pen
 from vision.cells.glyphs import BLANK, DOTTED, PLAIN, PRINTED, SHADED, WRITTEN, Glyphs
 from vision.cells.hand import follow_hand
@@ -24,8 +24,12 @@ STRUCK = 6.0  # log-odds of one digit against another under a stroke, at most
 VISIBLE = 0.25  # of the print's darkness; weaker ink needs no explanation
 FAINT = 0.3  # of the type's strength; show-through is no stronger
 FEWEST_BEHIND = 3  # faint digits that make a group
-UPRIGHT = 0.19  # their least mean chance of being upright if they are; a plain 1 looks alike in four of the ways
+# Their least mean chance of being upright if they are. A pencilled 1 looks alike in four of the ways.
+UPRIGHT_TYPE, UPRIGHT_HAND = 0.45, 0.19
+BY_HAND = 0.6  # their share that looks written, from which they count as that
 FOREIGN_HEIGHT, FOREIGN_STRENGTH = 0.5, 0.4  # in cells, and of the type's; notes are lower, rubbings-out fainter
+TALLEST_NOTE = 0.6  # cells, for one that keeps to the top or the foot of its cell
+MAY_BE_PLAIN = np.log(0.2)  # the log-probability from which a cell may have no mark after all
 DEEP = 0.45  # of the print's darkness; show-through, a crease or the rim of a shadow is weaker
 
 
@@ -76,7 +80,8 @@ def _ways(board: Board, seen: Glyphs) -> list[Roles]:
     shade, screen, depth = seen.shade.argmax(2), is_screen(board), board.contents.max((2, 3))
     inked = (shade != PLAIN) | (seen.kind[..., BLANK] < MAY_BE_DIGIT) | (depth > VISIBLE)
     # A mark spoils the measures of a digit under it, which keeps the network's odds. An app's even fill does not.
-    measurable = inked & ((shade == PLAIN) | (screen & (shade == SHADED)))
+    faint_stroke = (seen.shade[..., PLAIN] > MAY_BE_PLAIN) & (depth < DEEP)  # as a 1 that shows through
+    measurable = inked & ((shade == PLAIN) | faint_stroke | (screen & (shade == SHADED)))
     all_pieces = describe(board, inked)
     pieces, kind = all_pieces[measurable[inked]], seen.kind[measurable]
     behind = _shows_through(pieces, kind, seen.way[measurable], depth[measurable])
@@ -107,17 +112,23 @@ def _type_strength(pieces: Pieces, kind: Array) -> float:
 def _other_ink(pieces: Pieces, kind: Array) -> Array:
     """The role of each piece, should it be neither a digit nor a mark."""
     large = (pieces.height > FOREIGN_HEIGHT) & (pieces.strength > FOREIGN_STRENGTH * _type_strength(pieces, kind))
-    return np.where(large, Role.FOREIGN, Role.NOTE)
+    tucked_away = (pieces.offset > STEADY) & (pieces.height < TALLEST_NOTE)
+    return np.where(large & ~tucked_away, Role.FOREIGN, Role.NOTE)
 
 
 def _shows_through(pieces: Pieces, kind: Array, ways: Array, depth: Array) -> Array:
     """The faint digits, if as a group they are not upright. Faded clues and light pencil are."""
-    faint = (kind.argmax(1) != BLANK) & (pieces.strength < FAINT * _type_strength(pieces, kind))
+    faint = (kind[:, BLANK] < MAY_BE_DIGIT) & (pieces.strength < FAINT * _type_strength(pieces, kind))
     faint &= depth < DEEP  # the rim of a shadow spoils the strength of a dark digit
-    upright = np.exp(ways[:, 0])
-    if faint.sum() < FEWEST_BEHIND or upright[faint].mean() > UPRIGHT:
+    digit, upright = 1 - np.exp(kind[:, BLANK]), np.exp(ways[:, 0])
+    if faint.sum() < FEWEST_BEHIND:
         return np.zeros(faint.shape, bool)
-    return np.asarray(faint)
+    by_hand = np.exp(kind[faint, WRITTEN]).sum() > BY_HAND * digit[faint].sum()
+    if np.average(upright[faint], weights=digit[faint]) > (UPRIGHT_HAND if by_hand else UPRIGHT_TYPE):
+        return np.zeros(faint.shape, bool)
+    plain = faint & (kind.argmax(1) != BLANK)
+    lone = plain & (upright > UPRIGHT_HAND) & (plain.sum() < FEWEST_BEHIND)  # may be a faded 1, 0 or 8
+    return np.asarray(faint & ~lone)
 
 
 def _without_candidates(pieces: Pieces, kind: Array) -> Array:

@@ -67,3 +67,8 @@ def test_a_doodle_in_an_open_cell_is_a_doubt():
     (result,) = roomscan.check(page)
     assert [doubt.cells for doubt in result.doubts] == [(REST[0],)]
     assert "right so far" not in str(result)
+
+
+def test_the_chosen_cell_of_a_dark_theme_is_not_blocked():
+    (result,) = roomscan.read(255 - printed(RIPPLE, extra=fills(REST[:1], (10, 50, 255)))[0])
+    assert result.puzzle == RIPPLE
