@@ -53,11 +53,12 @@ def judge_visibility(board: Board, right: Array, below: Array, digits: Array) ->
     upright, level = _presence(light, right < 0), _presence(light.T, below.T < 0)
     gone = _halves_per_cell(upright < GONE, level < GONE, frame_counts=2)  # an inner edge counts from both its cells
     lost = _lost(gone, _halves_per_cell(upright < FADED, level < FADED))
+    reached = _reaching_in(light, upright) | _reaching_in(light.T, level).T
     if lost.any():  # one side of the frame alone may have slipped off the mesh, or out of the picture
         inner_faded = _halves_per_cell(upright < FADED, level < FADED, frame_counts=0) > 0
         unlike = _stands_out(board, 2 * STEP) | _outshines(light)
         lost = _spread(lost & (inner_faded | (gone > ONE_SIDE) | unlike), lost)
-        lost &= ~_borders_show(lost, upright, level)
+        lost &= ~_borders_show(lost, upright, level) | _spread(reached, lost)  # the rim of a tear looks like a border
     bodies = _bodies(board)
     outlines = cv2.morphologyEx(bodies, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
     darkest, steepest = (tiles(layer[..., None], INSIDE).max((2, 3, 4)) for layer in (bodies, outlines))
@@ -74,7 +75,7 @@ def judge_visibility(board: Board, right: Array, below: Array, digits: Array) ->
     spilt = _spread(patched & ~digits, (patched | filled) & ~digits)
     patched, filled = patched | spilt, filled & ~spilt
     # No solver shades over the frame, so a patch that takes it away is a thumb or the like.
-    over_frame = _spread(_reaching_in(light, upright) | _reaching_in(light.T, level).T, patched | filled)
+    over_frame = _spread(reached, patched | filled)
     patched, filled = patched | over_frame, filled & ~over_frame
     washed = (lost & ~patched & ~filled) | over_frame
     return Visibility(washed, patched, filled, _unseen(upright, lost), _unseen(level, lost.T).T)

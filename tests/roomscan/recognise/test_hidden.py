@@ -169,3 +169,13 @@ def test_many_clues_that_break_the_rules_make_another_genre_unless_one_is_named(
     page, _ = page_of(with_clues(RIPPLE, sizes))
     assert skipped_as(page) == ["other-genre"]
     assert roomscan.solve(page, genre="ripple")[0].status == "none"
+
+
+@pytest.mark.parametrize("reach", [1.9, 2.3, 2.7])
+def test_a_torn_corner_is_hidden_although_its_rim_looks_like_a_border(reach):
+    page, mesh = page_of(RIPPLE)
+    x, y = mesh.points[0, 0]
+    far = int(x + y + reach * CELL)
+    cv2.fillPoly(page, [np.array([[0, 0], [far, 0], [0, far]])], (110, 130, 160))
+    cv2.line(page, (far, 0), (0, far), (60, 60, 60), 5)
+    assert (0, 0) in hidden_cells(roomscan.solve(page)[0])
