@@ -42,3 +42,8 @@ def sigmoid(logits: Array) -> Array:
 def log_softmax(logits: Array) -> Array:
     shifted = logits - logits.max(-1, keepdims=True)
     return np.asarray(shifted - np.log(np.exp(shifted).sum(-1, keepdims=True)))
+
+
+def against_best(scores: Array, most: float) -> Array:
+    """How far each choice along the last axis lies behind the best, by `most` at most."""
+    return np.asarray(np.maximum(scores - scores.max(-1, keepdims=True), -most))

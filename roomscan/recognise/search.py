@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from roomscan.deadline import Deadline
@@ -32,26 +32,23 @@ SLOW_SOLVE = 12  # a search that gives up counts as this many
 Weigh = Callable[[float, bool, bool], Evidence]
 
 
+@dataclass(frozen=True, eq=False)
 class Search:
     """The search among some genres, with a `share` of the usual budget.
 
     `weigh` is `evidence.weigh` of the reading, which several searches have in common.
     """
 
-    def __init__(
-        self,
-        reading: Reading,
-        request: Request,
-        deadline: Deadline,
-        weigh: Weigh,
-        genres: Sequence[Genre],
-        share: float = 1.0,
-    ) -> None:
-        self._start = partial(_BestFirst, reading, request, deadline, weigh, genres, share)
+    reading: Reading
+    request: Request
+    deadline: Deadline
+    weigh: Weigh
+    genres: Sequence[Genre]
+    share: float = 1.0
 
     @cached_property
     def _wary(self) -> _BestFirst:
-        return self._start(LEGIBLE)
+        return _BestFirst(self, LEGIBLE)
 
     @property
     def first(self) -> list[Candidate]:
@@ -66,7 +63,7 @@ class Search:
         found = self._wary.run(most, patient)
         unproved = found is None or found.outcome.status != "unique"
         if unproved and (found.chosen if found else self._wary.likeliest_candidate()).evidence.covered:
-            bolder = self._start(HALF_LEGIBLE).run(most, patient)
+            bolder = _BestFirst(self, HALF_LEGIBLE).run(most, patient)
             if bolder and bolder.outcome.status == "unique":
                 return bolder
         return found
@@ -88,26 +85,19 @@ class Search:
 class _BestFirst:
     """Best first over (genre, set of changes), under a budget that counts work and not time."""
 
-    def __init__(
-        self,
-        reading: Reading,
-        request: Request,
-        deadline: Deadline,
-        weigh: Weigh,
-        genres: Sequence[Genre],
-        share: float,
-        legible: float,
-    ) -> None:
-        self.request, self.deadline = request, deadline
-        self.weigh = partial(weigh, legible)
-        cells = reading.board.shape[0] * reading.board.shape[1]
+    def __init__(self, search: Search, legible: float) -> None:
+        self.request, self.deadline = search.request, search.deadline
+        self.weigh = partial(search.weigh, legible)
+        cells = search.reading.board.shape[0] * search.reading.board.shape[1]
         self.effort = 1 + cells / 60
-        self.readings, self.solves = (most * share * min(1, 150 / cells) for most in (MOST_READINGS, MOST_SOLVES))
+        self.readings, self.solves = (
+            most * search.share * min(1, 150 / cells) for most in (MOST_READINGS, MOST_SOLVES)
+        )
         self.queue: list[Candidate] = []
         self.seen: set[tuple[str, frozenset[Change]]] = set()
         self.tried: dict[Candidate, Outcome] = {}
         self.first: list[Candidate] = []
-        for genre in genres:
+        for genre in search.genres:
             if not self._parent_fits(genre):
                 layouts = dict.fromkeys([*self._evidence(genre).layouts, frozenset()])
                 self.first.append(min(self._offer(genre, layout)[0] for layout in layouts))

@@ -38,8 +38,9 @@ def follow_hand(board: Board, glyphs: Glyphs) -> Glyphs:
     raw = glyphs.symbol[written][:, DIGITS]
     odds = log_softmax(raw)
     shapes = centred_shapes(board, written)
-    likeness = BY_SHAPE * shapes @ shapes.T + BY_ODDS * unit_rows(odds) @ unit_rows(odds).T
-    usual = np.median(np.sort(shapes @ shapes.T)[:, -2])  # the likeness of a digit to its nearest twin
+    by_shape = shapes @ shapes.T
+    likeness = BY_SHAPE * by_shape + BY_ODDS * unit_rows(odds) @ unit_rows(odds).T
+    usual = np.median(np.sort(by_shape)[:, -2])  # the likeness of a digit to its nearest twin
     alike = max(ALIKE, 1 - SLOPPIEST * (1 - usual))
     np.fill_diagonal(likeness, alike * (BY_SHAPE + BY_ODDS))  # the share left to itself shows how new its shape is
     shares = np.exp(log_softmax(likeness))
@@ -50,7 +51,7 @@ def follow_hand(board: Board, glyphs: Glyphs) -> Glyphs:
         unseen = 1 / (1 + chances.sum(0) - chances)  # a new shape is likelier a digit not yet written
         twins = (shares - np.diag(alone)) @ chances + alone[:, None] * unseen
         followed = log_softmax(odds + TRUST * np.log(twins + FLOOR))
-    over = _written_over(board.contents[written], shapes, odds)
+    over = _written_over(board.contents[written], by_shape, odds)
     followed[over] = log_softmax(np.minimum(odds[over], np.sort(odds[over])[:, -2:-1] + TOSS_UP))
     symbol = glyphs.symbol.copy()
     symbol[written, DIGITS] = raw - odds + followed
@@ -78,7 +79,7 @@ def resemblance(glyphs: Glyphs, values: Array) -> Array:
     return odds
 
 
-def _written_over(contents: Array, shapes: Array, odds: Array) -> Array:
+def _written_over(contents: Array, by_shape: Array, odds: Array) -> Array:
     """Which digits have more strokes than their twins in the same space. Nobody can say which of two was meant."""
     values = odds.argmax(1)
     twins = (values[:, None] == values) & ~np.eye(len(values), dtype=bool)
@@ -87,7 +88,7 @@ def _written_over(contents: Array, shapes: Array, odds: Array) -> Array:
         return np.asarray(known)
     ink = contents[:, 2:-2, 2:-2]
     body = ink > ink.max((1, 2), keepdims=True) / 3
-    distance = 1 - (shapes @ shapes.T * twins).max(1)
+    distance = 1 - (by_shape * twins).max(1)
     over = known & (distance > UNLIKE * np.median(distance[known])) & (np.sort(odds)[:, -2] > np.log(SECOND_READING))
     for extent in (body.any(1).sum(1), body.any(2).sum(1)):  # a note or a crossing-out beside it takes more room
         over &= extent <= (extent * twins).max(1) + 1

@@ -11,6 +11,7 @@ from vision.cells.glyphs import BLANK, read_glyphs
 from vision.grid.seeds import Overview
 from vision.grid.sides import Piece
 from vision.mesh import Mesh
+from vision.network import against_best
 
 GHOST = 0.45  # the darkness of show-through at most, as a share of the print's
 FAINT = 0.2  # and as a share of the paper's brightness
@@ -52,5 +53,5 @@ def _is_ghost(darkness: float, darkest: float) -> bool:
 def _faces_us(grey: Array, mesh: Mesh) -> bool:
     glyphs = read_glyphs(cut_board(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR), mesh))
     ways = glyphs.way[glyphs.kind.argmax(2) != BLANK]
-    votes = np.maximum(ways - ways.max(1, keepdims=True), -ONE_GLYPH).sum(0)
+    votes = against_best(ways, ONE_GLYPH).sum(0)
     return bool(votes[:4].max() - votes[4:].max() > FACING)

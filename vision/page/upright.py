@@ -14,6 +14,7 @@ from vision.cells.board import Board
 from vision.cells.glyphs import BLANK, PLAIN, Glyphs, read_glyphs
 from vision.cells.repeats import as_signs
 from vision.mesh import TURNS, Mesh
+from vision.network import against_best
 from vision.page.lettering import text_votes
 from vision.page.specimens import corner_clues, specimen_board
 
@@ -36,7 +37,7 @@ def ways_up(picture: Array, meshes: list[Mesh], boards: list[Board], glyphs: lis
     lent = [score if mask.mean() < FULL else np.zeros(TURNS) for score, mask in zip(own, inked, strict=True)]
     ways = []
     for index, mesh in enumerate(meshes):
-        score = PRIOR + own[index] + _against_best(np.sum(lent, axis=0) - lent[index], MOST_FROM_PAGE)
+        score = PRIOR + own[index] + against_best(np.sum(lent, axis=0) - lent[index], MOST_FROM_PAGE)
         second, first = np.sort(score)[-2:]
         if first - second < DECIDED:
             score[:4] += _text_score(picture, mesh)
@@ -52,11 +53,11 @@ def _glyph_score(board: Board, glyphs: Glyphs, inked: Array) -> Array:
     score = np.zeros(TURNS)
     if corners:
         shapes.extend(read_glyphs(specimen_board(list(corners.values())[:MOST_SPECIMENS])).way[0])
-        places = _against_best(np.array([glyphs.way[cell] for cell in corners]), STRONGEST_VOTE)
+        places = against_best(np.array([glyphs.way[cell] for cell in corners]), STRONGEST_VOTE)
         score += places.mean(0) * USUAL_CORNER / STRONGEST_VOTE
     if shapes:
         weights = np.r_[trust, np.ones(len(shapes) - len(trust))]
-        score += weights @ _against_best(np.array(shapes), STRONGEST_VOTE) * FIRST_GLYPH / np.sqrt(len(shapes))
+        score += weights @ against_best(np.array(shapes), STRONGEST_VOTE) * FIRST_GLYPH / np.sqrt(len(shapes))
     return score
 
 
@@ -65,11 +66,6 @@ def _text_score(picture: Array, mesh: Mesh) -> Array:
     votes = text_votes(picture, mesh)
     lead = votes - votes[0]
     return np.asarray(lead - lead.clip(0, TEXT_BY_CHANCE))
-
-
-def _against_best(scores: Array, most: float) -> Array:
-    """How far each way lies behind the best, by `most` at most."""
-    return np.asarray(np.maximum(scores - scores.max(-1, keepdims=True), -most))
 
 
 def _inked(glyphs: Glyphs) -> Array:
