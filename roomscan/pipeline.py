@@ -16,7 +16,7 @@ from roomscan.errors import InputError, as_expected
 from roomscan.jobs.run import run_on_transcript
 from roomscan.report import Report
 from roomscan.request import Request
-from roomscan.system.background import meanwhile
+from roomscan.system.background import preloading
 from roomscan.transcript import Transcript
 from solver.formats import Entry
 
@@ -87,14 +87,14 @@ def _run_text(transcript: Transcript, task: Task) -> Report:
 
 
 def _scan(page: Page, task: Task, interpreter: Interpreter | None) -> Scan:
-    with meanwhile(load_picture_stages):  # decoding and the grid network leave Python free to import
+    with preloading(load_picture_stages):  # decoding and the grid network leave Python free to import
         picture = page.load()
         from roomscan.locate import locate_grids
 
-        census = locate_grids(picture, task.request.outline)
+        detections = locate_grids(picture, task.request.outline)
     from roomscan.scan import scan_page
 
-    scan = scan_page(page, picture, census, task.request, task.given, interpreter)
+    scan = scan_page(page, picture, detections, task.request, task.given, interpreter)
     if task.request.debug:
         scan.save_stages(task.request.debug, task.name)
     return scan

@@ -15,8 +15,8 @@ from roomscan.recognise.doubts import list_doubts, list_repairs
 from roomscan.recognise.finished import as_finished
 from roomscan.recognise.marks import read_marks, written_digits
 from roomscan.recognise.matching import match_given
-from roomscan.recognise.remnants import explain_remnant
 from roomscan.recognise.screening import NOT_THE_GIVEN, refuse_on_sight, refuse_unsolved
+from roomscan.recognise.unread_regions import explain_unread_region
 from roomscan.recognise.ways import recognise_any_way
 from roomscan.render.picture import render
 from roomscan.report import Report
@@ -29,7 +29,7 @@ from solver import solve, with_stars
 from vision.arrays import Array
 from vision.cells.ink import has_blue_ink
 from vision.draw.overlay import encode
-from vision.grid.lattice import Census
+from vision.grid.lattice import Detections
 from vision.load import Page
 from vision.reading import Reading, read_grids
 
@@ -38,7 +38,7 @@ NO_GRID_ON_PAGE = "there is no puzzle grid on this page; choose another page"
 
 
 @dataclass(frozen=True, eq=False)
-class Sighting:
+class GridResult:
     """One grid of a page, and what came of it."""
 
     reading: Reading
@@ -52,16 +52,16 @@ class Scan:
 
     page: Page
     picture: Array
-    sightings: list[Sighting]
-    remnants: tuple[Skipped, ...] = ()  # what looks like a grid, but has no cells that can be read
+    grid_results: list[GridResult]
+    unread_regions: tuple[Skipped, ...] = ()  # what looks like a grid, but has no cells that can be read
 
     @property
     def results(self) -> tuple[Result, ...]:
-        return tuple(one.outcome for one in self.sightings if isinstance(one.outcome, Result))
+        return tuple(one.outcome for one in self.grid_results if isinstance(one.outcome, Result))
 
     @property
     def skipped(self) -> tuple[Skipped, ...]:
-        return tuple(one.outcome for one in self.sightings if isinstance(one.outcome, Skipped)) + self.remnants
+        return tuple(one.outcome for one in self.grid_results if isinstance(one.outcome, Skipped)) + self.unread_regions
 
     @property
     def report(self) -> Report:
@@ -71,7 +71,7 @@ class Scan:
         """Write a picture of each stage."""
         from vision.debug import stage_pictures
 
-        for stage, picture in stage_pictures(self.picture, [one.reading for one in self.sightings]):
+        for stage, picture in stage_pictures(self.picture, [one.reading for one in self.grid_results]):
             write_atomically(folder / f"{name}.{stage}.png", encode(picture, ".png"))
         write_atomically(folder / f"{name}.7-overlay.png", render(self.results, ".png", self.picture.copy()))
 
@@ -82,31 +82,35 @@ class Scan:
         return InputError("cut-off" if first.reason == "cut-off" else "no-puzzle", first.message)
 
 
-Interpreter = Callable[[Array, list[Reading]], list[Sighting]]  # from a picture and all its grids
+Interpreter = Callable[[Array, list[Reading]], list[GridResult]]  # from a picture and all its grids
 
 
 def scan_page(
     page: Page,
     picture: Array,
-    census: Census,
+    detections: Detections,
     request: Request,
     given: tuple[Transcript, ...] = (),
     interpreter: Interpreter | None = None,
 ) -> Scan:
     """Do the job on every grid in `picture`, the pixels of `page`."""
-    readings = read_grids(picture, census.grids, request.ocr)
-    remnants = tuple(explain_remnant(remnant, page.number) for remnant in census.remnants)
+    readings = read_grids(picture, detections.grids, request.ocr)
+    unread_regions = tuple(
+        explain_unread_region(unread_region, page.number) for unread_region in detections.unread_regions
+    )
     if interpreter:
-        return Scan(page, picture, interpreter(picture, readings), remnants)
+        return Scan(page, picture, interpreter(picture, readings), unread_regions)
     if given:
-        return Scan(page, picture, _with_given(page, picture, readings, request, given), remnants)
-    scan = Scan(page, picture, [interpret(page, reading, request) for reading in readings], remnants)
+        return Scan(page, picture, _with_given(page, picture, readings, request, given), unread_regions)
+    scan = Scan(page, picture, [interpret(page, reading, request) for reading in readings], unread_regions)
     if request.command == "check" and not scan.results:  # beside a puzzle, a full grid is the publisher's answer
-        return replace(scan, sightings=[_checked_if_full(page, sighting, request) for sighting in scan.sightings])
+        return replace(
+            scan, grid_results=[_checked_if_full(page, grid_result, request) for grid_result in scan.grid_results]
+        )
     return scan
 
 
-def interpret(page: Page, reading: Reading, request: Request) -> Sighting:
+def interpret(page: Page, reading: Reading, request: Request) -> GridResult:
     """Do the job on one grid, unless it is no puzzle. A grid that the user has outlined is always one."""
     screened = request.outline is None
     if screened and (refusal := refuse_on_sight(reading)):
@@ -135,41 +139,41 @@ def interpret(page: Page, reading: Reading, request: Request) -> Sighting:
         covered=found.chosen.covered,
         place=_place(page, reading),
     )
-    return Sighting(reading, result, found.close_genres)
+    return GridResult(reading, result, found.close_genres)
 
 
-def _checked_if_full(page: Page, sighting: Sighting, request: Request) -> Sighting:
+def _checked_if_full(page: Page, grid_result: GridResult, request: Request) -> GridResult:
     """A finished grid whose entries look like its clues is checked by the rules alone."""
-    if not (isinstance(sighting.outcome, Skipped) and sighting.outcome.reason == "answer"):
-        return sighting
-    reading, deadline = sighting.reading, Deadline.after(request.timeout)
+    if not (isinstance(grid_result.outcome, Skipped) and grid_result.outcome.reason == "answer"):
+        return grid_result
+    reading, deadline = grid_result.reading, Deadline.after(request.timeout)
     if (transcript := as_finished(reading, request)) is None:
-        return sighting
+        return grid_result
     puzzle = transcript.puzzle
     outcome = solve(puzzle, deadline.seconds_left, request.engine)
     result = run_job(puzzle, outcome, read_marks(reading, puzzle), request, deadline, transcript.doubts)
-    return Sighting(reading, replace(result, place=_place(page, reading)))
+    return GridResult(reading, replace(result, place=_place(page, reading)))
 
 
 def _with_given(
     page: Page, picture: Array, readings: list[Reading], request: Request, given: tuple[Transcript, ...]
-) -> list[Sighting]:
-    sightings = []
+) -> list[GridResult]:
+    grid_results = []
     for reading, match in zip(readings, match_given(picture, readings, given, request), strict=True):
         if match is None:
-            sightings.append(set_aside(page, reading, NOT_THE_GIVEN))
+            grid_results.append(set_aside(page, reading, NOT_THE_GIVEN))
             continue
         deadline = Deadline.after(request.timeout)
         puzzle = with_stars(match.transcript.puzzle, deadline.seconds_left)
         outcome = solve(puzzle, deadline.seconds_left, request.engine)
         marks = read_marks(match.reading, puzzle, request.black) if request.reads_marks else None
         result = run_job(puzzle, outcome, marks, request, deadline, match.transcript.doubts)
-        sightings.append(Sighting(match.reading, replace(result, place=_place(page, match.reading))))
-    return sightings
+        grid_results.append(GridResult(match.reading, replace(result, place=_place(page, match.reading))))
+    return grid_results
 
 
-def set_aside(page: Page, reading: Reading, refusal: Skipped) -> Sighting:
-    return Sighting(reading, replace(refusal, page=page.number, corners=rounded(reading.mesh.corners.tolist())))
+def set_aside(page: Page, reading: Reading, refusal: Skipped) -> GridResult:
+    return GridResult(reading, replace(refusal, page=page.number, corners=rounded(reading.mesh.corners.tolist())))
 
 
 def _place(page: Page, reading: Reading) -> Place:

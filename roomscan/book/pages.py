@@ -19,7 +19,7 @@ from roomscan.book.titles import Topic, set_apart
 from roomscan.book.wording import label_number
 from roomscan.notes import Note
 from roomscan.result import Result, rounded
-from roomscan.scan import Scan, Sighting, interpret, set_aside
+from roomscan.scan import GridResult, Scan, interpret, set_aside
 from roomscan.skipped import Skipped
 from roomscan.system.files import write_atomically
 from solver.genres import GENRES
@@ -48,32 +48,38 @@ class PageReader:
     legends: list[Legend] = field(default_factory=list)
     record: PageRecord = field(init=False)
 
-    def interpret(self, picture: Array, readings: list[Reading]) -> list[Sighting]:
+    def interpret(self, picture: Array, readings: list[Reading]) -> list[GridResult]:
         self._read_text(picture, [reading.mesh for reading in readings])
         return [self._sight(*pair) for pair in zip(readings, self.legends, strict=True)]
 
     def save(self, scan: Scan) -> None:
-        folder, meshes = self.task.folder, [one.reading.mesh for one in scan.sightings]
+        folder, meshes = self.task.folder, [one.reading.mesh for one in scan.grid_results]
         scan = replace(scan, picture=without_idle_colour(scan.picture))
         earlier = folder.record(self.task.name)
-        outlines = [*(rounded(mesh.corners.tolist()) for mesh in meshes), *(one.corners or () for one in scan.remnants)]
+        outlines = [
+            *(rounded(mesh.corners.tolist()) for mesh in meshes),
+            *(one.corners or () for one in scan.unread_regions),
+        ]
         names = name_grids(self.task.name, outlines, earlier.grids if earlier else ())
         grids = [
             self.describe(scan, index, name, f"crops/{name}.jpg") for index, name in enumerate(names[: len(meshes)])
         ]
         in_order = (
             *(grids[index] for index in _page_order(grids, meshes, scan.picture.shape)),
-            *(self._remnant(scan.picture, *pair) for pair in zip(scan.remnants, names[len(meshes) :], strict=True)),
+            *(
+                self._unread_region(scan.picture, *pair)
+                for pair in zip(scan.unread_regions, names[len(meshes) :], strict=True)
+            ),
         )
         save_scan(folder, self.task.name, scan.picture)
         folder.save_record(self.task.name, replace(self.record, grids=_with_earlier(in_order, earlier)))
 
     def describe(self, scan: Scan, index: int, name: str, crop: str) -> GridRecord:
         """Write a grid's crop. It is kept under each genre that comes close, and as an answer if it could be one."""
-        sighting, legend, request = scan.sightings[index], self.legends[index], self.task.request
-        reading, outcome, mesh = sighting.reading, sighting.outcome, sighting.reading.mesh
+        grid_result, legend, request = scan.grid_results[index], self.legends[index], self.task.request
+        reading, outcome, mesh = grid_result.reading, grid_result.outcome, grid_result.reading.mesh
         write_atomically(self.task.folder.path / crop, crop_of(scan.picture, mesh))
-        close = sighting.close_genres if isinstance(outcome, Result) and outcome.status == "unique" else ()
+        close = grid_result.close_genres if isinstance(outcome, Result) and outcome.status == "unique" else ()
         others = {genre: self._as(genre, reading).outcome for genre in close}
         return GridRecord(
             name,
@@ -89,7 +95,7 @@ class PageReader:
             choices={genre: graded(one, request.timeout) for genre, one in others.items() if isinstance(one, Result)},
         )
 
-    def _remnant(self, picture: Array, skipped: Skipped, name: str) -> GridRecord:
+    def _unread_region(self, picture: Array, skipped: Skipped, name: str) -> GridRecord:
         """What looks like a grid, but has no cells that can be read."""
         crop, corners, chapter = f"crops/{name}.jpg", skipped.corners, self.record.chapter
         assert corners
@@ -114,7 +120,7 @@ class PageReader:
         self.legends = read_legends(lettering)
         self.record = replace(self.record, chapter=chapter_begun(lettering))
 
-    def _sight(self, reading: Reading, legend: Legend) -> Sighting:
+    def _sight(self, reading: Reading, legend: Legend) -> GridResult:
         page, genre, section = self.task.page, legend.genre, legend.section
         by_hand = self.task.request.outline is not None
         if section and not by_hand and (is_filled(reading) or (section.kind == "hints" and section.firm)):
@@ -125,18 +131,18 @@ class PageReader:
         if is_shaded(reading) and not by_hand and not any(overlap(corners, other) for other in self.task.unclaimed):
             return set_aside(page, reading, SHADED)  # most are printed answers, and shading makes a search long
         is_ours = genre is not None and genre.kind == "genre" and not self.task.request.genre
-        sighting = self._under_title(reading, genre) if genre and is_ours else self._as(None, reading)
-        outcome = sighting.outcome
+        grid_result = self._under_title(reading, genre) if genre and is_ours else self._as(None, reading)
+        outcome = grid_result.outcome
         if by_hand or (isinstance(outcome, Result) and outcome.status == "unique"):
-            return sighting
+            return grid_result
         if topic := (section if section and section.firm else None) or (None if is_ours else genre):
-            return sighting if topic.kind == "genre" else set_aside(page, reading, set_apart(topic))
+            return grid_result if topic.kind == "genre" else set_aside(page, reading, set_apart(topic))
         if genre and genre.firm and isinstance(outcome, Skipped) and outcome.reason == "other-genre":
             message = f"a grid under the title {GENRES[genre.name].title} could not be read as one"
             return set_aside(page, reading, Skipped("unreadable", message))
-        return sighting
+        return grid_result
 
-    def _under_title(self, reading: Reading, title: Topic) -> Sighting:
+    def _under_title(self, reading: Reading, title: Topic) -> GridResult:
         """As the genre that is named. A variant goes under its parent's name too, and a title can be misplaced."""
         named = self._as(title.name, reading)
         if _is_plain(named.outcome) or (isinstance(named.outcome, Result) and named.outcome.status == "timeout"):
@@ -153,9 +159,9 @@ class PageReader:
             return named
         titles = GENRES[title.name].title, GENRES[found.genre].title
         doubt = Note((), "the title says {}, but it has exactly one solution only as {}".format(*titles), "genre")
-        return Sighting(detected.reading, replace(found, doubts=(doubt,)))
+        return GridResult(detected.reading, replace(found, doubts=(doubt,)))
 
-    def _as(self, genre: str | None, reading: Reading) -> Sighting:
+    def _as(self, genre: str | None, reading: Reading) -> GridResult:
         request = self.task.request
         return interpret(self.task.page, reading, replace(request, genre=genre or request.genre))
 

@@ -12,7 +12,7 @@ from functools import cache, partial
 from roomscan.deadline import Deadline
 from roomscan.recognise.evidence import weigh
 from roomscan.recognise.filling import fill_hidden
-from roomscan.recognise.recognition import CLOSE, Candidate, Recognition
+from roomscan.recognise.recognition import CLOSE, Hypothesis, Recognition
 from roomscan.recognise.search import MOST_COST, Search
 from roomscan.request import Request
 from solver import Puzzle, solve, violations
@@ -83,7 +83,7 @@ def _unproved(
     return by_leading or leading.likeliest()
 
 
-def _also_unique(found: Recognition, excluded: set[str], request: Request, deadline: Deadline) -> Iterator[Candidate]:
+def _also_unique(found: Recognition, excluded: set[str], request: Request, deadline: Deadline) -> Iterator[Hypothesis]:
     """The very same print under each other genre, or number of stars, that gives it one solution, and another."""
     chosen = found.chosen
     if chosen.puzzle.rows * chosen.puzzle.cols > RIVAL_CELLS:
@@ -111,7 +111,7 @@ def _family(genre: Genre) -> str:
     return genre.parent or genre.name
 
 
-def _perhaps_misread(leading: list[Candidate], chosen: Candidate) -> list[Candidate]:
+def _perhaps_misread(leading: list[Hypothesis], chosen: Hypothesis) -> list[Hypothesis]:
     """The leading genre that the print looks most like, if it looks no less like that than like the chosen one.
 
     The rules have refused it, but so they would after one misread clue. A number puzzle with no number at all is

@@ -13,7 +13,7 @@ from roomscan.notes import Note
 from roomscan.recognise.causes import picture_fault
 from roomscan.recognise.changes import Change
 from roomscan.recognise.framing import doubt_framing
-from roomscan.recognise.recognition import CLOSE, Candidate, Recognition
+from roomscan.recognise.recognition import CLOSE, Hypothesis, Recognition
 from roomscan.request import Request
 from solver import settled, violations
 from solver.model import Cell, Grid, name_cell
@@ -65,7 +65,7 @@ def list_doubts(
     return (*doubts, *_failure(found, reading, request))
 
 
-def _matters(rival: Candidate, chosen: Candidate, solution: Grid) -> bool:
+def _matters(rival: Hypothesis, chosen: Hypothesis, solution: Grid) -> bool:
     """Whether another reading would refuse the solution, or it is a toss-up whether a digit is a clue or a mark."""
     clues = any(change.kind == "clue" for change in rival.changes ^ chosen.changes)
     if rival.genre.shading != chosen.genre.shading or violations(rival.puzzle, solution):
@@ -91,11 +91,11 @@ def _hidden(cells: tuple[Cell, ...]) -> list[Note]:
     return [Note(cells, f"something covers {name_cell(cells[0])}{more}; {advice}", "hidden")]
 
 
-def _is_hidden(change: Change, chosen: Candidate) -> bool:
+def _is_hidden(change: Change, chosen: Hypothesis) -> bool:
     return any(cell in chosen.evidence.hidden for cell in change.cells)
 
 
-def _unexplained(chosen: Candidate) -> list[Note]:
+def _unexplained(chosen: Hypothesis) -> list[Note]:
     cells = tuple((r, c) for r, c in chosen.evidence.unexplained if chosen.puzzle.clues[r][c] is None)
     if not cells:
         return []

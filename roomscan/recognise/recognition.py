@@ -14,7 +14,7 @@ CLOSE = 4.6  # another reading within this cost of the chosen one is a doubt, un
 
 
 @dataclass(frozen=True, order=True)
-class Candidate:
+class Hypothesis:
     """One genre with one set of changes to the first guess, and the puzzle that they make."""
 
     cost: float
@@ -35,12 +35,12 @@ class Candidate:
 class Recognition:
     """The reading to report, and the close ones that the rules did not exclude."""
 
-    chosen: Candidate
+    chosen: Hypothesis
     outcome: Outcome
-    rivals: tuple[Candidate, ...] = ()
+    rivals: tuple[Hypothesis, ...] = ()
     strain: float = 0.0  # how much likelier the picture alone makes the first reading
     stricter: bool = False  # only a variant's extra rule makes it unique
-    loose: tuple[Candidate, ...] = ()  # close readings that were excluded for having several solutions
+    loose: tuple[Hypothesis, ...] = ()  # close readings that were excluded for having several solutions
 
     @property
     def other_prints(self) -> tuple[Puzzle, ...]:

@@ -11,7 +11,7 @@ from roomscan.deadline import Deadline
 from roomscan.recognise.changes import Change
 from roomscan.recognise.closure import LOOSE_END
 from roomscan.recognise.evidence import Evidence
-from roomscan.recognise.recognition import CLOSE, Candidate, Recognition
+from roomscan.recognise.recognition import CLOSE, Hypothesis, Recognition
 from roomscan.request import Request
 from solver import Outcome, Puzzle, solve, violations
 from solver.genres import GENRES, Genre
@@ -51,7 +51,7 @@ class Search:
         return _BestFirst(self, LEGIBLE)
 
     @property
-    def first(self) -> list[Candidate]:
+    def first(self) -> list[Hypothesis]:
         """Each genre's reading before any rule is applied."""
         return self._wary.first
 
@@ -72,7 +72,7 @@ class Search:
         """What to report when there is no best."""
         return self._wary.failed()
 
-    def solved_as(self, chosen: Candidate) -> set[str]:
+    def solved_as(self, chosen: Hypothesis) -> set[str]:
         """The other genres under which the search has already shown a print not to have one solution."""
         printed = chosen.puzzle.rooms, chosen.puzzle.clues
         return {
@@ -93,17 +93,17 @@ class _BestFirst:
         self.readings, self.solves = (
             most * search.share * min(1, 150 / cells) for most in (MOST_READINGS, MOST_SOLVES)
         )
-        self.queue: list[Candidate] = []
+        self.queue: list[Hypothesis] = []
         self.seen: set[tuple[str, frozenset[Change]]] = set()
-        self.tried: dict[Candidate, Outcome] = {}
-        self.first: list[Candidate] = []
+        self.tried: dict[Hypothesis, Outcome] = {}
+        self.first: list[Hypothesis] = []
         for genre in search.genres:
             if not self._parent_fits(genre):
                 layouts = dict.fromkeys([*self._evidence(genre).layouts, frozenset()])
                 self.first.append(min(self._offer(genre, layout)[0] for layout in layouts))
 
     def run(self, most: float, patient: bool) -> Recognition | None:
-        best: Candidate | None = None
+        best: Hypothesis | None = None
         while self.queue and self.solves > 0 and self.deadline.seconds_left:
             candidate = heapq.heappop(self.queue)
             limit = best.cost + CLOSE if best else most
@@ -120,7 +120,7 @@ class _BestFirst:
             self._offer_changes(candidate, faults, best.cost + CLOSE if best else most)
         return self._found(best) if best else None
 
-    def _standing(self, candidate: Candidate) -> tuple[float, int]:
+    def _standing(self, candidate: Hypothesis) -> tuple[float, int]:
         loose = self.tried[candidate].status == "multiple" and not candidate.evidence.covered
         return candidate.cost + (CLUE_HIDDEN if loose else 0.0), candidate.serial
 
@@ -135,7 +135,7 @@ class _BestFirst:
         evidence = self.weigh(genre.shading, rooms_are_rectangles in genre.conventions)
         return evidence if genre.has_clues else evidence.uncovered
 
-    def _offer(self, genre: Genre, changes: frozenset[Change]) -> list[Candidate]:
+    def _offer(self, genre: Genre, changes: frozenset[Change]) -> list[Hypothesis]:
         if (genre.name, changes) in self.seen:
             return []
         self.seen.add((genre.name, changes))
@@ -148,18 +148,18 @@ class _BestFirst:
             cost += genre.look(puzzle)
             if genre.symbol.shape != "star":  # a star by hand may pass for a digit
                 cost += WRONG_ANSWER * max(0, self.weigh(not genre.shading, False).answers - evidence.answers - 3)
-        candidate = Candidate(cost, len(self.seen), genre, evidence, changes, puzzle, misfits)
+        candidate = Hypothesis(cost, len(self.seen), genre, evidence, changes, puzzle, misfits)
         heapq.heappush(self.queue, candidate)
         return [candidate]
 
-    def _offer_variants(self, candidate: Candidate) -> None:
+    def _offer_variants(self, candidate: Hypothesis) -> None:
         """Offer the variants that add a rule, which may leave one of several solutions."""
         if not self.request.genre and not candidate.evidence.lacks_clues:
             for genre in GENRES.values():
                 if genre.parent == candidate.genre.name and genre.rules != candidate.genre.rules:
                     self._offer(genre, candidate.changes)
 
-    def _offer_changes(self, candidate: Candidate, faults: frozenset[Cell] | set[Cell], limit: float) -> None:
+    def _offer_changes(self, candidate: Hypothesis, faults: frozenset[Cell] | set[Cell], limit: float) -> None:
         """One more change each; where something is visibly wrong, only the changes that touch it."""
         if candidate.cost > limit + 6 * WALL:
             return
@@ -171,7 +171,7 @@ class _BestFirst:
             if self.readings > 0 and affordable and (not faults or not faults.isdisjoint(change.cells)):
                 self.readings -= len(self._offer(candidate.genre, candidate.changes ^ {change}))
 
-    def _solve(self, candidate: Candidate, patient: bool) -> Outcome:
+    def _solve(self, candidate: Hypothesis, patient: bool) -> Outcome:
         # The likeliest reading gets all the time there is; a hard puzzle is no reason to doubt the eye.
         unbounded = patient and not self.tried
         outcome = solve(
@@ -183,8 +183,8 @@ class _BestFirst:
         self.solves -= SLOW_SOLVE if outcome.status == "timeout" else 1
         return outcome
 
-    def _found(self, best: Candidate) -> Recognition:
-        def related(other: Candidate) -> bool:
+    def _found(self, best: Hypothesis) -> Recognition:
+        def related(other: Hypothesis) -> bool:
             return best.genre.name == other.genre.parent or best.genre.parent == other.genre.name
 
         rivals = [
@@ -212,20 +212,20 @@ class _BestFirst:
             _with_stars(best, self.tried[best]), self.tried[best], tuple(rivals), strain, stricter, loose
         )
 
-    def _mended(self, candidate: Candidate) -> frozenset[Change]:
+    def _mended(self, candidate: Hypothesis) -> frozenset[Change]:
         """The changes that the shape of the rooms asks for, before any rule is applied."""
         return next((first.changes for first in self.first if first.genre == candidate.genre), candidate.changes)
 
-    def _excluded(self, other: Candidate, best: Candidate) -> bool:
+    def _excluded(self, other: Hypothesis, best: Hypothesis) -> bool:
         outcome = self.tried.get(other, Outcome("timeout"))
         if outcome.status == "unique":
             return other.changes == best.changes and outcome.solution == self.tried[best].solution
         return outcome.status == "none" or (outcome.status == "multiple" and not other.evidence.covered)
 
-    def likeliest_candidate(self) -> Candidate:
+    def likeliest_candidate(self) -> Hypothesis:
         """When no reading has one solution: the likeliest, with no clue changed and no variant assumed."""
 
-        def cost(candidate: Candidate) -> tuple[float, int]:
+        def cost(candidate: Hypothesis) -> tuple[float, int]:
             status = self.tried.get(candidate, Outcome("none")).status
             return candidate.cost + 2 * (status == "none"), candidate.serial
 
@@ -243,7 +243,7 @@ class _BestFirst:
         return Recognition(_with_stars(chosen, outcome), outcome)
 
 
-def _with_stars(candidate: Candidate, outcome: Outcome) -> Candidate:
+def _with_stars(candidate: Hypothesis, outcome: Outcome) -> Hypothesis:
     return replace(candidate, puzzle=replace(candidate.puzzle, stars=outcome.stars)) if outcome.stars else candidate
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from roomscan.recognise.recognition import CLOSE, Candidate
+from roomscan.recognise.recognition import CLOSE, Hypothesis
 from roomscan.skipped import Skipped
 from solver import Puzzle, violations
 from vision.cells.pieces import describe
@@ -22,7 +22,7 @@ OTHER_SYMBOLS = Skipped("other-genre", "a grid has symbols that belong to no gen
 OTHER_RULES = Skipped("other-genre", "a grid has many clues that fit no genre that roomscan knows")
 
 
-def as_stranger(reading: Reading, chosen: Candidate) -> Skipped | None:
+def as_stranger(reading: Reading, chosen: Hypothesis) -> Skipped | None:
     """Why a grid is of another genre, if its print shows that."""
     if _has_foreign_symbols(reading, chosen):
         return OTHER_SYMBOLS
@@ -48,7 +48,7 @@ def _has_signs(reading: Reading, puzzle: Puzzle) -> bool:
     return bool(in_heads or clues >= max(FEWEST_SIGNS, SIGNED * len(puzzle.clue_cells)))
 
 
-def _count_faults(chosen: Candidate) -> int:
+def _count_faults(chosen: Hypothesis) -> int:
     """How many plainly printed clues, in plainly drawn rooms, would have to go before none breaks a rule outright."""
     puzzle = chosen.puzzle
     unclear = [change for change in chosen.evidence.changes if change.cost < CLOSE]
@@ -64,7 +64,7 @@ def _count_faults(chosen: Candidate) -> int:
     return faults
 
 
-def _has_foreign_symbols(reading: Reading, chosen: Candidate) -> bool:
+def _has_foreign_symbols(reading: Reading, chosen: Hypothesis) -> bool:
     """Whether a number puzzle that nobody has written in has many discs, arrows or the like, all of one size."""
     role = reading.roles.role
     symbols = np.isin(role, (Role.MARK, Role.FOREIGN)) | reading.mismatch.stray

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 
 @contextmanager
-def meanwhile(prepare: Callable[[], object]) -> Iterator[None]:
+def preloading(prepare: Callable[[], object]) -> Iterator[None]:
     """Run `prepare` in a thread, which does not outlive the block."""
 
     def quietly() -> None:

@@ -30,10 +30,10 @@ def sizes(page):
 
 
 def only_grid(page):
-    census = find_grids(np.ascontiguousarray(page))
-    assert len(census.grids) == 1
-    assert not census.remnants
-    return census.grids[0]
+    detections = find_grids(np.ascontiguousarray(page))
+    assert len(detections.grids) == 1
+    assert not detections.unread_regions
+    return detections.grids[0]
 
 
 def assert_whole(page, mesh, within=0.15):
@@ -123,7 +123,7 @@ def test_a_keypad_is_no_lost_puzzle():
     page = np.pad(page_of(blocks(6, 6))[0], ((0, 4 * CELL), (0, 0), (0, 0)), constant_values=255)
     keys(page, 7.5, 1, 3, 4)
     page[px(10.4) :] = 255  # its lower edge is out of sight
-    assert [remnant.cause for remnant in find_grids(page).remnants] == ["too-few"]
+    assert [unread_region.cause for unread_region in find_grids(page).unread_regions] == ["too-few"]
 
 
 def test_a_title_in_a_box_on_the_frame_is_no_row():

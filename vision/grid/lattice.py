@@ -17,9 +17,9 @@ from vision.grid.ghosts import without_ghosts
 from vision.grid.growth import is_sized, snap
 from vision.grid.gutter import join_across_gutters, split_at_gutter
 from vision.grid.outlines import SAME_AREA, fill_outlines, find_outlines
-from vision.grid.remnants import Remnant, find_remnants
 from vision.grid.seeds import find_lattices
 from vision.grid.sides import Piece
+from vision.grid.unread_regions import UnreadRegion, find_unread_regions
 from vision.grid.view import View, view_of
 from vision.mesh import Mesh, turn
 
@@ -38,14 +38,14 @@ class FoundGrid:
 
 
 @dataclass(frozen=True, eq=False)
-class Census:
+class Detections:
     """What a picture holds. Each grid is turned to lie nearest to the picture's own way up."""
 
     grids: list[FoundGrid]
-    remnants: list[Remnant]
+    unread_regions: list[UnreadRegion]
 
 
-def find_grids(picture: Array) -> Census:
+def find_grids(picture: Array) -> Detections:
     """The grids of a BGR picture, and what looks like a grid but gives no mesh."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     lattices, overview = find_lattices(grey)
@@ -57,7 +57,7 @@ def find_grids(picture: Array) -> Census:
     whole = [with_hidden_rows(grey, piece) for piece in pieces if is_sized(piece.mesh)]
     scraps = [piece for piece in pieces if not is_sized(piece.mesh)]
     grids = [FoundGrid(piece.mesh, judge_framing(piece)).turned(_nearest_upright(piece.mesh)) for piece in whole]
-    return Census(grids, find_remnants(overview, outlines, scraps, [grid.mesh for grid in grids]))
+    return Detections(grids, find_unread_regions(overview, outlines, scraps, [grid.mesh for grid in grids]))
 
 
 def grid_at(picture: Array, mesh: Mesh) -> FoundGrid:

@@ -33,7 +33,7 @@ FEWEST_CELLS = 10  # that break off without a frame make part of a grid, whateve
 
 
 @dataclass(frozen=True, eq=False)
-class Remnant:
+class UnreadRegion:
     corners: Array  # four (x, y), clockwise
     cause: Cause
 
@@ -43,14 +43,14 @@ class Remnant:
         return Mesh.from_corners(self.corners, 1, 1)
 
 
-def find_remnants(
+def find_unread_regions(
     overview: Overview, outlines: list[Contour], scraps: list[Piece], meshes: list[Mesh]
-) -> list[Remnant]:
+) -> list[UnreadRegion]:
     """Account for all signs of a grid outside `meshes`.
 
     The signs are the network's map, the outlines that it takes for a grid's, and `scraps`: lattices of the wrong size.
     """
-    remnants = [Remnant(scrap.mesh.corners, cause) for scrap in scraps if (cause := _misfit(scrap))]
+    unread_regions = [UnreadRegion(scrap.mesh.corners, cause) for scrap in scraps if (cause := _misfit(scrap))]
     parts = [scrap for scrap in scraps if not _misfit(scrap)]
     frames = [one.box for one in outlines if one.grid_odds > GRID_LIKE and not any(map(one.box.covers, meshes))]
     signs = (overview.grid_map > GRID_LIKE).astype(np.uint8)
@@ -60,14 +60,14 @@ def find_remnants(
         _paint(signs, mesh.block(-1, mesh.rows + 1, -1, mesh.cols + 1).scaled(overview.map_scale), 0)
     grids = [mesh.scaled(overview.map_scale).outline for mesh in meshes]
     for region in without_ghost_regions(overview, _regions(signs), grids):
-        if remnant := _explain_region(region, overview, parts, frames):
-            remnants.append(remnant)
+        if unread_region := _explain_region(region, overview, parts, frames):
+            unread_regions.append(unread_region)
     least = SMALLEST * min((mesh.area for mesh in meshes), default=0)
     middles = [mesh.corners.mean(0) for mesh in meshes]  # scraps on two sides of a grid merge into one region around it
-    return [one for one in remnants if one.box.area >= least and not any(map(one.box.contains, middles))]
+    return [one for one in unread_regions if one.box.area >= least and not any(map(one.box.contains, middles))]
 
 
-def _explain_region(region: Array, overview: Overview, parts: list[Piece], frames: list[Mesh]) -> Remnant | None:
+def _explain_region(region: Array, overview: Overview, parts: list[Piece], frames: list[Mesh]) -> UnreadRegion | None:
     """Why a polygon in the network's map gave no grid; None if it is too unlike one."""
     box = Mesh.from_corners(clockwise(cv2.boxPoints(cv2.minAreaRect(region))), 1, 1).scaled(1 / overview.map_scale)
     parts = [part for part in parts if box.covers(part.mesh)]
@@ -77,10 +77,10 @@ def _explain_region(region: Array, overview: Overview, parts: list[Piece], frame
     if not (parts or is_framed) and cv2.contourArea(region) < SMALLEST_UNRULED * overview.grid_map.size:
         return None
     if region.min() <= 1 or (region.max(0) >= np.array(overview.grid_map.shape[::-1]) - 2).any():
-        return Remnant(box.corners, "cut-off")
+        return UnreadRegion(box.corners, "cut-off")
     if any(map(_is_broken_off, parts)):
-        return Remnant(box.corners, "hidden")
-    return Remnant(box.corners, "blurred" if is_framed else "unruled")
+        return UnreadRegion(box.corners, "hidden")
+    return UnreadRegion(box.corners, "blurred" if is_framed else "unruled")
 
 
 def _is_broken_off(part: Piece) -> bool:

@@ -8,7 +8,7 @@ from roomscan.recognise.screening import CUT_OFF
 from roomscan.result import rounded
 from roomscan.skipped import Skipped
 from vision.grid.growth import FEWEST_LINES, MOST_LINES
-from vision.grid.remnants import Cause, Remnant
+from vision.grid.unread_regions import Cause, UnreadRegion
 
 SIZES = f"puzzles of {FEWEST_LINES} to {MOST_LINES} rows and columns are read from a picture"
 EXPLANATIONS: dict[Cause, Skipped] = {
@@ -23,5 +23,5 @@ EXPLANATIONS: dict[Cause, Skipped] = {
 }
 
 
-def explain_remnant(remnant: Remnant, page: int) -> Skipped:
-    return replace(EXPLANATIONS[remnant.cause], page=page, corners=rounded(remnant.corners.tolist()))
+def explain_unread_region(unread_region: UnreadRegion, page: int) -> Skipped:
+    return replace(EXPLANATIONS[unread_region.cause], page=page, corners=rounded(unread_region.corners.tolist()))
