@@ -25,7 +25,7 @@ from benchmarks.common import (
     seconds,
     seconds_and_peak,
 )
-from roomscan.book.wording import label_number
+from roomscan.book.storing.captions import label_number
 from solver.formats import from_dict
 from training.simulator.books import PER_PAGE, book_page, write_pdf
 from training.simulator.generate import generate

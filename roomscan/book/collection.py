@@ -8,17 +8,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from roomscan.book import exports
-from roomscan.book.assemble import Book, Pages, assemble
-from roomscan.book.changes import Action, Change, Origin, add_up
-from roomscan.book.folder import LIST, Folder, digest
-from roomscan.book.history import History
-from roomscan.book.intake import Editable, Intake, read_list
+from roomscan.book.assembling.assemble import Book, Pages, assemble
+from roomscan.book.review.intake import Editable, Intake, read_list
+from roomscan.book.storing.changes import Action, Change, Origin, add_up
+from roomscan.book.storing.folder import LIST, Folder, digest
+from roomscan.book.storing.history import History
 from roomscan.errors import InputError, OutputError
 from roomscan.system.files import write_atomically
 
 MOST_TRIES = 5  # to publish while someone keeps saving the list
 
-Deed = Callable[[Book, History], tuple[Action, str] | None]  # a change and its summary, from the collection as it is
+Command = Callable[[Book, History], tuple[Action, str] | None]  # a change and its summary, from the collection as it is
 
 
 @dataclass(frozen=True)
@@ -63,13 +63,13 @@ class Collection:
                 return self._publish(None, "list", draft, changes)
             return Edition(draft.book, draft.intake.history, tuple(changes))
 
-    def publish(self, deed: Deed | None = None, origin: Origin = "review") -> Edition:
-        """Take in the edited files, do `deed`, and bring the list and every export up to date."""
+    def publish(self, command: Command | None = None, origin: Origin = "review") -> Edition:
+        """Take in the edited files, do `command`, and bring the list and every export up to date."""
         with self.folder.locked("publishing"):
-            return self._publish(deed, origin, self._draft(), [])
+            return self._publish(command, origin, self._draft(), [])
 
-    def _publish(self, deed: Deed | None, origin: Origin, draft: _Draft, changes: list[Change]) -> Edition:
-        if deed and (done := deed(draft.book, draft.intake.history)):
+    def _publish(self, command: Command | None, origin: Origin, draft: _Draft, changes: list[Change]) -> Edition:
+        if command and (done := command(draft.book, draft.intake.history)):
             draft.intake.history.add(*done, origin)
             draft.book = assemble(draft.pages, add_up(draft.intake.history.changes))
         notices: list[str] = []

@@ -10,17 +10,17 @@ from pathlib import Path
 from typing import Any, get_args
 
 from roomscan.batch import unopened
-from roomscan.book import deeds
+from roomscan.book.assembling.context import PlacedGrid
+from roomscan.book.assembling.halves import find_halves
+from roomscan.book.assembling.items import failure_key
 from roomscan.book.collection import Collection, Edition
-from roomscan.book.context import PlacedGrid
-from roomscan.book.folder import Folder, Paper
-from roomscan.book.halves import find_halves
-from roomscan.book.records import PageRecord, Settings
-from roomscan.book.register import register
-from roomscan.book.review import failure_key
+from roomscan.book.reading.tasks import PageTask
+from roomscan.book.reading.worker import read_page
+from roomscan.book.review import commands
+from roomscan.book.storing.folder import Folder, Paper
+from roomscan.book.storing.records import PageRecord, Settings
+from roomscan.book.storing.register import register
 from roomscan.book.summary import ExportError, Summary
-from roomscan.book.tasks import PageTask
-from roomscan.book.worker import read_page
 from roomscan.errors import InputError, OutputError, RoomscanError, UsageError, as_expected
 from roomscan.request import Request
 from roomscan.skipped import Skipped
@@ -75,7 +75,7 @@ def run_book(sources: Sequence[Any], path: Path, request: Request, order: Order,
             files = register(folder, books, unread, order.append, bool(editions[0].book.listings))
             asked = {name: getattr(order, name) for name in ("lang", "title", "paper")}
             folder.update_state(**{name: value for name, value in asked.items() if value is not None})
-        editions += [collection.publish(partial(deeds.undo, number), "command") for number in order.undo]
+        editions += [collection.publish(partial(commands.undo, number), "command") for number in order.undo]
         settings = Settings(request.genre, request.ocr, request.timeout, folder.state().lang)
         tasks = {
             name: (one, PageTask(page, name, folder, request, settings))
@@ -119,7 +119,6 @@ def _read_pages(
 ) -> Iterator[Failure]:
     tasks = [task for _, task in pending]
     with ExitStack() as stack:
-        stack.callback(tesseract.dismiss)
         errors: Iterator[RoomscanError | None] = map(read_page, tasks)
         if jobs and tasks:
             in_workers = map_in_order(read_page, tasks, min(jobs, len(tasks)), tasks[0].request.timeout)
@@ -157,7 +156,7 @@ def _join_halves(folder: Folder, request: Request) -> Iterator[Failure]:
     joins = folder.joins()
     for halves in find_halves([PlacedGrid(leaf, grid) for leaf in folder.leaves() for grid in leaf.record.grids]):
         if halves.key not in joins:
-            from roomscan.book.stitching import stitch
+            from roomscan.book.reading.stitching import stitch
 
             try:
                 joins[halves.key] = stitch(halves, folder, request)

@@ -5,15 +5,15 @@ from __future__ import annotations
 from functools import partial
 from pathlib import Path
 
-from roomscan.book import deeds
-from roomscan.book.assemble import Book
-from roomscan.book.changes import Undoing, standing
-from roomscan.book.collection import Collection, Deed, Edition
-from roomscan.book.context import PlacedGrid
-from roomscan.book.folder import Folder
-from roomscan.book.listing import WORDING_KEYS
-from roomscan.book.records import Json
-from roomscan.book.review import Item
+from roomscan.book.assembling.assemble import Book
+from roomscan.book.assembling.context import PlacedGrid
+from roomscan.book.assembling.items import Item
+from roomscan.book.collection import Collection, Command, Edition
+from roomscan.book.review import commands
+from roomscan.book.storing.changes import Undoing, standing
+from roomscan.book.storing.folder import Folder
+from roomscan.book.storing.listing import WORDING_KEYS
+from roomscan.book.storing.records import Json
 from roomscan.errors import InputError
 from roomscan.request import Outline, Request
 from roomscan.web.views import data_url, picture_view
@@ -48,15 +48,15 @@ def overview(folder: Path) -> Json:
 def fetch_puzzle(folder: Path, name: str) -> Json:
     """Its line, with the crops themselves for their paths, and the cells in which its printed answer differs."""
     collection = Collection(folder)
-    listing = deeds.listed(collection.look().book, name)
+    listing = commands.listed(collection.look().book, name)
     crops = {key: _picture(collection.folder, listing.line[key]) for key in ("crop", "answer_crop")}
     return listing.line | crops | {"differing": listing.answer.cells if listing.answer else ()}
 
 
 def fetch_page(folder: Path, name: str) -> Json:
     """A page's picture and its grids. Without the picture, `missing` says why."""
-    from roomscan.book.placing import find_leaf
-    from roomscan.book.scans import load_scan
+    from roomscan.book.review.placing import find_leaf
+    from roomscan.book.storing.scans import load_scan
 
     collection = Collection(folder)
     book = collection.look().book
@@ -73,11 +73,11 @@ def save_puzzle(folder: Path, name: str, text: bytes, seal: str | None, checked:
     entry = one_entry(text)
     given = {key: entry.extra[key] for key in WORDING_KEYS if key in entry.extra}
     keys = {key: (value.strip() or None) if isinstance(value, str) else None for key, value in given.items()}
-    return _publish(folder, partial(deeds.save, name, entry.puzzle, keys, seal, checked)).book.by_id[name].line
+    return _publish(folder, partial(commands.save, name, entry.puzzle, keys, seal, checked)).book.by_id[name].line
 
 
 def place_grid(folder: Path, page: str, outline: Outline, request: Request) -> Json:
-    from roomscan.book.placing import place, read_outline
+    from roomscan.book.review.placing import place, read_outline
 
     collection = Collection(folder)
     grid = read_outline(collection.folder, collection.look().book, page, outline, request)
@@ -85,12 +85,12 @@ def place_grid(folder: Path, page: str, outline: Outline, request: Request) -> J
     return {"id": grid.id}
 
 
-def act(folder: Path, deed: Deed) -> Json:
-    return {"changes": [change.number for change in _publish(folder, deed).changes]}
+def act(folder: Path, command: Command) -> Json:
+    return {"changes": [change.number for change in _publish(folder, command).changes]}
 
 
-def _publish(folder: Path, deed: Deed) -> Edition:
-    edition = Collection(folder).publish(deed)
+def _publish(folder: Path, command: Command) -> Edition:
+    edition = Collection(folder).publish(command)
     if edition.unwritten:
         raise edition.unwritten[0].reworded(f"the change is saved, but {edition.unwritten[0].message}")
     return edition

@@ -11,7 +11,7 @@ from fastapi import APIRouter
 from fastapi import Request as Http
 from fastapi.responses import Response
 
-from roomscan.book import deeds
+from roomscan.book.review import commands
 from roomscan.request import Outline, Request
 from roomscan.web import review
 from roomscan.web.options import parse_corners
@@ -43,15 +43,15 @@ def collection_routes(workroom: Workroom, folder: Path, request: Request) -> API
 
     @routes.delete("/collection/{name}")
     async def remove_puzzle(name: str) -> Response:
-        return await answer(review.act, partial(deeds.remove, name))
+        return await answer(review.act, partial(commands.remove, name))
 
     @routes.delete("/review/items/{key}")
     async def dismiss_item(key: str) -> Response:
-        return await answer(review.act, partial(deeds.dismiss, key))
+        return await answer(review.act, partial(commands.dismiss, key))
 
     @routes.post("/review/changes/{number}/undo")
     async def undo_change(number: int) -> Response:
-        return await answer(review.act, partial(deeds.undo, number))
+        return await answer(review.act, partial(commands.undo, number))
 
     @routes.get("/review/pages/{name}")
     async def fetch_page(name: str) -> Response:

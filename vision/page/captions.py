@@ -84,11 +84,11 @@ def scanned_lettering(picture: Array, meshes: Sequence[Mesh], lang: str) -> Lett
 
 def _read_strips(strips: list[Array], lang: str) -> list[list[tesseract.Word]]:
     """With English among the languages, a kanji is often taken for Latin letters; such lines are read without it."""
-    read = tesseract.read_lines(strips, lang, OPTIONS, stay=True)
+    read = tesseract.read_lines(strips, lang, OPTIONS)
     others = "+".join(language for language in lang.split("+") if language != "eng")
     mixed = [index for index, words in enumerate(read) if any(_is_wide(word.text[0]) for word in words)]
     if others and others != lang:
-        again = tesseract.read_lines([strips[index] for index in mixed], others, OPTIONS, stay=True)
+        again = tesseract.read_lines([strips[index] for index in mixed], others, OPTIONS)
         for index, words in zip(mixed, again, strict=True):
             read[index] = words
     return read

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from roomscan.book.assemble import Book
+from roomscan.book.assembling.assemble import Book
 from roomscan.book.exports.index import index_page
+from roomscan.book.exports.pzprv3 import pzprv3_file, pzprv3_path
 from roomscan.book.exports.reprint import reprint
-from roomscan.book.folder import Manifest
-from roomscan.book.listing import Listing
-from roomscan.book.pzprv3 import pzprv3_file, pzprv3_path
+from roomscan.book.storing.folder import Manifest
+from roomscan.book.storing.listing import Listing
 from roomscan.render.table import to_csv
 
 COLUMNS = (

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 
-from roomscan.book.assemble import Book
-from roomscan.book.listing import Listing
-from roomscan.book.review import Item
-from roomscan.book.wording import label_number
+from roomscan.book.assembling.assemble import Book
+from roomscan.book.assembling.items import Item
+from roomscan.book.storing.captions import label_number
+from roomscan.book.storing.listing import Listing
 from roomscan.render.pens import answer_shapes
 from roomscan.render.shapes import grid_shapes, note_shapes
 from roomscan.render.svg import CELL, svg_elements

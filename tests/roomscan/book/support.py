@@ -9,9 +9,9 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 import roomscan
-from roomscan.book import deeds
 from roomscan.book.collection import Collection
 from roomscan.book.exports.fonts import draw_text
+from roomscan.book.review import commands
 from roomscan.render.pens import INK, answer_shapes
 from solver import solve
 from solver.genres import GENRES
@@ -69,7 +69,7 @@ def rewrite(folder, entries, end="\n"):
 
 def save(folder, line, puzzle, **keys):
     """As the editor does, having opened `line`."""
-    edition = Collection(folder).publish(partial(deeds.save, line["id"], puzzle, keys, line["seal"], False))
+    edition = Collection(folder).publish(partial(commands.save, line["id"], puzzle, keys, line["seal"], False))
     return edition.book.by_id[line["id"]].line
 
 

@@ -8,8 +8,8 @@ import pypdfium2
 import pytest
 
 import roomscan
-from roomscan.book.titles import named_genre, named_section
-from roomscan.book.wording import parse_caption
+from roomscan.book.reading.titles import named_genre, named_section
+from roomscan.book.reading.wording import parse_caption
 from solver.formats import from_dict
 from tests.roomscan.book.support import lines, photos, small, typeset
 from tests.support import labels, needs_tesseract, with_clues

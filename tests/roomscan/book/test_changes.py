@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 import roomscan
-from roomscan.book import deeds, exports
+from roomscan.book import exports
 from roomscan.book.collection import Collection
+from roomscan.book.review import commands
 from solver.formats import from_dict, to_dict, to_pzprv3, to_url
 from tests.roomscan.book.support import BOOK, contents, lines, rewrite, save
 from tests.support import SAMPLES, label, puzzle, run, with_clues
@@ -141,7 +142,7 @@ def test_a_stale_list_brings_its_own_edit_and_undoes_no_other(copy):
     stale = lines(copy)
     added = roomscan.digitise(SAMPLES / "suguru.jpg", copy, append=True).entries()[-1]
     save(copy, stale[0], puzzle("sudoku"))
-    Collection(copy).publish(partial(deeds.remove, stale[1]["id"]))
+    Collection(copy).publish(partial(commands.remove, stale[1]["id"]))
     stale[0]["note"] = "from the old window"
     rewrite(copy, stale)
     summary = again(copy)

@@ -5,9 +5,8 @@ import numpy as np
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from roomscan.book.legends import read_legends
+from roomscan.book.reading.legends import read_legends
 from tests.support import needs_tesseract
-from vision import tesseract
 from vision.load import list_pages
 from vision.mesh import Mesh
 from vision.page.captions import scanned_lettering, typeset_lettering
@@ -75,4 +74,3 @@ def test_in_a_scan_that_lies_askew_on_its_side(page):
     scan = cv2.warpAffine(cv2.GaussianBlur(picture, (0, 0), 0.8), matrix, (side, side), borderValue=(255, 255, 255))
     moved = [Mesh(mesh.points @ matrix[:, :2].T + matrix[:, 2]) for mesh in meshes]
     assert gist(scanned_lettering(scan, moved, "eng")) == EXPECTED
-    tesseract.dismiss()

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise, product
 
-from roomscan.book.context import PlacedGrid
-from roomscan.book.folder import digest_of
-from roomscan.book.places import middle
-from roomscan.book.records import GridRecord
+from roomscan.book.assembling.context import PlacedGrid
+from roomscan.book.assembling.places import middle
+from roomscan.book.storing.folder import digest_of
+from roomscan.book.storing.records import GridRecord
 from roomscan.result import Result
 
 LEVEL = 0.12  # of the page: how far the halves may be out of line

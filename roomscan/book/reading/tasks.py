@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from roomscan.book.folder import Folder
-from roomscan.book.records import Settings
+from roomscan.book.storing.folder import Folder
+from roomscan.book.storing.records import Settings
 from roomscan.request import Request
 from roomscan.skipped import Corners
 from vision.load import Page

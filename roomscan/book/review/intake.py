@@ -6,16 +6,16 @@ import json
 import re
 from dataclasses import dataclass, field
 
-from roomscan.book.assemble import Book
-from roomscan.book.changes import Dismissal, Edit, Removal, Undoing, add_up, standing
-from roomscan.book.edits import Difference, describe, difference, make_edit
-from roomscan.book.folder import LIST, Folder, Manifest, digest, digest_of
-from roomscan.book.history import History
-from roomscan.book.listing import Listing, is_intact, solved
-from roomscan.book.pzprv3 import pzprv3_file, pzprv3_path
-from roomscan.book.records import Json
-from roomscan.book.review import doubt_point
-from roomscan.book.wording import Wording
+from roomscan.book.assembling.assemble import Book
+from roomscan.book.assembling.items import doubt_point
+from roomscan.book.exports.pzprv3 import pzprv3_file, pzprv3_path
+from roomscan.book.review.edits import Difference, describe, difference, make_edit
+from roomscan.book.storing.captions import Wording
+from roomscan.book.storing.changes import Dismissal, Edit, Removal, Undoing, add_up, standing
+from roomscan.book.storing.folder import LIST, Folder, Manifest, digest, digest_of
+from roomscan.book.storing.history import History
+from roomscan.book.storing.listing import Listing, is_intact, solved
+from roomscan.book.storing.records import Json
 from roomscan.errors import InputError
 from solver import PuzzleError
 from solver.formats import decode_text, from_dict, read_text, to_pzprv3

@@ -15,8 +15,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import get_args
 
-from roomscan.book.changes import Action, Change, Origin
-from roomscan.book.records import Json
+from roomscan.book.storing.changes import Action, Change, Origin
+from roomscan.book.storing.records import Json
 from roomscan.errors import InputError, OutputError
 
 FILE = "history.sqlite"

@@ -8,10 +8,10 @@ from itertools import pairwise
 from pathlib import PurePath
 from typing import Literal
 
-from roomscan.book.context import PlacedGrid
-from roomscan.book.folder import digest_of
-from roomscan.book.listing import Listing
-from roomscan.book.records import Leaf
+from roomscan.book.assembling.context import PlacedGrid
+from roomscan.book.storing.folder import digest_of
+from roomscan.book.storing.listing import Listing
+from roomscan.book.storing.records import Leaf
 from roomscan.notes import Note
 from roomscan.skipped import Corners, Skipped
 from solver import Puzzle

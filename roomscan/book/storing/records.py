@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal
 
-from roomscan.book.titles import Topic
-from roomscan.book.wording import Wording
+from roomscan.book.storing.captions import Topic, Wording
 from roomscan.notes import parse_notes
 from roomscan.request import Request
 from roomscan.result import FORMAT, Result

@@ -15,7 +15,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from roomscan.book.records import GridRecord, Json, Leaf, PageRecord
+from roomscan.book.storing.records import GridRecord, Json, Leaf, PageRecord
 from roomscan.errors import InputError, OutputError
 from roomscan.result import FORMAT
 from roomscan.system.files import write_atomically

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 
-from roomscan.book.wording import Wording
+from roomscan.book.storing.captions import Wording
 from solver import Puzzle
 from solver.formats import to_pzprv3
 

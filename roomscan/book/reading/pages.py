@@ -8,15 +8,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from roomscan.book.fillings import filling_of, is_filled, is_shaded
-from roomscan.book.legends import Legend, chapter_begun, read_legends
-from roomscan.book.listing import graded
-from roomscan.book.places import name_grids, overlap
-from roomscan.book.records import GridRecord, PageRecord
-from roomscan.book.scans import save_scan, without_idle_colour
-from roomscan.book.tasks import PageTask
-from roomscan.book.titles import Topic, set_apart
-from roomscan.book.wording import label_number
+from roomscan.book.assembling.places import name_grids, overlap
+from roomscan.book.reading.fillings import filling_of, is_filled, is_shaded
+from roomscan.book.reading.legends import Legend, chapter_begun, read_legends
+from roomscan.book.reading.tasks import PageTask
+from roomscan.book.storing.captions import Topic, label_number, set_apart
+from roomscan.book.storing.listing import graded
+from roomscan.book.storing.records import GridRecord, PageRecord
+from roomscan.book.storing.scans import save_scan, without_idle_colour
 from roomscan.notes import Note
 from roomscan.result import Result, rounded
 from roomscan.scan import GridResult, Scan, interpret, set_aside

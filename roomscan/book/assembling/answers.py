@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from roomscan.book.listing import Listing, PrintedAnswer
-from roomscan.book.records import Contents, Matrix
+from roomscan.book.storing.listing import Listing, PrintedAnswer
+from roomscan.book.storing.records import Contents, Matrix
 from roomscan.notes import Note
 from roomscan.result import Result
 from solver import Puzzle

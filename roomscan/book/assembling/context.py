@@ -6,9 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from roomscan.book.records import GridRecord, Leaf
-from roomscan.book.titles import Topic, set_apart
-from roomscan.book.wording import Wording, label_number
+from roomscan.book.storing.captions import Topic, Wording, label_number, set_apart
+from roomscan.book.storing.records import GridRecord, Leaf
 from roomscan.result import Result
 
 NEIGHBOURS, MAJORITY = 4, 0.75  # so many puzzles around one settle its genre, if this share of them agree

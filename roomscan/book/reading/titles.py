@@ -5,16 +5,12 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
-from typing import Literal
 
-from roomscan.book.other_genres import EVERYDAY_NAMES, NAMES
-from roomscan.book.wording import GRADE, without_author
-from roomscan.skipped import Skipped
+from roomscan.book.reading.other_genres import EVERYDAY_NAMES, NAMES
+from roomscan.book.reading.wording import GRADE, without_author
+from roomscan.book.storing.captions import TitleKind, Topic
 from solver.genres import GENRES
-
-TitleKind = Literal["genre", "other-genre", "answers", "hints", "unknown"]
 
 SECTIONS: dict[TitleKind, str] = {
     "answers": r"\b(?:answers?|solutions?|lösung(?:en)?)\b|解答|答え|こたえ|正解",
@@ -26,13 +22,6 @@ LONGEST_NAME = 3  # words
 SPARE_WORDS = 1  # that a line may hold besides a name, a number, a grade and an author, and still be a title
 LOOK_ALIKES = str.maketrans("i1|0q", "lllog")  # letters that Tesseract confuses
 KATAKANA_TO_HIRAGANA = {code: code - 0x60 for code in range(0x30A1, 0x30F7)}
-
-
-@dataclass(frozen=True)
-class Topic:
-    kind: TitleKind
-    name: str = ""  # a genre's name, or the title of one that we do not solve
-    firm: bool = True  # the line is a title; otherwise it only mentions the name, as a running head may
 
 
 def named_genre(line: str) -> Topic | None:
@@ -54,15 +43,6 @@ def named_section(line: str) -> Topic | None:
         if re.search(pattern, without_author(line), re.IGNORECASE) and not POINTS_ELSEWHERE.search(line):
             return Topic(kind, firm=len(_telling_words(line)) <= LONGEST_NAME + SPARE_WORDS)
     return None
-
-
-def set_apart(topic: Topic) -> Skipped:
-    """Why a grid under this title is no puzzle of the collection."""
-    if topic.kind == "other-genre":
-        return Skipped("other-genre", f"its title names {topic.name}, which roomscan does not solve")
-    if topic.kind == "hints":
-        return Skipped("not-a-puzzle", "it stands among the hints")
-    return Skipped("answer", "it stands among the answers")
 
 
 def _telling_words(line: str) -> list[str]:

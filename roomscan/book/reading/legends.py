@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
-from roomscan.book.titles import Topic, named_genre, named_section
-from roomscan.book.wording import ILLEGIBLE, Wording, author_in, grade_in, label_number, parse_caption
+from roomscan.book.reading.titles import named_genre, named_section
+from roomscan.book.reading.wording import ILLEGIBLE, author_in, grade_in, parse_caption
+from roomscan.book.storing.captions import Topic, Wording, label_number
 from vision.page.captions import Lettering, Text
 from vision.page.lines import Box
 

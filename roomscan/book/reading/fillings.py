@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from roomscan.book.records import Contents
+from roomscan.book.storing.records import Contents
 from roomscan.result import Result
 from roomscan.skipped import Skipped
 from solver.genres import GENRES

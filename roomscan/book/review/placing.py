@@ -4,21 +4,20 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from roomscan.book.assemble import Book
-from roomscan.book.changes import Placing
-from roomscan.book.deeds import Done
-from roomscan.book.folder import Folder, digest_of
-from roomscan.book.history import History
-from roomscan.book.pages import PageReader
-from roomscan.book.places import overlap
-from roomscan.book.records import GridRecord, Leaf, Settings
-from roomscan.book.scans import load_scan
-from roomscan.book.tasks import PageTask
+from roomscan.book.assembling.assemble import Book
+from roomscan.book.assembling.places import overlap
+from roomscan.book.reading.pages import PageReader
+from roomscan.book.reading.tasks import PageTask
+from roomscan.book.review.commands import Done
+from roomscan.book.storing.changes import Placing
+from roomscan.book.storing.folder import Folder, digest_of
+from roomscan.book.storing.history import History
+from roomscan.book.storing.records import GridRecord, Leaf, Settings
+from roomscan.book.storing.scans import load_scan
 from roomscan.errors import InputError
 from roomscan.pipeline import Task, run_task
 from roomscan.request import Outline, Request
 from roomscan.scan import Scan
-from vision import tesseract
 from vision.load import Page
 
 
@@ -38,7 +37,6 @@ def read_outline(folder: Folder, book: Book, page: str, outline: Outline, reques
         grids.append(reader.describe(scan, 0, name, f"crops/{name}-{mark}.jpg" if covered else f"crops/{name}.jpg"))
 
     error = run_task(Task(picture, request), keep, reader.interpret).error
-    tesseract.dismiss()
     if error:
         raise error
     return replace(grids[0], wording=covered.wording) if covered and covered.wording.label else grids[0]

@@ -5,9 +5,9 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from roomscan.book.folder import Folder
-from roomscan.book.records import Leaf
-from roomscan.book.register import find_page
+from roomscan.book.storing.folder import Folder
+from roomscan.book.storing.records import Leaf
+from roomscan.book.storing.register import find_page
 from roomscan.errors import InputError
 from roomscan.system.files import write_atomically
 from vision.arrays import Array

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
-from roomscan.book.listing import Listing
+from roomscan.book.storing.listing import Listing
 from solver import Puzzle
 from solver.genres import GENRES
 

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
-from roomscan.book import review
-from roomscan.book.answers import Print, compared, match_answers
-from roomscan.book.changes import Amendments, edited
-from roomscan.book.context import PlacedGrid, in_context
-from roomscan.book.duplicates import with_duplicates
-from roomscan.book.halves import with_joins
-from roomscan.book.listing import Listing, PrintedAnswer
-from roomscan.book.places import with_placed
-from roomscan.book.records import GridRecord, Leaf
-from roomscan.book.review import Item, Numbered, may_be_puzzle
-from roomscan.book.wording import label_number
+from roomscan.book.assembling import items as review
+from roomscan.book.assembling.answers import Print, compared, match_answers
+from roomscan.book.assembling.context import PlacedGrid, in_context
+from roomscan.book.assembling.duplicates import with_duplicates
+from roomscan.book.assembling.halves import with_joins
+from roomscan.book.assembling.items import Item, Numbered, may_be_puzzle
+from roomscan.book.assembling.places import with_placed
+from roomscan.book.storing.captions import label_number
+from roomscan.book.storing.changes import Amendments, edited
+from roomscan.book.storing.listing import Listing, PrintedAnswer
+from roomscan.book.storing.records import GridRecord, Leaf
 from roomscan.result import Result
 from roomscan.skipped import Skipped
 

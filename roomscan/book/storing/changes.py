@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from roomscan.book.listing import LINK_KEYS, WORDING_KEYS, Listing
-from roomscan.book.records import GridRecord, Json, parse_result, parse_wording
+from roomscan.book.storing.listing import LINK_KEYS, WORDING_KEYS, Listing
+from roomscan.book.storing.records import GridRecord, Json, parse_result, parse_wording
 from roomscan.notes import parse_notes
 
 Origin = Literal["review", "list", "pzprv3", "command"]  # where a change was made

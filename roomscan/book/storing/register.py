@@ -6,8 +6,8 @@ import hashlib
 import re
 from pathlib import Path
 
-from roomscan.book.folder import Folder, Source
-from roomscan.book.records import Leaf
+from roomscan.book.storing.folder import Folder, Source
+from roomscan.book.storing.records import Leaf
 from roomscan.errors import UsageError
 from roomscan.system.inputs import Input, open_inputs
 from vision.load import Page

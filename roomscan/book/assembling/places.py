@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import count
 
-from roomscan.book.context import PlacedGrid
-from roomscan.book.records import GridRecord, Leaf
+from roomscan.book.assembling.context import PlacedGrid
+from roomscan.book.storing.records import GridRecord, Leaf
 from roomscan.skipped import Corners
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from roomscan.book.changes import Edit, edited
-from roomscan.book.listing import BOOKKEEPING, LINK_KEYS, PUZZLE_KEYS, WORDING_KEYS, WORKED_OUT, Listing, solved
-from roomscan.book.records import Json
+from roomscan.book.storing.changes import Edit, edited
+from roomscan.book.storing.listing import BOOKKEEPING, LINK_KEYS, PUZZLE_KEYS, WORDING_KEYS, WORKED_OUT, Listing, solved
+from roomscan.book.storing.records import Json
 from roomscan.notes import Note, parse_notes
 from solver import Puzzle
 from solver.formats import Entry, from_dict, is_pasted, read_text

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from roomscan.book.storing.captions import Wording
 
 ILLEGIBLE = "\N{REPLACEMENT CHARACTER}"
 LONGEST_CAPTION, LONGEST_TITLE = 90, 60  # letters; anything longer is prose
@@ -43,16 +44,6 @@ END_OF_NAME = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Wording:
-    """What is printed with a grid. A part that was not read with confidence is None."""
-
-    label: str | None = None  # the short number, such as "No. 12"; failing one, a title
-    caption: str | None = None  # whole, as printed
-    author: str | None = None
-    printed_grade: str | None = None
-
-
 def parse_caption(above: Sequence[str], others: Sequence[str] = ()) -> Wording:
     """From the lines above a grid, the nearest last, and those left of it or below it."""
     above, others = ([line for line in lines if _may_be_caption(line)] for lines in (above, others))
@@ -69,11 +60,6 @@ def parse_caption(above: Sequence[str], others: Sequence[str] = ()) -> Wording:
         _legible(next(filter(None, map(author_in, lines)), None)),
         _legible(next(filter(None, map(grade_in, lines)), None)),
     )
-
-
-def label_number(label: str | None) -> int | None:
-    found = re.search(r"(\d{1,6})\D*$", label or "")
-    return int(found[1]) if found else None
 
 
 def author_in(line: str) -> str | None:

@@ -1,0 +1,1 @@
+"""Read one page into its record: its grids, their captions and the titles over them."""
