@@ -41,7 +41,7 @@ STORED = """() => new Promise((done) => {
 })"""
 START_AGAIN = """async () => {
     const [{ update }, { go, START }, { forgetUpload, listUploads }] = await Promise.all(
-        ["store", "navigation", "device"].map((name) => import(`/static/${name}.js`)),
+        ["shell/store", "shell/navigation", "recent/device"].map((name) => import(`./static/${name}.js`)),
     );
     await go(START);
     for (const { id } of await listUploads()) await forgetUpload(id);

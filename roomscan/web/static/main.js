@@ -1,18 +1,18 @@
 // Start the page, and draw it afresh whenever the state changes.
 
-import { call } from "./api.js";
-import "./book.js";
-import "./clean.js";
-import { byId, say, scrollBack } from "./dom.js";
-import "./intake.js";
-import "./keeping.js";
-import { fallBack, go, resume } from "./navigation.js";
-import "./placing.js";
-import "./result.js";
-import { show } from "./stage.js";
-import "./start.js";
-import { renderStatus } from "./status.js";
-import { attempt, onChange, state } from "./store.js";
+import { call } from "./engine/api.js";
+import "./review/book.js";
+import "./check/clean.js";
+import { byId, say, scrollBack } from "./shell/dom.js";
+import "./start/intake.js";
+import "./recent/keeping.js";
+import { fallBack, go, resume } from "./shell/navigation.js";
+import "./corners/placing.js";
+import "./result/result.js";
+import { show } from "./board/stage.js";
+import "./start/start.js";
+import { renderStatus } from "./shell/status.js";
+import { attempt, onChange, state } from "./shell/store.js";
 
 function render() {
   const { route, job, about } = state;
