@@ -29,10 +29,15 @@ QUERY = re.compile(
     r"(?:(?P<mark>\?)|(?<![\w/.%&-]))(?:\w{1,20}=[^&/?:]{0,40}&){0,9}"
     r"(?P<query>(?P<genre>[A-Za-z][\w.-]{0,40})/(?P<size>(?:v:[^/]{0,40}/)?(?:[a-z]{1,9}/)?[0-9]+/[0-9]+)?)"
 )
+VARIANT_FILE = re.compile(r"(?<=[?&])v:[^/]{0,40}/pzprv3")
 QUERY_END = re.compile(r"[&#?,;]")
 FILE_NAME = re.compile(r"\.[A-Za-z]\w{1,4}$")
 SUDOKU_SIZE = 9
-SUDOKU_CELLS = re.compile(r"\s*(?:[0-9._]\s*){81}")
+SUDOKU_CELLS = re.compile(r"[0-9._*xX·-]{81}")  # anything but 1 to 9 is an empty cell
+LINKED_SUDOKU = re.compile(r"(?<=[=/#?])[0-9._]{81}(?![._]*[0-9A-Za-z])")
+SUDOKU_RULE = re.compile(r"^[^0-9\n]*(?:[+|:].*[-=]{3}|[-=]{3}.*[+|:.'*]|[-=]{10}|[─━═])[^0-9\n]*$", re.MULTILINE)
+SUDOKU_GAP = re.compile(r"[\s|│┃║,;]")  # between two cells
+LONGEST_SUDOKU = 2000  # characters, with its frame
 
 
 class Pasted(NamedTuple):
@@ -57,8 +62,8 @@ class Pasted(NamedTuple):
 
 def find_pasted(text: str) -> Iterator[Pasted]:
     """Every link to a puzzle in a text, in order; or the sudoku that the whole text is."""
-    if SUDOKU_CELLS.fullmatch(text):
-        yield Pasted("digits", "".join(text.split()))
+    if len(text) <= LONGEST_SUDOKU and (cells := _sudoku_cells(text)):
+        yield Pasted("digits", cells)
         return
     text = LINK_LABEL.sub(" ", text)
     starts = [match.start() for match in re.finditer(r"(?i)https?://|(?<![/.])(?:puzz\.link|pzv\.jp)/", text)]
@@ -94,11 +99,16 @@ def _in_word(word: str, alone: bool) -> Iterator[Pasted]:
         # Penpa+ also takes a puzz.link URL as its puzzle, which is then found as a link of its own.
         links = (link["packed"] for link in PENPA.finditer(unquote(word)))
         yield from (Pasted("penpa", packed) for packed in links if not packed.startswith("http"))
-    else:
-        yield from _queries(word, alone)
+    elif queries := list(_queries(word, alone)):
+        yield from queries
+    elif sudoku := LINKED_SUDOKU.search(word):  # a second one in the same link is its solution
+        yield Pasted("digits", sudoku[0])
 
 
 def _queries(word: str, alone: bool) -> Iterator[Pasted]:
+    if variant := VARIANT_FILE.search(word):
+        yield Pasted("file", unquote(word[variant.start() :]))
+        return
     for match in QUERY.finditer(word):
         start = match.start("query")
         if match["genre"].startswith("pzprv3"):
@@ -110,6 +120,12 @@ def _queries(word: str, alone: bool) -> Iterator[Pasted]:
         if (ours and (match["mark"] or match["size"])) or (match["size"] and (match["mark"] or whole)):
             end = QUERY_END.search(word, start)
             yield Pasted("query", unquote(word[start : end.start() if end else None]))
+
+
+def _sudoku_cells(text: str) -> str | None:
+    """The 81 cells of a sudoku typed as text, without its frame and spaces."""
+    readings = (SUDOKU_GAP.sub("", one) for one in (text, SUDOKU_RULE.sub("", text)))
+    return next(filter(SUDOKU_CELLS.fullmatch, readings), None)
 
 
 def _sudoku(digits: str) -> Entry:

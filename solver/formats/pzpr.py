@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 from solver.genres import GENRES, Genre, genre_named
 from solver.genres.genre import Link
@@ -12,6 +13,7 @@ from solver.model import LETTERS, Cell, Clue, Puzzle, PuzzleError, Wall, check_s
 from solver.names import IDENTITIES, spelling
 
 BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 16: (4, 4), 25: (5, 5)}  # size: rows and columns of a box
+CURRENT_FORM = "c"  # the flag of a link whose body has today's form
 NUMBER = re.compile(r"[0-9]{1,9}")
 
 
@@ -42,6 +44,21 @@ def read_stars(text: str) -> int:
 
 def variant_error(name: str) -> PuzzleError:
     return PuzzleError(f"this {quote(name)} puzzle is marked as having variant rules, which it does not state")
+
+
+def read_flags(genre: Genre, flags: str) -> dict[str, Any]:
+    """An entry's `extra` for the letters beside its size. A known variant is refused; an unknown letter is a doubt."""
+    link = genre.link
+    assert link is not None
+    for flag, rule in link.variant_flags:
+        if flag in flags:
+            raise PuzzleError(f"this is a variant of {genre.title} in which {rule}; roomscan does not have that rule")
+    if set(flags) & set(link.old_flags):
+        raise PuzzleError(f"this {genre.title} link has an old form; open it on puzz.link and export it again")
+    if not (unknown := flags.replace(CURRENT_FORM, "")):
+        return {}
+    message = f"the flag {quote(unknown)} may add a rule to this {genre.title}; open it on puzz.link to see"
+    return {"doubts": [{"cells": [], "message": message, "kind": "genre"}]}
 
 
 def read_size(rows: str, cols: str) -> tuple[int, int]:

@@ -50,12 +50,15 @@ def from_pzprv3(text: str) -> Entry:
     count = next(lines, None) if genre.star_counts else None
     stars = pzpr.read_stars(count) if count else None
     first = next(lines, None)
+    flags = first if first and first.isalpha() else ""
+    extra = pzpr.read_flags(genre, flags)
+    first = next(lines, None) if flags else first
     lines = chain([first] if first else [], lines)
     if link.boxes:
         borders = list(pzpr.box_borders(*size))
     elif first is None:  # missing final blocks count as empty, and here all are
         borders = []
-    elif genre.clues == "none" or (genre.clues == "room" and header == OLD_HEADER):
+    elif genre.clues != "cell" and header == OLD_HEADER:
         borders = _room_borders(lines, *size)
     else:
         borders = _walls(lines, *size)
@@ -67,7 +70,7 @@ def from_pzprv3(text: str) -> Entry:
         tuple(_mark(answer.get((r, c), EMPTY), genre.shading) for c in range(size[1])) for r in range(size[0])
     )
     marked = any(mark is not None for row in marks for mark in row)
-    return Entry(pzpr.build(genre, size, clues, borders, holes, stars), marks if marked else None)
+    return Entry(pzpr.build(genre, size, clues, borders, holes, stars), marks if marked else None, extra)
 
 
 def to_pzprv3(puzzle: Puzzle, marks: Grid | None = None) -> str | None:

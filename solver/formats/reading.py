@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from solver.formats.decoding import decode_text
@@ -20,6 +21,7 @@ MAX_BAD_IN_A_ROW = 100
 JSON_START = re.compile(r'\{|\[\s*(?:[\[\]{"0-9]|$)')  # a Markdown link starts with a bracket too
 MARKDOWN_LINK = re.compile(r"\[[^\[\]\n]*\]\(")
 CODE_FENCE = re.compile(r"^```[a-z0-9]*[ \t]*$", re.MULTILINE)
+FILE_START = re.compile(r"^[ \t]*(?:v:[^\n/]*[\n/]\s*)?pzprv3", re.MULTILINE)  # with its line for variant rules
 Item = Entry | PuzzleError
 
 
@@ -45,9 +47,8 @@ def read_text(data: str | bytes, genre: str | None = None) -> list[Item]:
 
 
 def _files(text: str, genre: str | None) -> Iterator[Item]:
-    files = [file for file in re.split(r"(?<=\n)(?=pzprv3(?:\.1)?[\n/])", _within_limit(text)) if file.strip()]
-    if files[0].lstrip().startswith("v:") and "pzprv3" not in files[0]:  # this line belongs to the file after it
-        files[:2] = ["".join(files[:2])]
+    starts = [match.start() for match in FILE_START.finditer(_within_limit(text))]
+    files = [text[start:end] for start, end in pairwise([0, *starts[1:], len(text)])]
     yield from _each_pasted([Pasted("file", file) for file in files], genre, "file")
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from itertools import accumulate, groupby, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from solver.formats import pzpr
 from solver.formats.entry import Entry
@@ -34,10 +34,7 @@ def from_query(query: str, following: Sequence[str] = ()) -> Entry:
     """
     name, *parts = query.split("/")
     genre, link = pzpr.linked_genre(genre_part(name))
-    if parts and parts[0].startswith("v:"):
-        raise pzpr.variant_error(genre.name)
-    if parts and parts[0].isalpha() and set(parts.pop(0)) & set(link.old_flags):
-        raise PuzzleError(f"this {genre.title} link has an old form; open it on puzz.link and export it again")
+    extra = take_flags(genre, parts)
     segments = iter(parts)
     cols, rows = next(segments, ""), next(segments, "")
     size = pzpr.read_size(rows.rstrip(PUNCTUATION), cols)
@@ -50,8 +47,15 @@ def from_query(query: str, following: Sequence[str] = ()) -> Entry:
             with suppress(PuzzleError):
                 whole = _decode(genre, link, size, longer, stars)
                 if not longer.short and not longer.rest:
-                    return Entry(whole)
-    return Entry(puzzle)
+                    return Entry(whole, extra=extra)
+    return Entry(puzzle, extra=extra)
+
+
+def take_flags(genre: Genre, parts: list[str]) -> dict[str, Any]:
+    """Take what stands between a URL's genre and its size from the front of `parts`, and judge it."""
+    if parts and parts[0].startswith("v:"):
+        raise pzpr.variant_error(genre.name)
+    return pzpr.read_flags(genre, parts.pop(0) if parts and parts[0].isalpha() else "")
 
 
 def genre_part(name: str) -> str:

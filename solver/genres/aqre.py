@@ -82,6 +82,6 @@ AQRE = Genre(
     conventions=(clues_are_numbers, one_clue_a_room, counts_leave_both_colours),
     look=look,
     deductions="solver.deductions.aqre:AQRE_HINTS",
-    link=Link("aqre", walls_always=True),
+    link=Link("aqre", walls_always=True, variant_flags=(("b", "each border touches exactly one black cell"),)),
     penpa_tags=("aqre",),
 )

@@ -37,6 +37,7 @@ class Link(NamedTuple):
     boxes: bool = False  # it stores no walls, and assumes boxes
     walls_always: bool = False  # its file lists the walls, even where room ids would do
     old_flags: str = ""  # each marks a URL whose body has an older form, which is not read
+    variant_flags: tuple[tuple[str, str], ...] = ()  # each with the rule that it adds, which roomscan does not have
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -90,5 +90,5 @@ STAR_BATTLE = Genre(
     look=lambda puzzle: 0.0,  # its conventions leave little room for chance
     deductions="solver.deductions.star_battle:STAR_BATTLE_HINTS",
     link=Link("starbattle"),
-    penpa_tags=("star battle",),
+    penpa_tags=("starbattle", "star battle"),
 )

@@ -152,6 +152,52 @@ def test_a_sudoku_as_81_characters():
     assert only("\n".join(line[start : start + 9] for start in range(0, 81, 9))).puzzle == puzzle
 
 
+@pytest.mark.parametrize(
+    ("rule", "side", "empty"),
+    [("------+-------+------", "|", "."), ("+=====+=====+=====+", "|", "-"), (":---- ---- ----:", "|", "0"),
+     ("├───┼───┼───┤", "│", "·"), ("-" * 21, " ", "_")],
+)  # fmt: skip
+def test_a_sudoku_typed_with_its_frame(rule, side, empty):
+    cells = ("1.3" + "." * 77 + "9").replace(".", empty)
+    rows = [f" {side} ".join(" ".join(cells[at : at + 3]) for at in range(r, r + 9, 3)) for r in range(0, 81, 9)]
+    text = "\n".join([rule, *rows[:3], rule, *rows[3:6], rule, *rows[6:], rule])
+    assert only(text).puzzle.clue_cells == CLUES_81
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "https://example.org/sudoku.htm?bd={}",
+        "Try example.org/play/{}.",
+        "https://example.org/#{}&solution=" + "1" * 81,
+    ],
+)
+def test_a_sudoku_inside_a_link(link):
+    assert only(link.format("1.3" + "0" * 77 + "9")).puzzle.clue_cells == CLUES_81
+
+
+@pytest.mark.parametrize("name", ["lits", "norinori", "starbattle"])
+def test_the_newer_header_lists_walls_for_genres_without_clues(name):
+    stars = "1\n" * (name == "starbattle")
+    entry = only(f"pzprv3.1\n{name}\n2\n3\n{stars}0 1\n1 0\n0 1 0\n# . .\n. . +\n")
+    assert entry.puzzle.rooms == ((0, 0, 1), (0, 1, 1))
+    assert entry.marks == ((1, None, None), (None, None, 0))
+
+
+def test_an_unknown_flag_is_a_doubt_and_that_of_the_current_form_is_none():
+    assert only(URL.replace("ripple/", "ripple/c/")) == Entry(RIPPLE)
+    for flagged in (URL.replace("ripple/", "ripple/x/"), to_pzprv3(RIPPLE).replace("2\n3\n", "2\n3\nx\n", 1)):
+        entry = only(flagged)
+        assert entry.puzzle == RIPPLE
+        assert "'x' may add a rule" in entry.extra["doubts"][0]["message"]
+
+
+def test_the_line_for_variant_rules_belongs_to_the_file_after_it():
+    plain, variant = read_text(f"{to_pzprv3(RIPPLE)}v:\n{to_pzprv3(RIPPLE)}")
+    assert plain == Entry(RIPPLE)
+    assert "variant rules" in str(variant)
+
+
 @pytest.mark.parametrize("name", ["ripple", "heyawake", "lits", "starbattle"])
 def test_a_file_with_only_its_header_is_an_empty_board(name):
     assert only(f"pzprv3\n{name}\n2\n3\n").puzzle == draw(name, "aaa aaa")
@@ -185,6 +231,10 @@ def test_other_keys_and_the_genre_option():
         ("https://puzz.link/p?nurikabe/5/5/", "'nurikabe'"),
         ("https://puzz.link/p?heyawake/v:/5/5/", "variant rules"),
         ("v:\npzprv3\nripple\n1\n1\n", "variant rules"),
+        ("https://puzz.link/p?v:/pzprv3/ripple/1/1/", "variant rules"),
+        ("https://puzz.link/p?aqre/b/2/2/00g", "variant of Aqre"),
+        ("pzprv3.1\naqre\n1\n2\nb\n0\n. .\n", "variant of Aqre"),
+        ("https://puzz.link/p?pzprv3.1/aqre/1/2/b/0%20/", "variant of Aqre"),
         ("https://puzz.link/p?ripple/99999/99999/", "1 to 100"),
         ("https://puzz.link/p?ripple/4/4/9n!", "damaged"),
         ("https://puzz.link/p?sudoku/7/7/", "no boxes"),

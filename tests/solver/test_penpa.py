@@ -130,3 +130,18 @@ def test_a_number_of_stars_in_the_margin():
 def test_what_is_not_understood_is_refused(link, complaint):
     with pytest.raises(PuzzleError, match=complaint):
         only(link)
+
+
+@pytest.mark.parametrize("tag", ["starbattle", "star battle"])
+def test_either_tag_names_a_star_battle(tag):
+    entry = only(edited(STARS, {17: json.dumps([tag])}))
+    assert (entry.puzzle.genre, kinds_of_doubt(entry)) == ("star-battle", [])
+
+
+@pytest.mark.parametrize("flag", ["b", "v:"])
+def test_a_link_made_from_a_variant_on_puzzlink_is_refused(flag):
+    aqre = draw("aqre", "abb aaa", "1.. ...")
+    header = unpack(to_penpa(aqre).removeprefix(PREFIX)).split("\n")[0].split(",")
+    header[17] = f"https://puzz.link/p?aqre/{flag}/3/2/"
+    with pytest.raises(PuzzleError, match="variant"):
+        only(edited(aqre, {0: ",".join(header)}))

@@ -4,22 +4,25 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from solver.formats import pzpr
 from solver.formats.entry import Entry
 from solver.formats.penpa.drawing import Contents, not_understood, read_drawing
 from solver.formats.penpa.packing import expand, unpack
+from solver.formats.url import take_flags
 from solver.genres import GENRES, Genre, genre_named
 from solver.guessing import Guess, guess_genre
 from solver.model import BLACK, Grid, Puzzle, PuzzleError, quote
+
+SOURCE_QUERY = re.compile(r"\?(?P<genre>[a-z]+)/(?P<flags>(?:v:[^/]*/)?(?:[a-z]+/)?)[0-9]")
 
 
 def from_penpa(packed: str, genre: str | None = None) -> Entry:
     """Read the value of a link's `p`. What is uncertain goes to `extra["doubts"]`, as a JSON puzzle holds it."""
     drawing = read_drawing(expand(unpack(packed)))
-    stated = _stated_genre(drawing)
+    linked, flag_doubts = _source_link(drawing.source)
+    stated = _stated_genre(drawing, linked)
     if genre:
         choices = [genre_named(genre)]
     else:
@@ -28,19 +31,29 @@ def from_penpa(packed: str, genre: str | None = None) -> Entry:
     if not puzzles:
         raise not_understood("corner numbers, or clues on shaded cells")
     guess = guess_genre(puzzles)
-    doubts = [*_shading_doubts(drawing, guess)]
+    doubts = [*flag_doubts, *_shading_doubts(drawing, guess)]
     if not genre:
         doubts += _genre_doubts(drawing, guess, stated)
     return Entry(guess.puzzle, _marks(drawing, guess.puzzle), {"doubts": doubts} if doubts else {})
 
 
-def _stated_genre(drawing: Contents) -> Genre | None:
+def _source_link(source: str) -> tuple[Genre | None, list[dict[str, Any]]]:
+    """The genre of the puzz.link URL that the drawing was made from, and the doubts that its flags raise."""
+    query = SOURCE_QUERY.search(source)
+    try:
+        genre = pzpr.linked_genre(query["genre"] if query else "")[0]
+    except PuzzleError:
+        return None, []
+    assert query is not None
+    return genre, take_flags(genre, query["flags"].split("/")).get("doubts", [])
+
+
+def _stated_genre(drawing: Contents, linked: Genre | None) -> Genre | None:
     tagged = [genre for genre in GENRES.values() if set(genre.penpa_tags) & set(drawing.tags)]
     if tagged:
         return max(tagged, key=lambda genre: genre.parent is not None)
-    if source := re.search(r"\?([a-z]+)/[0-9]", drawing.source):
-        with suppress(PuzzleError):
-            return pzpr.linked_genre(source[1])[0]
+    if linked:
+        return linked
     in_title = [
         (len(title), genre.name)
         for genre in GENRES.values()
