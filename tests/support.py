@@ -26,6 +26,18 @@ needs_tesseract = pytest.mark.skipif(
 )
 
 
+def _reads_japanese():
+    fonts = Path("/usr/share/fonts").rglob("ipag*.ttf")
+    if not (shutil.which("tesseract") and any(fonts)):
+        return False
+    return "jpn" in subprocess.run(["tesseract", "--list-langs"], capture_output=True, text=True).stdout.split()
+
+
+needs_japanese = pytest.mark.skipif(
+    not os.environ.get("CI") and not _reads_japanese(), reason="needs Tesseract with Japanese, and the IPA Gothic font"
+)
+
+
 def label(name):
     return json.loads((SAMPLES / f"{name}.json").read_text())
 

@@ -131,7 +131,7 @@ def test_a_wrong_request_gets_one_line_and_its_exit_code(words, code, cause):
 def test_a_missing_tesseract_is_named_with_its_remedy(tmp_path):
     done = run("solve", RIPPLE, "--ocr", "tesseract", env={"PATH": str(tmp_path)})
     assert done.returncode == 2
-    assert "tesseract-ocr" in one_line(done)
+    assert all(advice in one_line(done) for advice in ("tesseract-ocr", "brew", "winget"))
 
 
 def test_running_out_of_time_exits_4(tmp_path):

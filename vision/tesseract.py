@@ -1,18 +1,15 @@
-"""Run the optional Tesseract program. If it does not work, that is a `TesseractError`, never an empty text."""
+"""Read text with the optional Tesseract program. If it does not work, that is a `TesseractError`, never no text."""
 
 from __future__ import annotations
 
+import csv
 import os
-import re
 import shutil
-import subprocess
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from vision.errors import TesseractError
-from vision.resident import Resident
 
 if TYPE_CHECKING:
     from vision.arrays import Array
@@ -20,12 +17,11 @@ if TYPE_CHECKING:
 TEXT_HEIGHT, PITCH = 32, 72  # pixels: the height of a line of text, and from one line to the next
 MOST_LINES = 400  # in one column; Tesseract takes no picture taller than 32,767 pixels
 MOST_SECONDS = 120  # for one call; a page takes about one
-PACKAGES = "Debian: apt install tesseract-ocr, macOS: brew install tesseract"
-WORD_LEVEL = "5"  # in the first column of its table
-TABLE_HEAD = "level\tpage_num\t"  # whatever the program prints before this is a warning
-
-_residents: dict[tuple[str, ...], Resident | None] = {}  # by command; None for one that cannot be kept running
-_lock = threading.Lock()
+PACKAGES = (
+    "Debian: apt install tesseract-ocr, macOS: brew install tesseract, "
+    "Windows: winget install UB-Mannheim.TesseractOCR and add its folder to PATH"
+)
+NOT_INSTALLED = f"the Tesseract program is not installed; install it ({PACKAGES})"
 
 
 @dataclass(frozen=True)
@@ -40,38 +36,17 @@ def is_installed() -> bool:
 
 
 def require(lang: str = "eng") -> None:
-    """Raise unless the program starts, and has data for each language in `lang`, such as "eng+jpn"."""
-    known = _run(["--list-langs"]).splitlines()
+    """Raise unless the program works in each language of `lang`, such as "eng+jpn".
+
+    Each is tried alone, because of several Tesseract passes over those that it lacks.
+    """
+    import numpy as np
+
     for language in lang.split("+"):
-        if language not in known:
-            raise _no_data(language)
+        _read_words(np.full((PITCH, PITCH), 255, np.uint8), language, ())
 
 
-def read_words(
-    grey: Array, lang: str = "eng", options: Sequence[str] = ("--psm", "6"), stay: bool = False
-) -> list[Word]:
-    """The words in a grey picture, in reading order. With `stay`, the program is kept running until `dismiss`."""
-    import cv2
-
-    arguments = ["stdin", "stdout", "-l", lang, *options, "-c", "tessedit_create_tsv=1"]
-    picture = cv2.imencode(".pgm", grey)[1].tobytes()
-    table = _ask_resident(arguments, picture) if stay else None
-    if table is None:
-        _, head, table = _run(arguments, picture).partition(TABLE_HEAD)
-        if not head:
-            raise _broken("gave no table of words")
-    words = []
-    for row in table.splitlines():
-        columns = row.split("\t")
-        if len(columns) == 12 and columns[0] == WORD_LEVEL and (text := columns[11].strip()):
-            x, y, width, height = map(int, columns[6:10])
-            words.append(Word(text, float(columns[10]) / 100, (x, y, width, height)))
-    return words
-
-
-def read_lines(
-    lines: Sequence[Array], lang: str = "eng", options: Sequence[str] = (), stay: bool = False
-) -> list[list[Word]]:
+def read_lines(lines: Sequence[Array], lang: str = "eng", options: Sequence[str] = ()) -> list[list[Word]]:
     """The words of each grey strip, about `TEXT_HEIGHT` tall, from one call on all. Boxes are in the strip's pixels."""
     import numpy as np
 
@@ -86,7 +61,7 @@ def read_lines(
         left, top = index % across * column + PITCH, index // across * PITCH + (PITCH - len(line)) // 2
         sheet[top : top + len(line), left : left + line.shape[1]] = line
         origins.append((left, top))
-    for word in read_words(sheet, lang, ("--psm", "6", *options), stay):
+    for word in _read_words(sheet, lang, options):
         x, y, width, height = word.box
         index = (y + height // 2) // PITCH * across + x // column
         if index < len(lines):
@@ -95,59 +70,47 @@ def read_lines(
     return found
 
 
-def dismiss() -> None:
-    """End the programs that were kept running."""
-    with _lock:
-        while _residents:
-            if resident := _residents.popitem()[1]:
-                resident.stop()
+def _read_words(grey: Array, lang: str, options: Sequence[str]) -> list[Word]:
+    """The words of one block of text, in reading order."""
+    import pytesseract
+    from PIL import Image
 
-
-def _ask_resident(arguments: list[str], picture: bytes) -> str | None:
-    """None on any trouble: a run of its own then does the work, or names the cause."""
-    command = (shutil.which("tesseract") or "tesseract", *arguments)
-    with _lock:
-        try:
-            if command not in _residents:
-                _residents[command] = Resident(command, _environment(), TABLE_HEAD)
-            resident = _residents[command]
-            return resident.table(picture, MOST_SECONDS) if resident else None
-        except OSError:
-            if failed := _residents.get(command):
-                failed.stop()
-            _residents[command] = None
-            return None
-
-
-def _environment() -> dict[str, str]:
-    return {"OMP_THREAD_LIMIT": "1", **os.environ}  # its threads only contend on pictures this small
-
-
-def _run(arguments: list[str], picture: bytes = b"") -> str:
-    """What the program prints on stdout."""
-    program = shutil.which("tesseract")
-    if program is None:
-        raise TesseractError(f"the Tesseract program is not installed; install it ({PACKAGES})", installed=False)
-    try:
-        done = subprocess.run(
-            [program, *arguments], input=picture, capture_output=True, env=_environment(), timeout=MOST_SECONDS
-        )
+    os.environ.setdefault("OMP_THREAD_LIMIT", "1")  # Tesseract's threads only contend on pictures this small
+    picture = Image.fromarray(grey)
+    picture.format = "PPM"  # pytesseract would otherwise compress it
+    config = " ".join(["--psm 6 -c tessedit_create_tsv=1", *options])
+    try:  # `image_to_data` would first start the program for its version, and exit if a warning precedes that
+        table = pytesseract.run_and_get_output(picture, "tsv", lang, config, timeout=MOST_SECONDS)
+    except pytesseract.TesseractError as error:
+        if "Failed loading language" in error.message:
+            raise _no_data(lang) from None
+        raise _broken(f"fails ({error.message or f'exit code {error.status}'})") from None
+    except pytesseract.TesseractNotFoundError:
+        raise (_broken("cannot start") if is_installed() else TesseractError(NOT_INSTALLED, installed=False)) from None
+    except FileNotFoundError:
+        raise _broken("gave no table of words") from None
     except OSError as error:
         raise _broken(f"cannot start ({error.strerror})") from None
-    except subprocess.TimeoutExpired:
+    except RuntimeError:
         raise _broken(f"gave no answer in {MOST_SECONDS} seconds") from None
-    complaints = done.stderr.decode(errors="replace").strip()
-    if missing := re.search(r"Failed loading language '(.*)'", complaints):  # of several, it goes on with the others
-        raise _no_data(missing[1])
-    if done.returncode:
-        last_words = complaints.splitlines()[-1] if complaints else f"exit code {done.returncode}"
-        raise _broken(f"fails ({last_words})")
-    return done.stdout.decode(errors="replace")
+    rows = csv.DictReader(table.splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
+    return [_word(row) for row in rows if row["text"].strip()]
+
+
+def _word(row: dict[str, str]) -> Word:
+    x, y, width, height = (int(row[key]) for key in ("left", "top", "width", "height"))
+    return Word(row["text"].strip(), float(row["conf"]) / 100, (x, y, width, height))
 
 
 def _no_data(language: str) -> TesseractError:
-    package = f"tesseract-ocr-{language.replace('_', '-').lower()}"
-    remedy = f"install it (Debian: apt install {package}, macOS: brew install tesseract-lang), or check TESSDATA_PREFIX"
+    if len(language.replace("-", "_").partition("_")[0]) == 3 and language.islower():
+        package = f"tesseract-ocr-{language.replace('_', '-')}"
+        remedy = (
+            f"install it (Debian: apt install {package}, macOS: brew install tesseract-lang, "
+            "Windows: tick it in the installer), or check TESSDATA_PREFIX"
+        )
+    else:
+        remedy = "it names a language by three small letters, such as eng, deu, fra or jpn"
     return TesseractError(f"Tesseract has no language data for {language!r}; {remedy}")
 
 

@@ -1,6 +1,5 @@
 import os
 import shutil
-import signal
 from dataclasses import replace
 
 import cv2
@@ -52,33 +51,32 @@ def test_lines_are_read_though_the_program_prints_a_warning_first(stand_in):
     assert max(lines[2][0].box[:2]) < 20
 
 
-def test_one_start_serves_many_pages_and_a_death_between_them_costs_nothing(stand_in, tmp_path):
+def test_one_start_reads_many_captions(stand_in, tmp_path):
     stand_in(f'#!/bin/sh\necho $$ >> {tmp_path}/starts\nexec {REAL} "$@"')
-
-    def read(text):
-        return [word.text for word in tesseract.read_lines([strip(text)], stay=True)[0]]
-
-    assert [read("Night Owl"), read("Hard")] == [["Night", "Owl"], ["Hard"]]
-    (started,) = (tmp_path / "starts").read_text().split()
-    os.kill(int(started), signal.SIGKILL)
-    assert read("Medium") == ["Medium"]
-    tesseract.dismiss()
+    lines = tesseract.read_lines([strip(f"No. {number}") for number in range(20, 40)])
+    assert [line[-1].text for line in lines] == [str(number) for number in range(20, 40)]
+    assert len((tmp_path / "starts").read_text().split()) == 1
 
 
 @pytest.mark.parametrize("fault", BROKEN)
-def test_a_broken_program_is_an_error_with_its_cause(stand_in, fault):
+def test_a_broken_program_is_an_error_with_its_cause(stand_in, fault, tmp_path, monkeypatch):
     script, cause = BROKEN[fault]
     stand_in(script)
+    monkeypatch.setenv("PATH", str(tmp_path))  # or a program that cannot start is passed over for the real one
     with pytest.raises(TesseractError, match=f"{cause}.*install"):
-        tesseract.read_lines([strip("Hard")], stay=True)
-    tesseract.dismiss()
+        tesseract.read_lines([strip("Hard")])
 
 
 def test_one_missing_language_of_two_is_named():
     with pytest.raises(TesseractError, match="'xyz'"):
         tesseract.require("eng+xyz")
-    with pytest.raises(TesseractError, match="'xyz'"):
-        tesseract.read_words(strip("Hard"), "eng+xyz")
+
+
+@pytest.mark.parametrize("lang", ["en", "en-GB", "English"])
+def test_a_language_by_another_name_gets_no_advice_to_install_it(lang):
+    with pytest.raises(TesseractError, match="three small letters, such as eng") as caught:
+        tesseract.require(lang)
+    assert "install" not in str(caught.value)
 
 
 def test_the_command_stops_at_once_and_does_not_blame_the_picture(stand_in):
@@ -103,6 +101,6 @@ def test_what_tesseract_says_reaches_the_result(stand_in):
     page, _ = printed(sudoku)
     (honest,) = roomscan.solve(page, ocr="tesseract")
     assert (honest.puzzle, honest.sure, honest.repairs) == (sudoku, True, ())
-    stand_in(f'#!/bin/sh\n{REAL} "$@" | sed "s/333$/888/"')
+    stand_in(f'#!/bin/sh\n{REAL} "$@" && sed -i.bak "s/333$/888/" "$2.tsv"')
     (misled,) = roomscan.solve(page, ocr="tesseract")
     assert misled.repairs or not misled.sure
