@@ -10,9 +10,9 @@ from pathlib import Path
 from roomscan.book import exports
 from roomscan.book.assembling.assemble import Book, Pages, assemble
 from roomscan.book.review.intake import Editable, Intake, read_list
+from roomscan.book.storing.book_folder import LIST, Folder, digest
 from roomscan.book.storing.changes import Action, Change, Origin, add_up
-from roomscan.book.storing.folder import LIST, Folder, digest
-from roomscan.book.storing.history import History
+from roomscan.book.storing.old_history import History
 from roomscan.errors import InputError, OutputError
 from roomscan.system.files import write_atomically
 

@@ -17,7 +17,7 @@ from roomscan.book.collection import Collection, Edition
 from roomscan.book.reading.tasks import PageTask
 from roomscan.book.reading.worker import read_page
 from roomscan.book.review import commands
-from roomscan.book.storing.folder import Folder, Paper
+from roomscan.book.storing.book_folder import Folder, Paper
 from roomscan.book.storing.records import PageRecord, Settings
 from roomscan.book.storing.register import register
 from roomscan.book.summary import ExportError, Summary

@@ -10,8 +10,8 @@ from roomscan.book.assembling.context import PlacedGrid
 from roomscan.book.assembling.items import Item
 from roomscan.book.collection import Collection, Command, Edition
 from roomscan.book.review import commands
+from roomscan.book.storing.book_folder import Folder
 from roomscan.book.storing.changes import Undoing, standing
-from roomscan.book.storing.folder import Folder
 from roomscan.book.storing.listing import WORDING_KEYS
 from roomscan.book.storing.records import Json
 from roomscan.errors import InputError
@@ -56,7 +56,7 @@ def fetch_puzzle(folder: Path, name: str) -> Json:
 def fetch_page(folder: Path, name: str) -> Json:
     """A page's picture and its grids. Without the picture, `missing` says why."""
     from roomscan.book.review.placing import find_leaf
-    from roomscan.book.storing.scans import load_scan
+    from roomscan.book.storing.register import load_scan
 
     collection = Collection(folder)
     book = collection.look().book

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise, product
 
 from roomscan.book.assembling.context import PlacedGrid
 from roomscan.book.assembling.places import middle
-from roomscan.book.storing.folder import digest_of
+from roomscan.book.storing.book_folder import digest_of
 from roomscan.book.storing.records import GridRecord
 from roomscan.result import Result
 

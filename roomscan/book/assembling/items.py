@@ -9,7 +9,7 @@ from pathlib import PurePath
 from typing import Literal
 
 from roomscan.book.assembling.context import PlacedGrid
-from roomscan.book.storing.folder import digest_of
+from roomscan.book.storing.book_folder import digest_of
 from roomscan.book.storing.listing import Listing
 from roomscan.book.storing.records import Leaf
 from roomscan.notes import Note

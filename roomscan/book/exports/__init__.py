@@ -9,7 +9,7 @@ from roomscan.book.assembling.assemble import Book
 from roomscan.book.exports.index import index_page
 from roomscan.book.exports.pzprv3 import pzprv3_file, pzprv3_path
 from roomscan.book.exports.reprint import reprint
-from roomscan.book.storing.folder import Manifest
+from roomscan.book.storing.book_folder import Manifest
 from roomscan.book.storing.listing import Listing
 from roomscan.render.table import to_csv
 

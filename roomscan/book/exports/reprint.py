@@ -9,8 +9,8 @@ from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
 
 from roomscan.book.exports.fonts import draw_text, text_width, wrap
+from roomscan.book.storing.book_folder import Paper
 from roomscan.book.storing.captions import label_number
-from roomscan.book.storing.folder import Paper
 from roomscan.book.storing.listing import Listing
 from roomscan.render.pens import PENCIL, answer_shapes
 from roomscan.render.shapes import grid_shapes

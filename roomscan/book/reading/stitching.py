@@ -10,10 +10,10 @@ import numpy as np
 from roomscan.book.assembling.context import PlacedGrid
 from roomscan.book.assembling.halves import ACROSS, Halves
 from roomscan.book.reading.pages import crop_of
-from roomscan.book.storing.folder import Folder
+from roomscan.book.storing.book_folder import Folder
 from roomscan.book.storing.listing import graded
 from roomscan.book.storing.records import GridRecord
-from roomscan.book.storing.scans import load_scan
+from roomscan.book.storing.register import load_scan
 from roomscan.errors import UsageError
 from roomscan.pipeline import Task, run_task
 from roomscan.request import Outline, Request

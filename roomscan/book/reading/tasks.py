@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from roomscan.book.storing.folder import Folder
+from roomscan.book.storing.book_folder import Folder
 from roomscan.book.storing.records import Settings
 from roomscan.request import Request
 from roomscan.skipped import Corners

@@ -5,8 +5,8 @@ from __future__ import annotations
 from roomscan.book.assembling.assemble import Book
 from roomscan.book.review.edits import Difference, describe, make_edit
 from roomscan.book.storing.changes import Action, Dismissal, Removal, Undoing, standing
-from roomscan.book.storing.history import History
 from roomscan.book.storing.listing import Listing
+from roomscan.book.storing.old_history import History
 from roomscan.book.storing.records import Json, parse_result
 from roomscan.errors import InputError
 from solver import Puzzle

@@ -10,11 +10,11 @@ from roomscan.book.assembling.assemble import Book
 from roomscan.book.assembling.items import doubt_point
 from roomscan.book.exports.pzprv3 import pzprv3_file, pzprv3_path
 from roomscan.book.review.edits import Difference, describe, difference, make_edit
+from roomscan.book.storing.book_folder import LIST, Folder, Manifest, digest, digest_of
 from roomscan.book.storing.captions import Wording
 from roomscan.book.storing.changes import Dismissal, Edit, Removal, Undoing, add_up, standing
-from roomscan.book.storing.folder import LIST, Folder, Manifest, digest, digest_of
-from roomscan.book.storing.history import History
 from roomscan.book.storing.listing import Listing, is_intact, solved
+from roomscan.book.storing.old_history import History
 from roomscan.book.storing.records import Json
 from roomscan.errors import InputError
 from solver import PuzzleError

@@ -9,11 +9,11 @@ from roomscan.book.assembling.places import overlap
 from roomscan.book.reading.pages import PageReader
 from roomscan.book.reading.tasks import PageTask
 from roomscan.book.review.commands import Done
+from roomscan.book.storing.book_folder import Folder, digest_of
 from roomscan.book.storing.changes import Placing
-from roomscan.book.storing.folder import Folder, digest_of
-from roomscan.book.storing.history import History
+from roomscan.book.storing.old_history import History
 from roomscan.book.storing.records import GridRecord, Leaf, Settings
-from roomscan.book.storing.scans import load_scan
+from roomscan.book.storing.register import load_scan
 from roomscan.errors import InputError
 from roomscan.pipeline import Task, run_task
 from roomscan.request import Outline, Request

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 
+from roomscan.book.storing.book_folder import digest_of
 from roomscan.book.storing.captions import Wording, label_number
-from roomscan.book.storing.folder import digest_of
 from roomscan.book.storing.records import READING, Json, parse_corners, parse_result, parse_wording, result_dict
 from roomscan.jobs.run import run_on_transcript
 from roomscan.result import FORMAT, Result

@@ -5,12 +5,16 @@ from __future__ import annotations
 import hashlib
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from roomscan.book.storing.folder import Folder, Source
+from roomscan.book.storing.book_folder import Folder, Source
 from roomscan.book.storing.records import Leaf
-from roomscan.errors import UsageError
+from roomscan.errors import InputError, UsageError
 from roomscan.system.inputs import Input, open_inputs
 from vision.load import Page
+
+if TYPE_CHECKING:
+    from vision.arrays import Array
 
 
 def register(
@@ -79,3 +83,14 @@ def _digest(one: Input) -> str:
         return hashlib.sha256(source if isinstance(source, bytes) else source.tobytes()).hexdigest()
     with source.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def load_scan(folder: Folder, leaf: Leaf) -> Array:
+    """The page at the size to which its grids' corners refer. The first release kept no copy, so its input is read."""
+    from roomscan.book.storing.scans import read_scan
+
+    if leaf.record.shape and (picture := read_scan(folder, leaf.name, leaf.record.shape)) is not None:
+        return picture
+    if page := find_page(folder, leaf):
+        return page.load()
+    raise InputError("not-found", f"the collection has no picture of {leaf.where}; digitise that file again")

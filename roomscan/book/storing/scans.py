@@ -1,4 +1,4 @@
-"""A copy of each page's picture, so that a collection can be reviewed without its inputs."""
+"""A copy of each page's picture, so that a folder can be reviewed without its inputs."""
 
 from __future__ import annotations
 
@@ -6,9 +6,6 @@ import cv2
 import numpy as np
 
 from roomscan.book.storing.folder import Folder
-from roomscan.book.storing.records import Leaf
-from roomscan.book.storing.register import find_page
-from roomscan.errors import InputError
 from roomscan.system.files import write_atomically
 from vision.arrays import Array
 from vision.mesh import halved
@@ -32,11 +29,9 @@ def save_scan(folder: Folder, name: str, picture: Array) -> None:
     )
 
 
-def load_scan(folder: Folder, leaf: Leaf) -> Array:
-    """The page at the size to which its grids' corners refer. The first release kept no copy, so its input is read."""
-    data, shape = folder.content(folder.scan_path(leaf.name).relative_to(folder.path)), leaf.record.shape
-    if data and shape and (picture := cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)) is not None:
-        return picture if picture.shape[1::-1] == shape else cv2.resize(picture, shape, interpolation=cv2.INTER_CUBIC)
-    if page := find_page(folder, leaf):
-        return page.load()
-    raise InputError("not-found", f"the collection has no picture of {leaf.where}; digitise that file again")
+def read_scan(folder: Folder, name: str, shape: tuple[int, int]) -> Array | None:
+    """The copy at the (width, height) that the picture had."""
+    data = folder.content(folder.scan_path(name).relative_to(folder.path))
+    if not data or (picture := cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)) is None:
+        return None
+    return picture if picture.shape[1::-1] == shape else cv2.resize(picture, shape, interpolation=cv2.INTER_CUBIC)
