@@ -1,4 +1,4 @@
-"""The commands as functions. Each takes a path, a folder, a puzz.link URL, bytes, an array or a `Puzzle`."""
+"""The commands as functions. Each takes a path, a link, bytes, an array, a `Puzzle`, a `Result` or its dict."""
 
 from __future__ import annotations
 
@@ -96,6 +96,8 @@ def _run(source: Any, request: Request, puzzle: Any) -> Results:
         (one for _, report in reports for one in report.skipped),
     )
     for one, report in reports:
+        for caution in report.cautions:
+            warnings.warn(f"{one.name}: {caution}", stacklevel=3)
         if error := report.error:
             if not results:
                 error.skipped = results.skipped

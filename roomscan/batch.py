@@ -119,11 +119,13 @@ def _merged(source: Input, tasks: list[Task], reports: list[Report]) -> Report:
         notices += report.notices
     if len(errors) > 1 and all(error.code == "no-puzzle" for error in errors):
         errors = [InputError("no-puzzle", f"no puzzle was found on any of its {len(tasks)} pages; check the file")]
+    cautions = tuple(caution for report in reports for caution in report.cautions)
     return Report(
-        tuple(result for report in reports for result in report.results),
-        tuple(skipped),
-        tuple(errors),
-        tuple(notices),
-        tuple(one for report in reports for one in report.unsolved),
-        tuple(drawing for report in reports for drawing in report.drawings),
+        results=tuple(replace(result, input=source.name) for report in reports for result in report.results),
+        skipped=tuple(skipped),
+        errors=tuple(errors),
+        notices=(*cautions, *notices),
+        cautions=cautions,
+        unsolved=tuple(one for report in reports for one in report.unsolved),
+        drawings=tuple(drawing for report in reports for drawing in report.drawings),
     )

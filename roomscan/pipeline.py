@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 # What a page needs and a text does not, in the order of need.
 PICTURE_MODULES = "roomscan.locate", "numpy.ma", "numpy.polynomial", "roomscan.scan"
+ONE_FRAME = "only the first of its {} frames was read; save the one that you mean as a picture, or digitise them all"
 CELL_NETWORKS = "glyphs", "borders"
 
 
@@ -58,6 +59,8 @@ def run_task(
         else:
             scan = _scan(part, task, interpreter)
             report, picture = scan.report, scan.picture
+            if (frames := part.count_frames()) > 1:
+                report = replace(report, cautions=(ONE_FRAME.format(frames),))
             if on_scan:
                 on_scan(scan)
         return _with_drawing(report, task, picture)

@@ -12,7 +12,7 @@ from roomscan.notes import Note
 from roomscan.request import Request
 from roomscan.skipped import Corners, Skipped
 from solver import Puzzle
-from solver.model import Cell, Grid
+from solver.model import Cell, Clue, Grid, Wall
 from solver.solving import Status
 
 if TYPE_CHECKING:
@@ -67,12 +67,37 @@ class Result:
     difficulty: str | None = None
     missing: tuple[Cell, ...] = ()  # cells still to write or shade
     notation: Notation | None = None
+    input: str | None = field(default=None, compare=False)  # the file or link that it came from, as it was named
     request: Request = field(default=Request(), repr=False, compare=False)  # what was asked
     place: Place | None = field(default=None, repr=False, compare=False)
 
     @property
     def genre(self) -> str:
         return self.puzzle.genre
+
+    @property
+    def rows(self) -> int:
+        return self.puzzle.rows
+
+    @property
+    def cols(self) -> int:
+        return self.puzzle.cols
+
+    @property
+    def rooms(self) -> Grid:
+        return self.puzzle.rooms
+
+    @property
+    def clues(self) -> tuple[tuple[Clue, ...], ...]:
+        return self.puzzle.clues
+
+    @property
+    def walls(self) -> tuple[Wall, ...]:
+        return tuple(sorted(self.puzzle.walls))
+
+    @property
+    def stars(self) -> int | None:
+        return self.puzzle.stars
 
     @property
     def page(self) -> int:
@@ -109,6 +134,12 @@ class Result:
         if self.request.command == "hint":
             keys += HINT_KEYS
         return to_dict(self.puzzle) | {key: _plain(getattr(self, key)) for key in keys}
+
+    def to_pzprv3(self) -> str | None:
+        """The text of a pzprv3 file, with the marks if any were read; None if the format cannot hold the puzzle."""
+        from solver.formats import to_pzprv3
+
+        return to_pzprv3(self.puzzle, self.marks)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the original picture with this result drawn on it; a clean grid if there is none, or for .svg."""

@@ -1,5 +1,7 @@
 """The failures that this package expects. Each message gives the cause and the remedy on one line."""
 
+from __future__ import annotations
+
 
 class PictureError(Exception):
     """A picture that cannot be used. `code` is "unreadable", "limit" or "password"."""
@@ -7,6 +9,9 @@ class PictureError(Exception):
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
         self.code = code
+
+    def __reduce__(self) -> tuple[type[PictureError], tuple[str, str]]:
+        return PictureError, (self.code, str(self))
 
 
 class TesseractError(Exception):

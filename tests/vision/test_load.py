@@ -1,8 +1,10 @@
 import io
+import json
 import os
 import struct
 import zipfile
 import zlib
+from pathlib import PurePath
 
 import numpy as np
 import pillow_heif
@@ -14,8 +16,9 @@ from reportlab.pdfgen.canvas import Canvas
 
 import roomscan
 from roomscan.system.inputs import open_inputs
-from tests.support import SAMPLES, label, puzzle
+from tests.support import SAMPLES, label, puzzle, run
 from vision.load import archive
+from vision.load.kinds import natural_order
 
 pillow_heif.register_heif_opener()
 CLEAN = Image.open(SAMPLES / "ripple.jpg").resize((481, 504), Image.Resampling.LANCZOS)
@@ -64,6 +67,31 @@ def long_pdf():
     for _ in range(5001):
         document.new_page(10, 10).close()
     document.save(file)
+    return file.getvalue()
+
+
+def nested_forms(depth=12):
+    """A 2 KB PDF in which each form draws the one before it ten times."""
+    file = io.BytesIO()
+    canvas = Canvas(file)
+    canvas.beginForm("0")
+    canvas.line(0, 0, 9, 9)
+    for level in range(depth):
+        canvas.endForm()
+        canvas.beginForm(str(level + 1))
+        for _ in range(10):
+            canvas.doForm(str(level))
+    canvas.endForm()
+    canvas.doForm(str(depth))
+    canvas.save()
+    return file.getvalue()
+
+
+def on_a_long_page():
+    file = io.BytesIO()
+    canvas = Canvas(file, (595, 10_000))
+    canvas.drawImage(ImageReader(CLEAN), 100, 6000, 280, 293)
+    canvas.save()
     return file.getvalue()
 
 
@@ -119,6 +147,8 @@ FAITHFUL = {
     "png with long metadata": with_long_metadata,
     "phone's jpeg with a gain map": lambda: saved(CLEAN, "MPO", save_all=True, append_images=[CLEAN.reduce(4)]),
     "jpeg with stray bytes": lambda: saved(CLEAN, "JPEG")[:-2] + bytes(150) + b"\xff\xd9",
+    "jpeg without its end marker": lambda: saved(CLEAN, "JPEG")[:-2],
+    "progressive jpeg with half an end marker": lambda: saved(CLEAN, "JPEG", progressive=True)[:-1],
     "pcx": lambda: saved(GREY, "PCX"),
     "webp": lambda: saved(CLEAN, "WEBP"),
     "bmp": lambda: saved(CLEAN, "BMP"),
@@ -141,11 +171,14 @@ ORDINARY = {
     ),
     "owner password": lambda: pdf(encrypt=StandardEncryption("", "owner", canCopy=0)),
     "rotated page": lambda: pdf(rotate=90),
+    "long page": on_a_long_page,
     "poster": lambda: pdf(size=(13468, 14112)),
 }
 REFUSED = {
     "empty": (lambda: b"", "empty"),
     "cut-off jpeg": (lambda: saved(CLEAN, "JPEG")[:9000], "cut off"),
+    "cut-off progressive jpeg": (lambda: saved(CLEAN, "JPEG", progressive=True)[:9000], "cut off"),
+    "one byte": (lambda: b"\x0a", "empty"),
     "cut-off png": (lambda: saved(CLEAN, "PNG")[:9000], "cut off"),
     "cut-off pdf": (lambda: pdf()[:2000], "cut off"),
     "cut-off tiff": (lambda: saved(GREY, "TIFF", compression="tiff_lzw")[:9000], "TIFF file is damaged"),
@@ -218,6 +251,12 @@ def test_the_overlay_is_upright_and_carries_no_location(tmp_path):
     with Image.open(tmp_path / "out.jpg") as overlay:
         assert overlay.size == CLEAN.size
         assert not overlay.getexif()
+
+
+@pytest.mark.parametrize(("ink", "paper"), [(0, 255), (255, 0)])
+def test_an_array_with_alpha_gets_the_paper_that_a_file_gets(ink, paper):
+    (page,) = pages_of(np.asarray(Image.open(io.BytesIO(transparent(ink))).convert("RGBA")))
+    assert np.median(page.load()) == paper
 
 
 def test_a_fax_gets_square_pixels():
@@ -298,3 +337,32 @@ def test_a_bad_page_in_a_zip_is_skipped_and_nothing_is_unpacked(tmp_path, monkey
     assert [(result.page, result.puzzle) for result in results] == [(2, puzzle("ripple"))]
     assert [(one.page, one.reason) for one in results.skipped] == [(1, "file"), (3, "file")]
     assert [path.name for path in tmp_path.iterdir()] == ["book.cbz"]
+
+
+def test_a_pdf_that_would_take_gigabytes_is_refused_and_the_next_is_read(tmp_path):
+    (tmp_path / "nested.pdf").write_bytes(nested_forms())
+    (tmp_path / "plain.pdf").write_bytes(pdf())
+    done = run("solve", tmp_path, "--json", "--jobs", 1)
+    nested, plain = map(json.loads, done.stdout.splitlines())
+    assert (done.returncode, nested["error"]["code"], plain["puzzles"][0]["status"]) == (3, "limit", "unique")
+    assert "400 MB" in nested["error"]["message"]
+
+
+@pytest.mark.parametrize("kind", ["GIF", "PNG", "WEBP"])
+def test_an_animation_says_that_one_frame_was_read(kind):
+    with pytest.warns(UserWarning, match="only the first of its 2 frames"):
+        (result,) = roomscan.solve(saved(GREY, kind, save_all=True, append_images=[GREY.rotate(180)]))
+    assert result.puzzle == puzzle("ripple")
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Scan.jpg", "Scan 1.jpg", "Scan 2.jpg", "Scan 10.jpg"],
+        ["Image.jpg", "Image (2).jpg", "Image (10).jpg"],
+        ["page.png", "page-1.png", "page-1-2.png", "page-2.jp2"],
+        ["scan.2", "scan.10"],
+    ],
+)
+def test_a_scanners_first_file_has_no_number(names):
+    assert [path.name for path in sorted(map(PurePath, names[::-1]), key=natural_order)] == names

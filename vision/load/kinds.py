@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import io
 import re
+import sys
 from importlib import import_module
 from pathlib import PurePath
 
 from vision.errors import PictureError
 
 HEAD = 1024  # bytes that tell a file's kind; a PDF's signature may lie anywhere in them
+SIGNATURE = 16  # bytes that Pillow's plugins count on; no picture is shorter
 KINDS_IN_WORDS = "a JPEG, PNG, HEIC, AVIF, WebP, TIFF, JPEG 2000, BMP, GIF, PGM or PDF, or a zip of those"
 
 # Pillow's formats, the commonest first, each with its plugin. Left out are those that have no signature,
@@ -51,7 +53,7 @@ OVERLAY_NAME = re.compile(r"\.(solved|checked|hint)\.\w+$")
 
 def file_kind(head: bytes) -> str | None:
     """Of the file that starts with `head`: "PDF", "ZIP", one of `PLUGINS`, or None."""
-    if head.lstrip().startswith((b"{", b"[")):  # JSON, which need not wait for Pillow's import
+    if len(head) < SIGNATURE or head.lstrip().startswith((b"{", b"[")):  # JSON, which need not wait for Pillow's import
         return None
     if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return "ZIP"
@@ -77,10 +79,11 @@ def is_meant_as_page(name: PurePath, head: bytes) -> bool:
 
 
 def natural_order(name: PurePath) -> list[list[int | str]]:
-    """A sort key that puts page 2 before page 10, folder by folder."""
+    """A sort key that puts page 2 before page 10, and "Scan.jpg" before "Scan 1.jpg", folder by folder."""
+    parts = (*name.parent.parts, name.stem, name.suffix) if not name.suffix[1:].isdigit() else name.parts
     return [
         [int(piece) if index % 2 else piece.casefold() for index, piece in enumerate(re.split(r"(\d+)", part))]
-        for part in name.parts
+        for part in parts
     ]
 
 
@@ -91,6 +94,8 @@ def load_plugin(kind: str) -> None:
 
 
 def _is_picture(head: bytes, kind: str) -> bool:
+    if sys.platform == "emscripten":  # in the app, the browser has decoded whatever it can
+        return False
     from PIL import Image
 
     if kind in ("HEIF", "AVIF") and head[4:8] != b"ftyp":  # these two plugins load large libraries

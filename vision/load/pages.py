@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from vision.arrays import Array
     from vision.load.archive import Member
 
+ANIMATED = "GIF", "PNG", "WEBP", "AVIF", "HEIF"  # a JPEG's further pictures are previews and gain maps
+
 
 @dataclass(frozen=True, eq=False)
 class Page:
@@ -61,6 +63,14 @@ class Page:
         from vision.load.pictures import colour_profile
 
         return colour_profile(self.content(), self.kind, self.frame)
+
+    def count_frames(self) -> int:
+        """How many pictures its file holds, of which this page is only the first: more than 1 for an animation."""
+        if self.kind not in ANIMATED:
+            return 1
+        from vision.load.pictures import count_frames
+
+        return count_frames(self.content(), self.kind)
 
     @contextmanager
     def _naming_member(self) -> Iterator[None]:

@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pypdfium2
 from pypdfium2 import raw
 
-from vision.arrays import Array
 from vision.errors import PictureError
+from vision.load.confined import allow, confined
 from vision.load.limits import check_pages, check_size
+
+if TYPE_CHECKING:
+    from vision.arrays import Array
 
 DPI = 200
 FEWEST_PIXELS, MOST_PIXELS = 2000, 5000  # along a drawn page's longer side, whatever its paper size
+LONG_PAGE = 2  # times as long as wide; a longer page, such as a printed web page, keeps the area of this one
+IMAGE_BYTES = 8  # of memory for each pixel of an image on the page, which is decoded and then scaled
 BLUE = 0  # the channel
 
 _lock = threading.Lock()  # PDFium allows one thread at a time, even on separate documents
@@ -40,13 +45,23 @@ def open_pdf(source: Path | bytes) -> Iterator[Any]:
 
 
 def count_pages(source: Path | bytes) -> int:
+    return confined(_count_pages, source)
+
+
+def draw_page(source: Path | bytes, index: int) -> Array:
+    """What a person typed onto the page comes out blue, so that it is not taken for print of the same type."""
+    return confined(_draw_page, source, index)
+
+
+def _count_pages(source: Path | bytes) -> int:
     with open_pdf(source) as document:
         check_pages(len(document))
         return len(document)
 
 
-def draw_page(source: Path | bytes, index: int) -> Array:
-    """What a person typed onto the page comes out blue, so that it is not taken for print of the same type."""
+def _draw_page(source: Path | bytes, index: int) -> Array:
+    import numpy as np
+
     with open_pdf(source) as document:
         document.init_forms()
         if document.formenv:
@@ -68,12 +83,15 @@ def draw_page(source: Path | bytes, index: int) -> Array:
 
 def _scale(page: Any) -> float:
     """Pixels a point."""
-    side: float = max(*page.get_size(), 1)
-    pixels = min(max(side * DPI / 72, FEWEST_PIXELS), MOST_PIXELS)
+    narrow, side = sorted(max(float(length), 1) for length in page.get_size())
+    most = MOST_PIXELS * math.sqrt(max(1, side / narrow / LONG_PAGE))
+    pixels, largest = min(max(side * DPI / 72, FEWEST_PIXELS), most), 0
     for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
         width, height = image.get_px_size()
         check_size(width, height)
-        pixels = max(pixels, min(max(width, height), MOST_PIXELS))  # keep a scan's own detail
+        largest = max(largest, width * height)
+        pixels = max(pixels, min(max(width, height), most))  # keep a scan's own detail
+    allow(IMAGE_BYTES * largest)
     return pixels / side
 
 

@@ -6,7 +6,7 @@ import io
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,6 +24,8 @@ READ_BYTES = 8_000_000  # at a time; the decoder waits for Python's lock after e
 NO_PAGE = 0b101  # in a TIFF frame's NewSubfileType: a thumbnail, or a mask
 OLD_THUMBNAIL = 2  # the SubfileType that said so before
 FAX_DPI, FAX_SLACK = (204, 98), 5  # across and down; some machines say 200 and 100
+END_OF_JPEG = b"\xff\xd9"
+FILLERS = b"", bytes(range(1, 255)) * 4  # two different guesses at what else a JPEG has lost
 ICC_COLOUR_SPACE = slice(16, 20)  # of a profile's header
 
 _lock = threading.Lock()  # Pillow's limits and the warning filters are global
@@ -31,6 +33,31 @@ _lock = threading.Lock()  # Pillow's limits and the warning filters are global
 
 def decode(source: Path | bytes, kind: str, frame: int) -> Array:
     """The picture as displayed, in BGR."""
+    try:
+        return _decode(source, kind, frame)
+    except PictureError as error:
+        if kind == "JPEG" and error.code == "unreadable" and (whole := _without_its_end(source)) is not None:
+            return whole
+        raise
+
+
+def count_frames(source: Path | bytes, kind: str) -> int:
+    with _open_frame(source, kind, 0) as picture:
+        return int(getattr(picture, "n_frames", 1))
+
+
+def _without_its_end(source: Path | bytes) -> Array | None:
+    """A JPEG that lacks only its end marker, as some cameras save it: then no pixel depends on what we add."""
+    data = source if isinstance(source, bytes) else source.read_bytes()
+    with suppress(PictureError):
+        one, other = (
+            _decode(data.removesuffix(END_OF_JPEG[:1]) + filler + END_OF_JPEG, "JPEG", 0) for filler in FILLERS
+        )
+        return one if (one == other).all() else None
+    return None
+
+
+def _decode(source: Path | bytes, kind: str, frame: int) -> Array:
     with _open_frame(source, kind, frame) as picture:
         check_size(*picture.size)
         picture.decodermaxblock = READ_BYTES

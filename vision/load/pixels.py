@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import cv2
 import numpy as np
-from PIL import Image
 
 from vision.arrays import Array
 from vision.errors import PictureError
 from vision.load.limits import check_size
 
+if TYPE_CHECKING:
+    from PIL import Image
+
+SAMPLE_SIDE = 500  # pixels that are enough to tell the colour of the ink
 STRIP = 256  # rows converted at a time, so that no further copy of a large picture is made
 EXIF_TURNS = {  # the tag's value -> whether to transpose, then the axis code to flip by
     2: (False, 1),
@@ -46,11 +51,16 @@ def from_array(array: Array) -> Array:
         level *= 255 / max(float(level.max()), 1e-9)
         array = level.clip(0, 255, out=level).round(out=level).astype(np.uint8)
     if channels == 4:
-        return np.asarray(255 - cv2.multiply(255 - array[..., :3], cv2.merge([array[..., 3]] * 3), scale=1 / 255))
+        step, alpha = max(1, max(array.shape) // SAMPLE_SIDE), cv2.merge([array[..., 3]] * 3)
+        if _has_light_ink(array[::step, ::step]):
+            return cv2.multiply(np.ascontiguousarray(array[..., :3]), alpha, scale=1 / 255)
+        return np.asarray(255 - cv2.multiply(255 - array[..., :3], alpha, scale=1 / 255))
     return cv2.cvtColor(array, cv2.COLOR_GRAY2BGR) if channels == 1 else np.array(array, order="C")
 
 
 def _as_bgr(picture: Image.Image) -> Array:
+    from PIL import Image
+
     backing = _backing(picture) if picture.has_transparency_data else None
     pixels = np.empty((picture.height, picture.width, 3), np.uint8)
     for top in range(0, picture.height, STRIP):
@@ -64,9 +74,15 @@ def _as_bgr(picture: Image.Image) -> Array:
 
 
 def _backing(picture: Image.Image) -> str:
-    """What to put behind transparent paper: white, unless all the ink is light."""
-    shrink = max(1, max(picture.size) // 500)
+    """What to put behind transparent paper."""
+    from PIL import Image
+
+    shrink = max(1, max(picture.size) // SAMPLE_SIDE)
     sample = picture.resize((-(-picture.width // shrink), -(-picture.height // shrink)), Image.Resampling.NEAREST)
-    grey, alpha = np.asarray(sample.convert("RGBA").convert("LA")).reshape(-1, 2).T
-    ink = grey[alpha > 128]
-    return "black" if 0 < ink.size < grey.size / 2 and np.mean(ink > 180) > 0.9 else "white"
+    return "black" if _has_light_ink(np.asarray(sample.convert("RGBA"))) else "white"
+
+
+def _has_light_ink(sample: Array) -> bool:
+    """Whether a picture with alpha is mostly transparent and nearly all the rest is light, as for a dark theme."""
+    ink = sample[sample[..., 3] > 128][:, :3].mean(1)
+    return bool(0 < ink.size < sample[..., 3].size / 2 and np.mean(ink > 180) > 0.9)
