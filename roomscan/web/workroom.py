@@ -16,7 +16,7 @@ from roomscan.web.work import warm_up
 
 Value = TypeVar("Value")
 FEWEST_WORKERS = 2  # so that one slow puzzle holds up nobody else
-PLACES_A_WORKER = 4  # requests being received, waiting or running; each may hold one upload in memory
+PLACES_A_WORKER = 4  # requests waiting or running; each may hold one upload in memory
 SOLVES_A_TASK, READING_SECONDS = 3, 30  # a task's time limit: so many puzzle timeouts, and this for the rest
 PATIENCE_SECONDS = 2.0  # abandoned work runs this long, since stopping it costs a new worker
 
@@ -27,7 +27,7 @@ class Workroom:
 
     @contextmanager
     def place(self) -> Iterator[None]:
-        """Hold a place in the queue. Take it before reading an upload."""
+        """Hold a place in the queue. Take it once the upload is whole."""
         if not self.free:
             raise RoomscanError("busy", "the server is busy with other puzzles; try again in a moment")
         self.free -= 1

@@ -59,7 +59,7 @@ def test_the_page_may_load_nothing_from_elsewhere(client):
 
 
 def test_every_route_needs_the_token(workroom, digitised):
-    paths = ["/", "/static/main.js", "/api/about", "/api/collection"]
+    paths = ["/", "/static/icon.svg", "/api/about", "/api/collection"]
     with serving(workroom, digitised, "secret") as url, httpx.Client(base_url=url, trust_env=False) as client:
         assert {client.get(path).status_code for path in paths} == {401}
         assert client.post("/api/solve", json=typed("ripple")).status_code == 401
@@ -84,6 +84,25 @@ def test_an_upload_of_unknown_length_is_cut_off_at_the_limit(url, monkeypatch):
 def test_a_stalled_upload_loses_its_place(url, monkeypatch):
     monkeypatch.setattr(uploads, "STALL_SECONDS", 0.05)
     assert begin_upload(url, Content_Length=10).getresponse().status == 408
+
+
+def test_slow_uploads_hold_up_nobody(url, client):
+    slow = [begin_upload(url, Content_Length=10) for _ in range(20)]
+    for upload in slow:
+        upload.send(b"x")
+    assert client.post("/api/solve", json=typed("ripple")).status_code == 200
+    for upload in slow:
+        upload.close()
+
+
+def test_the_oldest_upload_gives_way_when_they_fill_the_memory(url, client, monkeypatch):
+    monkeypatch.setattr(uploads, "MOST_ARRIVING_BYTES", 5000)
+    old = begin_upload(url, Content_Length=5000)
+    old.send(b" " * 4999)
+    assert client.get("/api/about").status_code == 200  # by which time those bytes have arrived
+    assert client.post("/api/solve", json=typed("ripple")).status_code == 200
+    old.send(b" ")
+    assert old.getresponse().status == 408
 
 
 def test_a_full_queue_answers_503_while_the_page_still_loads(workroom):

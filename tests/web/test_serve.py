@@ -25,8 +25,10 @@ from tests.web.support import ROOT
 
 @pytest.fixture
 def interfaces(monkeypatch):
-    def pretend(addresses, down=()):
+    def pretend(addresses, down=(), hardware=()):
         entries = {name: [SimpleNamespace(family=socket.AF_INET, address=at)] for name, at in addresses.items()}
+        for name, at in dict(hardware).items():
+            entries[name].append(SimpleNamespace(family=psutil.AF_LINK, address=at))
         states = {name: SimpleNamespace(isup=name not in down) for name in addresses}
         monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
         monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
@@ -38,6 +40,19 @@ def test_the_home_address_is_private_up_and_not_virtual(interfaces):
     addresses = {"lo": LOOPBACK, "docker0": "172.17.0.1", "eth0": "10.0.0.7", "eth1": "192.168.0.2"}
     interfaces(addresses | {"wlan0": "192.168.1.20", "usb0": "169.254.3.3"}, down=["eth1"])
     assert home_addresses() == ["192.168.1.20", "10.0.0.7"]
+
+
+@pytest.mark.parametrize(
+    ("name", "address", "hardware"),
+    [
+        ("VirtualBox Host-Only Network", "192.168.56.2", "00-11-22-33-44-55"),
+        ("Ethernet 2", "192.168.56.2", "0A-00-27-00-00-0C"),
+        ("Ethernet 3", "192.168.99.1", "00-11-22-33-44-55"),
+    ],
+)
+def test_the_code_is_not_for_a_virtual_machines_adapter(interfaces, name, address, hardware):
+    interfaces({name: address, "Wi-Fi": "10.0.0.7"}, hardware={name: hardware})
+    assert home_addresses()[0] == "10.0.0.7"
 
 
 def test_lan_needs_a_private_network(interfaces):
