@@ -204,3 +204,13 @@ def test_a_file_on_standard_input_is_not_overwritten(tmp_path):
 def test_several_pzprv3_files_in_one_stream_are_all_read():
     text = run("read", SAMPLES / "page.jsonl", "--to", "pzprv3").stdout
     assert len(run("read", "-", "--to", "url", input=text).stdout.splitlines()) == 3
+
+
+@posix
+def test_control_codes_in_a_name_or_a_doubt_do_not_reach_the_terminal(tmp_path):
+    doubt = {"cells": [], "message": "\x1b]0;title\x07\x9b2J\rall is well"}
+    (tmp_path / "a\x1b[2J.json").write_text(json.dumps(label("ripple") | {"doubts": [doubt]}))
+    done = run("solve", "a\x1b[2J.json", "b\x1b[2J.json")
+    assert r"a\x1b[2J.json" in done.stdout and r"\x07\x9b2J\rall is well" in done.stdout
+    assert r"b\x1b[2J.json" in done.stderr
+    assert "\x1b" not in done.stdout + done.stderr

@@ -4,37 +4,50 @@ from __future__ import annotations
 
 import errno
 import os
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from stat import S_ISREG
+from typing import BinaryIO
 
 from roomscan.errors import OutputError
 
 STANDARD_INPUT = Path("-")
 
 
-def write_atomically(path: Path, data: bytes, may_replace: Callable[[], bool] = lambda: True) -> bool:
-    """Replace `path` with `data`, making its folder if need be. A failure leaves what was there.
+class _Withdrawn(Exception):
+    """The new file is not wanted after all."""
 
-    `may_replace` is asked at the last moment, and its answer is returned.
-    """
+
+def write_atomically(path: Path, data: bytes, may_replace: Callable[[], bool] = lambda: True) -> bool:
+    """Replace `path` with `data`. `may_replace` is asked at the last moment, and its answer is returned."""
+    with suppress(_Withdrawn), replacing(path) as file:
+        file.write(data)
+        _flush(file)
+        if not may_replace():
+            raise _Withdrawn
+        return True
+    return False
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` when the block ends. A failure leaves what was there."""
     part = None
     try:
         if path.exists() and not path.is_file() and not path.is_dir():
-            path.write_bytes(data)  # a device or a pipe, which must not be replaced
-            return True
+            with path.open("wb") as file:  # a device or a pipe, which must not be replaced
+                yield file
+            return
         target = Path(os.path.realpath(path))
         target.parent.mkdir(parents=True, exist_ok=True)
         part = target.with_name(f".{target.name[:60]}.{os.getpid()}.part")
         with part.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if not may_replace():
-            return False
+            yield file
+            _flush(file)
         part.replace(target)
-        return True
+    except BrokenPipeError:
+        raise
     except OSError as error:
         cause = (error.strerror or str(error)).lower()
         remedy = "free some space" if error.errno in (errno.ENOSPC, errno.EFBIG) else "choose another place"
@@ -45,6 +58,13 @@ def write_atomically(path: Path, data: bytes, may_replace: Callable[[], bool] = 
         if part:
             with suppress(OSError):
                 part.unlink()
+
+
+def _flush(file: BinaryIO) -> None:
+    """Put a file's content on the disk; a pipe has none."""
+    file.flush()
+    if S_ISREG(os.fstat(file.fileno()).st_mode):
+        os.fsync(file.fileno())
 
 
 def is_among(path: Path, others: Iterable[Path]) -> bool:

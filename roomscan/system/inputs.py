@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import json
 import os
 import sys
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from roomscan.errors import InputError
+from roomscan.result import Result
 from roomscan.system.folders import matching, pictures_in
 from solver import Puzzle, PuzzleError
 from vision.errors import PictureError
@@ -87,17 +89,31 @@ def _value_parts(source: Any, genre: str | None) -> list[Page | Entry | InputErr
 
     if isinstance(source, Puzzle):
         return [Entry(source).in_genre(genre)]
+    if isinstance(source, Result):
+        source = source.to_dict()
+    if isinstance(source, dict):
+        return _text_parts(_as_json(source), genre)
     if isinstance(source, bytes | bytearray | memoryview):
         return _data_parts(bytes(source), genre)
     if not isinstance(source, str | os.PathLike):
         raise InputError(
-            "unreadable", f"cannot read a {type(source).__name__}; give a path, URL, bytes, array or Puzzle"
+            "unreadable",
+            f"cannot read a {type(source).__name__}; give a path, URL, bytes, array, Puzzle, Result or dict",
         )
     if source == "-":
         return _data_parts(_read_rest(sys.stdin.buffer) if sys.stdin else b"", genre)
     if isinstance(source, str) and (is_pasted(source) or "://" in source):
         return _text_parts(source, genre)
     raise InputError("not-found", "no such file or folder; check the name")
+
+
+def _as_json(record: dict[str, Any]) -> str:
+    try:
+        return json.dumps(record, default=lambda array: array.tolist())
+    except (AttributeError, TypeError, ValueError):
+        raise InputError(
+            "malformed", "the dict holds something that JSON cannot; give it the form of to_dict"
+        ) from None
 
 
 def _data_parts(data: bytes, genre: str | None) -> list[Page | Entry | InputError]:

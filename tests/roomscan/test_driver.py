@@ -60,3 +60,22 @@ def test_the_library_prints_nothing(puzzle_and_answer, tmp_path, capfd):
     roomscan.solve(puzzle_and_answer)[0].save(tmp_path / "out.png")
     roomscan.digitise(puzzle_and_answer, tmp_path / "book")
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_result_names_its_file_and_has_each_key_of_its_json():
+    (result,) = roomscan.hint(SAMPLES / "ripple.json")
+    assert result.input == str(SAMPLES / "ripple.json")
+    assert all(hasattr(result, key) for key in (*result.to_dict(), "walls", "stars"))
+    assert (result.rows, result.clues) == (8, puzzle("ripple").clues)
+
+
+def test_a_result_its_dict_and_its_pzprv3_are_sources_and_a_dict_passes_marks():
+    (solved,) = roomscan.solve(puzzle("ripple"))
+    for source in (solved, solved.to_dict(), solved.to_pzprv3().encode()):
+        assert roomscan.solve(source)[0].solution == solved.solution
+    r, c = next((r, c) for r in range(8) for c in range(8) if solved.clues[r][c] is None)
+    marks = np.array(solved.solution)
+    marks[r, c] += 1
+    (checked,) = roomscan.check(solved.to_dict() | {"marks": marks})
+    assert checked.mistakes == ((r, c),)
+    assert roomscan.check(checked.to_pzprv3().encode())[0].mistakes == ((r, c),)
