@@ -102,11 +102,11 @@ def serve() -> None:
                 os._exit(PAST_LIMIT)
 
     threading.Thread(target=watch, daemon=True).start()
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+    while True:  # until the input ends, which raises
         work, arguments = pickle.load(sys.stdin.buffer)
         _allowance.update(bytes=memory().rss + MOST_PDF_BYTES, seconds=time.process_time() + MOST_PDF_SECONDS)
         try:
-            answer = work(*arguments), None
+            answer: tuple[Any, Exception | None] = work(*arguments), None
         except Exception as error:
             answer = None, error
         _allowance.clear()
