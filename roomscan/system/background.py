@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -10,6 +11,9 @@ from contextlib import contextmanager, suppress
 @contextmanager
 def preloading(prepare: Callable[[], object]) -> Iterator[None]:
     """Run `prepare` in a thread, which does not outlive the block."""
+    if sys.platform == "emscripten":  # the app's Python has no threads
+        yield
+        return
 
     def quietly() -> None:
         with suppress(Exception):  # whatever fails here fails again where it is needed, and is reported there

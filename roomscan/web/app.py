@@ -6,9 +6,9 @@ import logging
 import mimetypes
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, FastAPI, Query
+from fastapi import APIRouter, FastAPI
 from fastapi import Request as Http
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, Response
@@ -18,12 +18,10 @@ from starlette.exceptions import HTTPException
 from roomscan import __version__
 from roomscan.errors import RoomscanError, UsageError
 from roomscan.request import MARK_KINDS, Request
-from roomscan.result import FORMAT
-from roomscan.web.options import Job, JobQuery, parse_corners
-from roomscan.web.responses import as_json, refusal
+from roomscan.web.calls import reply
+from roomscan.web.responses import encode_jpeg, refusal, respond
 from roomscan.web.review_routes import collection_routes
 from roomscan.web.uploads import MOST_BYTES, read_body
-from roomscan.web.work import answer_upload, count_cells
 from roomscan.web.workroom import Workroom
 from solver.genres import GENRES, Genre
 from solver.model import BLACK, WHITE
@@ -54,15 +52,21 @@ def _page_routes(folder: Path | None) -> APIRouter:
 
     @routes.get("/api/about")
     async def about() -> dict[str, Any]:
-        return {
-            "version": __version__,
-            "genres": {name: _genre_view(genre) for name, genre in GENRES.items()},
-            "mark_kinds": MARK_KINDS,
-            "most_bytes": MOST_BYTES,
-            "collection": folder and folder.resolve().name,
-        }
+        return describe_engine(folder)
 
     return routes
+
+
+def describe_engine(folder: Path | None = None, on_device: bool = False) -> dict[str, Any]:
+    """What the page needs to know before its first call."""
+    return {
+        "version": __version__,
+        "genres": {name: _genre_view(genre) for name, genre in GENRES.items()},
+        "mark_kinds": MARK_KINDS,
+        "most_bytes": MOST_BYTES,
+        "collection": folder and folder.resolve().name,
+        "on_device": on_device,
+    }
 
 
 def _genre_view(genre: Genre) -> dict[str, Any]:
@@ -78,31 +82,14 @@ def _genre_view(genre: Genre) -> dict[str, Any]:
 def _job_routes(workroom: Workroom, shared: Request) -> APIRouter:
     routes = APIRouter()
 
-    @routes.post("/api/size")
-    async def suggest_size(corners: str, http: Http) -> Response:
-        points = parse_corners(corners)
+    @routes.post("/api/{name}")
+    async def call(name: str, http: Http) -> Response:
         with workroom.place():
-            size = await workroom.run(partial(count_cells, await read_body(http), points), http.is_disconnected)
-        return as_json({"format": FORMAT, "error": None, "size": size})
-
-    @routes.post("/api/{job}")
-    async def do_job(job: Job, options: Annotated[JobQuery, Query()], http: Http) -> Response:
-        request, reveal = options.request(job, shared), options.revealing()
-        with workroom.place():
-            body = await read_body(http)
-            work = partial(answer_upload, body, request, options.page, options.puzzle, options.blue, reveal)
+            work = partial(reply, name, await read_body(http), dict(http.query_params), shared, encode_jpeg)
             answer = await workroom.run(work, http.is_disconnected)
-        found: dict[str, Any] = {
-            "pages": answer.pages,
-            "picture": answer.picture,
-            "puzzles": answer.puzzles,
-            "skipped": answer.skipped,
-        }
-        if answer.error:
-            if answer.error.trace:
-                SERVER_LOG.error(answer.error.trace)
-            return refusal(answer.error, **found)
-        return as_json({"format": FORMAT, "error": None, **found})
+        if answer.error and answer.error.trace:
+            SERVER_LOG.error(answer.error.trace)
+        return respond(answer)
 
     return routes
 

@@ -1,63 +1,44 @@
-"""The query string of a job."""
+"""The query string of a call. It is read by hand, since pydantic would add seconds to each start of the app."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Literal, TypeVar
-
-from pydantic import BaseModel, Field
+from typing import TypeVar
 
 from roomscan.errors import UsageError
-from roomscan.request import Outline, Request
+from roomscan.request import Command, Outline, Request
 from roomscan.skipped import Corners
 from roomscan.web.reveals import Reveal
 
-Job = Literal["solve", "hint", "check"]
 Number = TypeVar("Number", int, float)
 MOST_STEPS = 1000
+YES, NO = ("true", "1", "yes", "on", "t", "y"), ("false", "0", "no", "off", "f", "n")
 
 
-class JobQuery(BaseModel):
-    page: int = Field(1, ge=1)
-    genre: str | None = None
-    steps: int = Field(1, le=MOST_STEPS)
-    reveal: bool = False
-    show: str | None = None  # row,col of each cell to reveal, from 0
-    show_next: bool = False  # and one more
-    final: bool = False
-    black: str | None = None
-    puzzle: str | None = None  # as JSON or a link; several go on a line each
-    corners: str | None = None  # x,y four times
-    rows: int | None = None
-    cols: int | None = None
-    blue: bool = False  # a typed puzzle's overlay is for a picture with blue ink
+def parse_request(job: Command, query: Mapping[str, str], shared: Request) -> Request:
+    """The shared options with the query's on top."""
+    steps = whole_number(query, "steps", 1)
+    if steps > MOST_STEPS:
+        raise UsageError("usage", f"steps takes at most {MOST_STEPS}")
+    return replace(
+        shared,
+        command=job,
+        genre=query.get("genre") or shared.genre,
+        steps=steps,
+        reveal=flag(query, "reveal"),
+        final=flag(query, "final"),
+        black=query.get("black"),
+        outline=_outline(query),
+    )
 
-    def request(self, job: Job, shared: Request) -> Request:
-        """The server's shared options with these on top."""
-        return replace(
-            shared,
-            command=job,
-            genre=self.genre or shared.genre,
-            steps=self.steps,
-            reveal=self.reveal,
-            final=self.final,
-            black=self.black,
-            outline=self._outline(),
-        )
 
-    def revealing(self) -> Reveal:
-        cells = _pairs(self.show, int) if self.show else ()
-        if cells is None:
-            raise UsageError("usage", "show takes whole numbers, row,col for each cell")
-        return Reveal(cells, self.show_next)
-
-    def _outline(self) -> Outline | None:
-        if self.corners is None:
-            return None
-        if self.rows is None or self.cols is None:
-            raise UsageError("usage", "corners needs rows and cols")
-        return Outline(parse_corners(self.corners), self.rows, self.cols)
+def parse_reveal(query: Mapping[str, str]) -> Reveal:
+    cells = _pairs(query["show"], int) if query.get("show") else ()
+    if cells is None:
+        raise UsageError("usage", "show takes whole numbers, row,col for each cell")
+    return Reveal(cells, flag(query, "show_next"))
 
 
 def parse_corners(text: str) -> Corners:
@@ -67,9 +48,44 @@ def parse_corners(text: str) -> Corners:
     return corners
 
 
+def parse_shape(text: str, size: int) -> list[int]:
+    """The height, width and channels of raw pixels that take `size` bytes."""
+    shape = _numbers(text, int)
+    if shape is None or len(shape) != 3 or min(shape) < 1 or math.prod(shape) != size:
+        raise UsageError("usage", "shape takes height,width,channels, and the body a byte for each")
+    return shape
+
+
+def whole_number(query: Mapping[str, str], name: str, default: int) -> int:
+    """A count, so 1 or more."""
+    numbers = _numbers(query[name], int) if name in query else [default]
+    if numbers is None or len(numbers) != 1 or numbers[0] < 1:
+        raise UsageError("usage", f"{name} takes a whole number, 1 or more")
+    return numbers[0]
+
+
+def flag(query: Mapping[str, str], name: str) -> bool:
+    word = query.get(name, "false").lower()
+    if word not in YES + NO:
+        raise UsageError("usage", f"{name} takes true or false")
+    return word in YES
+
+
+def _outline(query: Mapping[str, str]) -> Outline | None:
+    if "corners" not in query:
+        return None
+    if "rows" not in query or "cols" not in query:
+        raise UsageError("usage", "corners needs rows and cols")
+    return Outline(parse_corners(query["corners"]), whole_number(query, "rows", 1), whole_number(query, "cols", 1))
+
+
 def _pairs(text: str, number: Callable[[str], Number]) -> tuple[tuple[Number, Number], ...] | None:
+    numbers = _numbers(text, number)
+    return None if numbers is None or len(numbers) % 2 else tuple(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+def _numbers(text: str, number: Callable[[str], Number]) -> list[Number] | None:
     try:
-        numbers = [number(part) for part in text.split(",")]
-        return tuple(zip(numbers[::2], numbers[1::2], strict=True))
+        return [number(part) for part in text.split(",")]
     except ValueError:
         return None

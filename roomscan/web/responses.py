@@ -1,14 +1,14 @@
-"""JSON responses. A failure has a status, and the same `error` object that the command line prints."""
+"""The server's JSON responses and their statuses."""
 
 from __future__ import annotations
 
-import json
 from typing import Any
 
 from starlette.responses import Response
 
 from roomscan.errors import RoomscanError
-from roomscan.result import FORMAT
+from roomscan.web.calls import Reply, envelope, to_json
+from roomscan.web.pictures import JPEG_QUALITY, Jpeg, data_url
 
 STATUS = {
     "usage": 400,
@@ -27,12 +27,26 @@ UNUSABLE_INPUT = 422  # every other code
 RETRY_SECONDS = 2
 
 
-def as_json(body: dict[str, Any], status: int = 200, headers: dict[str, str] | None = None) -> Response:
-    """In ASCII, since a caption may hold half of a surrogate pair, which UTF-8 cannot."""
-    return Response(json.dumps(body, separators=(",", ":")), status, headers, "application/json")
+def as_json(body: dict[str, Any]) -> Response:
+    return respond(Reply(to_json(body, encode_jpeg), None))
 
 
-def refusal(error: RoomscanError, status: int | None = None, **more: Any) -> Response:
-    body = {"format": FORMAT, "error": {"code": error.code, "message": error.message}, **more}
-    headers = {"Retry-After": str(RETRY_SECONDS)} if error.code == "busy" else None
-    return as_json(body, status or STATUS.get(error.code, UNUSABLE_INPUT), headers)
+def refusal(error: RoomscanError, status: int | None = None) -> Response:
+    return respond(Reply(to_json(envelope(error), encode_jpeg), error), status)
+
+
+def respond(reply: Reply, status: int | None = None) -> Response:
+    if reply.error is None:
+        return Response(reply.text, media_type="application/json")
+    headers = {"Retry-After": str(RETRY_SECONDS)} if reply.error.code == "busy" else None
+    return Response(reply.text, status or STATUS.get(reply.error.code, UNUSABLE_INPUT), headers, "application/json")
+
+
+def encode_jpeg(jpeg: Jpeg) -> str:
+    import cv2
+
+    if jpeg.profile:
+        from vision.draw.profile import encode_with_profile
+
+        return data_url(encode_with_profile(jpeg.pixels, ".jpg", jpeg.profile))
+    return data_url(cv2.imencode(".jpg", jpeg.pixels, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes())

@@ -1,36 +1,26 @@
-"""What a worker does with one upload. Bytes go in and plain JSON comes out."""
+"""What an engine does with one upload: a job on one of its pages, or a count of cells."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from roomscan.errors import InputError, RoomscanError, UsageError, as_expected
+from roomscan.errors import InputError, UsageError
 from roomscan.pipeline import Task, load_picture_stages, run_task
-from roomscan.request import Request
-from roomscan.skipped import Corners
+from roomscan.request import Command, Request
 from roomscan.system.inputs import open_inputs
 from roomscan.transcript import Transcript
-from roomscan.web.reveals import Reveal
-from roomscan.web.views import picture_view, place_view, result_view, skipped_view
+from roomscan.web.options import flag, parse_corners, parse_request, parse_reveal, whole_number
+from roomscan.web.pictures import picture_view, place_view
+from roomscan.web.views import result_view, skipped_view
 from solver.formats import Entry, read_text
-from vision.errors import PictureError
 
 if TYPE_CHECKING:
     from roomscan.scan import Scan
+    from vision.arrays import Array
 
+Body: TypeAlias = "bytes | Array"  # a file or a text, or pixels that the browser has decoded
 OUTLINE_SIDES = range(4, 51)  # rows or columns that an Outline may have
-
-
-@dataclass(frozen=True)
-class Answer:
-    """One page's part of the JSON. A picture without a puzzle has both an error and the picture."""
-
-    puzzles: list[dict[str, Any]] = field(default_factory=list)
-    skipped: list[dict[str, Any]] = field(default_factory=list)
-    picture: dict[str, Any] | None = None
-    error: RoomscanError | None = None
-    pages: int = 1
 
 
 def warm_up() -> None:
@@ -38,9 +28,14 @@ def warm_up() -> None:
     load_picture_stages()
 
 
-def answer_upload(data: bytes, request: Request, page: int, given: str | None, blue: bool, reveal: Reveal) -> Answer:
-    """Do the job on one page of a picture or PDF, or on one puzzle of a text."""
-    parts = next(open_inputs(data, request.genre)).parts
+def answer_upload(job: Command, body: Body, query: Mapping[str, str], shared: Request) -> dict[str, Any]:
+    """Do the job on one page of a picture or PDF, or on one puzzle of a text.
+
+    A picture without a puzzle gives both an error and the picture.
+    """
+    request, reveal, blue = parse_request(job, query, shared), parse_reveal(query), flag(query, "blue")
+    page, given = whole_number(query, "page", 1), query.get("puzzle")
+    parts = next(open_inputs(body, request.genre)).parts
     if page > len(parts):
         raise InputError("not-found", f"there is no page {page}; the last is {len(parts)}")
     picture = None
@@ -59,29 +54,30 @@ def answer_upload(data: bytes, request: Request, page: int, given: str | None, b
         puzzle["place"] = place
     if isinstance(part, Entry) and puzzles:
         puzzles[0]["given_marks"] = part.marks  # solving reports no marks, and a check not the unclear ones
-    return Answer(puzzles, [skipped_view(one) for one in report.skipped], picture, report.error, len(parts))
+    skipped = [skipped_view(one) for one in report.skipped]
+    return {"error": report.error, "pages": len(parts), "picture": picture, "puzzles": puzzles, "skipped": skipped}
 
 
-def count_cells(data: bytes, corners: Corners) -> dict[str, int] | None:
+def count_cells(body: Body, query: Mapping[str, str], _: Request) -> dict[str, Any]:
     """The size of the grid between four corners of a picture; None if its lines show none that can be read."""
     import numpy as np
 
     from vision.grid.counting import suggest_size
 
-    part = next(open_inputs(data)).parts[0]
+    corners = parse_corners(query.get("corners", ""))
+    part = next(open_inputs(body)).parts[0]
     if isinstance(part, InputError):
         raise part
     if isinstance(part, Entry):
         raise InputError("unreadable", "cells are counted in a picture; send one")
-    try:
-        picture = part.load()
-    except PictureError as error:
-        raise as_expected(error) from None
+    picture = part.load()
     height, width = picture.shape[:2]
     if not all(-width <= x <= 2 * width and -height <= y <= 2 * height for x, y in corners):
         raise UsageError("usage", "a corner lies far outside the picture; put each on the grid's frame")
     size = suggest_size(picture, np.array(corners))
-    return {"rows": size[0], "cols": size[1]} if size and all(side in OUTLINE_SIDES for side in size) else None
+    if not size or not all(side in OUTLINE_SIDES for side in size):
+        return {"size": None}
+    return {"size": {"rows": size[0], "cols": size[1]}}
 
 
 def one_entry(text: str | bytes) -> Entry:

@@ -140,9 +140,17 @@ def test_a_body_is_never_taken_for_a_path(client):
         ("/api/size?corners=0,0,9,0,9,9,0,9", b"{}", 422, "malformed"),
         ("/api/size?corners=0,0,9,0,9,9,0,nan", as_file(Image.new("RGB", (8, 8)), "PNG"), 400, "usage"),
         ("/api/digitise", b"{}", 400, "usage"),
+        ("/api/solve?shape=2,2,3", b"{}", 400, "usage"),
+        ("/api/check?final=perhaps", b"{}", 400, "usage"),
         ("/api/collection/1", b"{}", 404, "not-found"),
     ],
 )
 def test_bad_requests_are_explained(client, path, body, status, code):
     response = client.post(path, content=body)
     assert (response.status_code, response.json()["error"]["code"]) == (status, code)
+
+
+def test_raw_pixels_are_read_like_a_file(client):
+    pixels = np.asarray(Image.open(SAMPLES / "ripple.jpg").reduce(2))[..., ::-1]
+    answer = client.post("/api/solve", params={"shape": ",".join(map(str, pixels.shape))}, content=pixels.tobytes())
+    assert answer.json()["puzzles"][0]["solution"] == truth("ripple")["solution"]

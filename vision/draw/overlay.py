@@ -7,7 +7,6 @@ from functools import lru_cache
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
 
 from vision.arrays import Array
 from vision.draw.shapes import BACKING, Colour, Label, Shape, Stroke
@@ -69,6 +68,8 @@ def _for_dark_paper(shape: Shape) -> Colour:
 
 @lru_cache(maxsize=256)
 def _type(text: str, height: int) -> Array:
+    from PIL import Image, ImageDraw, ImageFont  # here, since the app has no Pillow
+
     size = height / DIGIT_HEIGHT
     font, weight = ImageFont.load_default(size), round(size * TYPE_WEIGHT)
     left, top, right, bottom = (int(side) for side in font.getbbox(text, stroke_width=weight))
