@@ -36,6 +36,7 @@ class Place:
     mesh: Mesh
     blue: bool  # the print or the pen is, so the answer is drawn in another colour
     written: dict[Cell, int | None] = field(hash=False)  # the digits filled in already; None for an unclear one
+    inked: frozenset[Cell] = frozenset()  # where a player has put anything: a digit, notes or a mark
 
 
 @dataclass(frozen=True)
