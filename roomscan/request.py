@@ -50,6 +50,7 @@ class Request:
     black: str | None = None  # check and hint: the kind of mark that means black
     steps: int = 1  # hint: how many
     nudge: bool = False  # hint: say only where to look
+    cell: tuple[int, int] | None = None  # hint: the (row, col) to lead to
 
     @property
     def reads_marks(self) -> bool:
