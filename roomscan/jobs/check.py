@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
+from roomscan.jobs.misreadings import doubted_prints, excused
 from roomscan.notes import Note
 from roomscan.result import Notation, Result, Verdict
 from roomscan.transcript import Transcript
@@ -21,6 +22,7 @@ FEW_SLIPS = 3  # wrong or missing cells in an answer that can still vouch for th
 MOST_EXPLAINED = 12  # mistakes; with more, a rule is named only where it is broken in the mistake's own cell
 # Doubts of these kinds leave the whole answer in question, so that no one is accused.
 UNSAFE = {"match": "this may not be the given puzzle", "notation": "it is not known which marks mean black"}
+ABOUT_PRINT = "clue", "edge", "room", "hidden", "frame", "picture", "puzzle", "genre"
 MISREAD = "the print may be misread; give a clean picture of the puzzle too"
 
 
@@ -59,7 +61,8 @@ def typed_marks(transcript: Transcript) -> Marks:
     """The answer in a text, without the marks that its doubts call unclear."""
     puzzle = transcript.puzzle
     unclear = [cell for doubt in transcript.doubts if doubt.kind == "mark" for cell in doubt.cells]
-    return Marks(without(transcript.marks or ((None,) * puzzle.cols,) * puzzle.rows, unclear))
+    grid = without(transcript.marks or ((None,) * puzzle.cols,) * puzzle.rows, unclear)
+    return Marks(grid, other_prints=doubted_prints(puzzle, transcript.doubts))
 
 
 def judge(result: Result, marks: Marks, timeout: float) -> Result:
@@ -79,13 +82,11 @@ def judge(result: Result, marks: Marks, timeout: float) -> Result:
     doubts += [_unclear(cell, marks, puzzle) for cell in unclear if cell not in in_question]
     in_question.update(unclear)
     mistakes = [cell for cell in wrong if cell not in in_question]
-    if mistakes and (reason := _why_not_accuse(puzzle, marks, doubts)):
-        options = marks.options(mistakes[0]) if len(mistakes) == 1 else ()
-        subject = "the mark at" if len(mistakes) == 1 else f"{len(mistakes)} marks, from"
-        verb = " was" if len(mistakes) == 1 else ", were"
-        message = f"{subject} {name_cell(mistakes[0])}{verb} not judged, as {reason}"
-        doubts.append(Note(tuple(mistakes), message, "mark", options))
-        mistakes = []
+    unsafe = next((UNSAFE[doubt.kind] for doubt in doubts if doubt.kind in UNSAFE), None)
+    withheld = mistakes if unsafe else excused(mistakes, marks.grid, puzzle, marks.other_prints, timeout)
+    if withheld:
+        doubts.append(_not_judged(withheld, marks, unsafe or MISREAD))
+        mistakes = [cell for cell in mistakes if cell not in withheld]
     verdict: Verdict = "mistakes" if mistakes else "unfinished" if wrong or blank else "correct"
     return replace(
         result,
@@ -147,12 +148,16 @@ def _unclear(cell: Cell, marks: Marks, puzzle: Puzzle) -> Note:
     return Note((cell,), f"the mark at {name_cell(cell)} is unclear ({words}), so it was not judged", "mark", options)
 
 
-def _why_not_accuse(puzzle: Puzzle, marks: Marks, doubts: list[Note]) -> str | None:
-    for doubt in doubts:
-        if doubt.kind in UNSAFE:
-            return UNSAFE[doubt.kind]
-    broken = len(violations(puzzle, marks.grid)) if marks.other_prints else 0
-    return MISREAD if any(len(violations(other, marks.grid)) < broken for other in marks.other_prints) else None
+def _not_judged(cells: list[Cell], marks: Marks, reason: str) -> Note:
+    first = name_cell(cells[0])
+    if len(cells) == 1:
+        return Note(tuple(cells), f"the mark at {first} was not judged, as {reason}", "mark", marks.options(cells[0]))
+    return Note(tuple(cells), f"{len(cells)} marks, from {first}, were not judged, as {reason}", "mark")
+
+
+def waits_for_print(doubt: Note, doubts: Iterable[Note]) -> bool:
+    """Whether `doubt` holds marks back until those of the `doubts` that are about the print have been settled."""
+    return doubt.message.endswith(MISREAD) and any(other.kind in ABOUT_PRINT for other in doubts)
 
 
 def _broken(puzzle: Puzzle, grid: Grid, mistakes: list[Cell]) -> Iterator[Note]:

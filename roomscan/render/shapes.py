@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 
 from roomscan.jobs.check import without
@@ -30,6 +30,7 @@ from solver.model import Cell
 from vision.draw.shapes import Caption, Label, Shape, Stroke
 
 BOLD, THIN = 0.09, 0.02  # line widths in cells
+Written = Mapping[Cell, int | None]  # the digits that are filled in on a page; None for an unclear one
 
 
 def grid_shapes(puzzle: Puzzle) -> Iterator[Shape]:
@@ -48,14 +49,17 @@ def grid_shapes(puzzle: Puzzle) -> Iterator[Shape]:
     yield from (INK.text(cell, clue) for cell, clue in puzzle.clue_cells.items())
 
 
-def result_shapes(result: Result, blue: bool = False) -> Iterator[Shape]:
-    """What a result adds to the printed puzzle. `blue` says that the page's own ink is."""
+def result_shapes(result: Result, blue: bool = False, written: Written | None = None) -> Iterator[Shape]:
+    """What a result adds to the printed puzzle.
+
+    A corrected puzzle has no place, so it is told of its page: `blue` says that the ink is, and `written` what it says.
+    """
     view, command = view_of(result), result.request.command
     pen = SECOND_ANSWER if blue or (result.place and result.place.blue) else ANSWER
     if result.place is None and result.marks:
         yield from answer_shapes(result.puzzle, result.marks, PENCIL, dots=True)
     if command == "solve":
-        yield from _solution_shapes(result, view, pen)
+        yield from _solution_shapes(result, view, pen, result.place.written if result.place else written or {})
     elif command == "hint":
         from roomscan.render.hint import hint_shapes
 
@@ -100,14 +104,18 @@ def _cells(notes: Iterable[Note]) -> list[Cell]:
     return sorted({cell for note in notes for cell in note.cells})
 
 
-def _solution_shapes(result: Result, view: Shown, pen: Pen) -> Iterator[Shape]:
+def _solution_shapes(result: Result, view: Shown, pen: Pen, written: Written) -> Iterator[Shape]:
+    """A digit that is written right is left as it is, and any other is covered before its cell is answered."""
     puzzle = result.puzzle
+    answer = view.settled or (view.solution if result.status == "unique" else None)
+    if not answer:
+        return
+    digits = {} if GENRES[puzzle.genre].shading else written
+    answered = [(r, c) for r, c in digits if answer[r][c] is not None]
+    right = [(r, c) for r, c in answered if digits[r, c] == answer[r][c]]
+    yield from (PAPER.circle(cell, 0.38) for cell in answered if cell not in right and cell not in puzzle.clue_cells)
+    yield from answer_shapes(puzzle, without(answer, right), pen, dots=bool(view.settled))
     if view.settled:
-        yield from answer_shapes(puzzle, view.settled, pen, dots=True)
         cells = (cell for room in puzzle.room_cells for cell in room if cell not in puzzle.clue_cells)
-        yield from (DOUBT.text((r, c), "?", SMALL_DIGIT * 1.3) for r, c in cells if view.settled[r][c] is None)
-    elif result.status == "unique" and view.solution:
-        written = result.place.written if result.place and not GENRES[puzzle.genre].shading else {}
-        right = [(r, c) for (r, c), digit in written.items() if digit == view.solution[r][c]]
-        yield from (PAPER.circle(cell, 0.38) for cell in written if cell not in right and cell not in puzzle.clue_cells)
-        yield from answer_shapes(puzzle, without(view.solution, right), pen)
+        open_cells = ((r, c) for r, c in cells if answer[r][c] is None and (r, c) not in digits)
+        yield from (DOUBT.text(cell, "?", SMALL_DIGIT * 1.3) for cell in open_cells)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from roomscan.render.pens import INK, PAPER, Pen, value_shapes
 from roomscan.result import Result
-from solver.genres import GENRES
 from solver.model import Cell
 from vision.draw.shapes import Shape
 
@@ -39,10 +38,10 @@ def due_values(result: Result) -> dict[Cell, int]:
 
 
 def reveal_shapes(result: Result, values: dict[Cell, int], pen: Pen) -> Iterator[Shape]:
-    """Each value at full size, on a patch of clean paper."""
+    """Each value at full size, on a patch of clean paper. A clue under the patch is printed again."""
     puzzle = result.puzzle
     for cell, value in values.items():
         yield PAPER.circle(cell, PATCH)
         yield from value_shapes(puzzle, cell, value, pen, dots=True)
-        if GENRES[result.genre].shading and cell in puzzle.clue_cells:
+        if cell in puzzle.clue_cells:
             yield INK.text(cell, puzzle.clue_cells[cell])

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from base64 import b64encode
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
+from roomscan.jobs.check import waits_for_print
 from roomscan.render.hint import hint_stages
 from roomscan.render.pens import ANSWER, PENCIL, SECOND_ANSWER, Pen
-from roomscan.render.shapes import clean_shapes, result_shapes
+from roomscan.render.shapes import Written, clean_shapes, result_shapes
 from roomscan.render.view import view_of
 from roomscan.result import Place, Result
 from roomscan.skipped import Skipped, SkipReason
 from roomscan.web.drawings import shape_views
 from roomscan.web.reveals import Reveal, reveal_shapes
 from roomscan.web.summary import summarise
+from solver import Puzzle
 from vision.draw.shapes import Shape
 
 if TYPE_CHECKING:
@@ -34,11 +37,14 @@ SKIPPED_TITLES: dict[SkipReason, str] = {
 }
 
 
-def result_view(result: Result, blue: bool, reveal: Reveal) -> dict[str, Any]:
-    """The puzzle's JSON with what to say and draw. A hint or a check has no solution in it, unless revealed."""
+def result_view(result: Result, blue: bool, reveal: Reveal, extra: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """The puzzle's JSON with what to say and draw. A hint or a check has no solution in it, unless revealed.
+
+    `extra` holds the further keys of a puzzle that came as JSON. Its `written` is that of an earlier answer.
+    """
     shown, command = view_of(result), result.request.command
     pen = SECOND_ANSWER if blue or (result.place and result.place.blue) else ANSWER
-    view = result.to_dict() | {"solution": shown.solution, "settled": shown.settled}
+    view: dict[str, Any] = result.to_dict() | {"solution": shown.solution, "settled": shown.settled}
     revealed = reveal.values(result) if command == "check" else {}
     if result.request.reads_marks:
         view |= {"missing": shown.missing, "missing_count": len(result.missing)}
@@ -46,10 +52,16 @@ def result_view(result: Result, blue: bool, reveal: Reveal) -> dict[str, Any]:
         view |= {"shown": [{"cell": cell, "value": value} for cell, value in revealed.items()]}
     if command == "hint":
         view |= _hint_view(result, blue, pen)
+    if result.place:
+        view["written"] = [[*cell, digit] for cell, digit in result.place.written.items()]
+    for record, doubt in zip(view["doubts"], result.doubts, strict=True):
+        if waits_for_print(doubt, result.doubts):
+            record["waits"] = True
+    written = _parse_written((extra or {}).get("written"), result.puzzle)
     patches = list(reveal_shapes(result, revealed, pen))
     return view | {
         "summary": asdict(summarise(result)),
-        "overlay": shape_views([*_overlay(result, blue), *patches]),
+        "overlay": shape_views([*_overlay(result, blue, written), *patches]),
         "board": None if result.place else shape_views([*clean_shapes(result), *patches]),
     }
 
@@ -58,9 +70,18 @@ def skipped_view(skipped: Skipped) -> dict[str, Any]:
     return skipped.to_dict() | {"title": SKIPPED_TITLES[skipped.reason]}
 
 
-def _overlay(result: Result, blue: bool) -> list[Shape]:
+def _parse_written(records: Any, puzzle: Puzzle) -> Written:
+    written = {}
+    for record in records if isinstance(records, list) else []:
+        match record:
+            case [int(r), int(c), int() | None as digit] if 0 <= r < puzzle.rows and 0 <= c < puzzle.cols:
+                written[r, c] = digit
+    return written
+
+
+def _overlay(result: Result, blue: bool, written: Written | None = None) -> list[Shape]:
     """A corrected puzzle has no place, yet is drawn on its picture, where the marks are already written."""
-    return [shape for shape in result_shapes(result, blue) if shape.role != PENCIL.role]
+    return [shape for shape in result_shapes(result, blue, written) if shape.role != PENCIL.role]
 
 
 def _hint_view(result: Result, blue: bool, pen: Pen) -> dict[str, Any]:
