@@ -7,6 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from roomscan.deadline import Deadline
+from roomscan.errors import UsageError
 from roomscan.jobs.check import without
 from roomscan.result import Result
 from solver.model import name_cell
@@ -22,13 +23,16 @@ def add_hint(result: Result, deadline: Deadline) -> Result:
     from solver import hints
 
     assert result.marks is not None
-    steps, status = [], result.status
+    steps, status, request = [], result.status, result.request
+    if request.cell and not (0 <= request.cell[0] < result.puzzle.rows and 0 <= request.cell[1] < result.puzzle.cols):
+        size = f"{result.puzzle.rows} rows and {result.puzzle.cols} columns"
+        raise UsageError("usage", f"there is no cell at {name_cell(request.cell)}; the puzzle has {size}")
     if result.mistakes:
         steps.append(_mistake(result))
     elif result.verdict != "correct":
         known = without(result.marks, [cell for doubt in result.doubts for cell in doubt.cells])
         try:
-            steps.extend(islice(hints.steps(result.puzzle, known, deadline.seconds_left), result.request.steps))
+            steps.extend(islice(hints.steps(result.puzzle, known, deadline.seconds_left, request.cell), request.steps))
         except TimeoutError:
             status = "timeout"
     grade = None

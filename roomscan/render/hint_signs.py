@@ -26,9 +26,11 @@ LETTER = Pen("letter", INK.colour)
 
 TINTS = {AREA: "where to look", RIVAL: "also in play"}
 TINT = 0.3  # opacity
-NOTE, NOTE_DOWN = 0.2, 0.8  # cells: the height of small digits, and how far down their cell they stand
+NOTE, NOTE_DOWN = 0.24, 0.8  # cells: the height of small digits, and how far down their cell they stand
 RAISED_DIGIT, RAISED = 0.42, 0.1  # cells: a number that makes room for small ones under it
-BADGE, BADGE_AT = 0.25, (0.79, 0.23)  # cells: a letter's height, and its place, clear of most printed clues
+LETTER_HEIGHT = 0.3  # cells, unless the view is wide
+LETTER_WIDTH, LETTER_PADDING = 0.9, 0.17  # of its height
+ANY_NUMBER = "n"  # in the key, where a real digit would be taken for part of the answer
 SAMPLE = (0, 0)
 
 
@@ -53,12 +55,11 @@ class Drawing:
         tints = [((pen.square(SAMPLE, 0, opacity=TINT),), meaning) for pen, meaning in TINTS.items() if pen in shown]
         return *tints, *((sample, meaning) for meaning, sample in self._key.items())
 
-    @property
-    def shapes(self) -> tuple[Shape, ...]:
+    def shapes(self, letter_height: float = LETTER_HEIGHT) -> tuple[Shape, ...]:
         tints = [pen.square(cell, 0, opacity=TINT) for cell, pen in self._tints.items() if cell not in self._filled]
-        notes = [shape for cell, digits in self._notes.items() for shape in _notes(cell, digits, self.genre.shading)]
+        notes = [shape for cell, digits in self._notes.items() for shape in _notes(cell, digits)]
         values = [shape for (cell, pen), value in self._values.items() for shape in self._value(cell, value, pen)]
-        letters = [shape for cell, letter in self._letters.items() for shape in _badge(cell, letter)]
+        letters = [shape for cell, letter in self._letters.items() for shape in _badge(cell, letter, letter_height)]
         return tuple(dict.fromkeys([*tints, *values, *self._lines, *notes, *letters]))
 
     def write(self, values: dict[Cell, int], pen: Pen) -> None:
@@ -75,6 +76,9 @@ class Drawing:
             self._note([(row, col)], number, EXCLUDED, "ruled out")
         if cells:
             self.explain("settled now", [pen.square(SAMPLE, 0.07, 0.08)])
+
+    def ring(self, mistakes: Iterable[Cell]) -> None:
+        self._lines += [MISTAKE.circle(cell, 0.45, 0.07) for cell in mistakes]
 
     def name(self, labels: Iterable[tuple[str, Cell]]) -> None:
         self._letters |= {cell: letter for letter, cell in labels}
@@ -106,14 +110,13 @@ class Drawing:
                 self._note(cells, value, EXCLUDED, "ruled out")
             case Meaning.OPTION:
                 self._note(cells, value, OPTION, "still possible")
-            case Meaning.WAY:
-                self._note(cells, value, OPTION, f"a {symbol.noun} in way 2")
+            case Meaning.WAY | Meaning.FLAWED_WAY:
+                pass  # each has a small picture of its own; see `hint_ways`
             case Meaning.SUPPOSED:
-                self._ghost(cells, value, SUPPOSED, "supposed{}")
+                self._ghost(cells, value, SUPPOSED, "supposed")
                 self._lines += [SUPPOSED.square(cell, 0.07, 0.06) for cell in cells]
             case Meaning.FORCED:
-                self._ghost(cells, value, FORCED, "forced{}")
-                self.explain("letters give the order", _badge(SAMPLE, "B", (0.5, 0.5), 2))
+                self._ghost(cells, value, FORCED, "forced")
             case Meaning.BROKEN:
                 self._lines += _outline(cells)
                 self.explain("where it breaks", [BROKEN.square(SAMPLE, 0.07, 0.1)])
@@ -147,7 +150,7 @@ class Drawing:
             digits = self._notes.setdefault(cell, {})
             if digits.get(number) != EXCLUDED:
                 digits[number] = pen
-        self.explain(meaning, _digit(2, (0.5, 0.5), 0.5, pen))
+        self.explain(meaning, _digit(ANY_NUMBER, (0.5, 0.5), 0.6, pen))
 
     def _ghost(self, cells: Iterable[Cell], value: int, pen: Pen, meaning: str) -> None:
         is_white = self.genre.shading and value == WHITE
@@ -156,9 +159,11 @@ class Drawing:
                 self._lines.append(pen.circle(cell, 0.3, 0.06))
             else:
                 self._put(cell, value, pen)
-        meaning = meaning.format(f": {self.genre.word(value)}" if self.genre.shading else "")
-        sample = [pen.circle(SAMPLE, 0.3, 0.08)] if is_white else self._sample(value if self.genre.shading else 2, pen)
-        self.explain(meaning, sample)
+        if self.genre.shading:
+            sample = [pen.circle(SAMPLE, 0.3, 0.08)] if is_white else self._sample(value, pen)
+            self.explain(f"{meaning}: {self.genre.word(value)}", sample)
+        else:
+            self.explain(meaning, [pen.text(SAMPLE, ANY_NUMBER, 0.6)])
 
 
 def _middle(cell: Cell) -> Point:
@@ -205,27 +210,25 @@ def _outline(cells: Sequence[Cell]) -> Iterator[Shape]:
         yield from (BROKEN.line(side, 0.06) for other, side in sides.items() if other not in inside)
 
 
-def _notes(cell: Cell, digits: dict[int, Pen], backed: bool) -> Iterator[Shape]:
-    """Small digits in a row along the bottom of a cell; `backed`, on a patch of paper."""
+def _notes(cell: Cell, digits: dict[int, Pen]) -> Iterator[Shape]:
+    """Small digits in a row along the bottom of a cell."""
     pitch = min(NOTE * 1.1, 0.86 / len(digits)) if max(digits) < 10 else min(NOTE * 1.8, 0.86 / len(digits))
     height = min(NOTE, pitch * (1.15 if max(digits) < 10 else 0.6))
-    if backed:
-        (x, _), y, reach = _middle(cell), cell[0] + NOTE_DOWN, len(digits) * pitch / 2
-        top, bottom = y - 0.55 * height, y + 0.6 * height
-        yield PAPER.line([(x - reach, top), (x + reach, top), (x + reach, bottom), (x - reach, bottom)], 0)
     for index, (number, pen) in enumerate(sorted(digits.items())):
         across = cell[1] + 0.5 + (index - (len(digits) - 1) / 2) * pitch
         yield from _digit(number, (across, cell[0] + NOTE_DOWN), height, pen)
 
 
-def _digit(number: int, middle: Point, height: float, pen: Pen) -> Iterator[Shape]:
+def _digit(number: int | str, middle: Point, height: float, pen: Pen) -> Iterator[Shape]:
     yield Label(str(number), middle, height, pen.colour, pen.role)
     if pen == EXCLUDED:
         x, y = middle
         yield pen.line([(x - 0.45 * height, y + 0.5 * height), (x + 0.45 * height, y - 0.5 * height)], height / 10)
 
 
-def _badge(cell: Cell, letter: str, place: Point = BADGE_AT, scale: float = 1) -> Iterator[Shape]:
-    across, down = cell[1] + place[0], cell[0] + place[1]
-    yield PAPER.circle((down - 0.5, across - 0.5), 0.18 * scale)
-    yield Label(letter, (across, down), scale * BADGE / len(letter) ** 0.5, LETTER.colour, LETTER.role)
+def _badge(cell: Cell, letter: str, height: float) -> Iterator[Shape]:
+    """A letter on a patch of paper in the cell's top right corner, which is clear of most printed clues."""
+    right, top, padding = cell[1] + 0.98, cell[0] + 0.02, LETTER_PADDING * height
+    left, bottom = right - LETTER_WIDTH * height * len(letter) - 2 * padding, top + height + 2 * padding
+    yield PAPER.line([(left, top), (right, top), (right, bottom), (left, bottom)], 0)
+    yield Label(letter, ((left + right) / 2, (top + bottom) / 2), height, LETTER.colour, LETTER.role)

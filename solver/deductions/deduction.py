@@ -31,6 +31,7 @@ class Meaning(Enum):
     OUT = auto()  # the value is ruled out
     OPTION = auto()  # the value is among the few that are left
     WAY = auto()  # the black cells of the way numbered `value`
+    FLAWED_WAY = auto()  # the same, of a way that is struck out
     SUPPOSED = auto()
     FORCED = auto()  # by the supposition, as a link of its chain
     IMPLIED = auto()  # by the supposition, at a glance

@@ -43,8 +43,9 @@ def openings(position: Position) -> Iterator[Deduction]:
 
 
 def _zigzags(shades: Shades, room: Unit, ways: tuple[int, ...], opening: str) -> Iterator[Deduction]:
-    opening, signs = f"{opening}: way 1 or way 2.", [Sign(Meaning.AREA, room.cells), *way_signs(ways)]
     whole = [way for way in ways if not shades.splits(way)]
+    opening = f"{opening}: way 1 or way 2."
+    signs = [Sign(Meaning.AREA, room.cells), *way_signs(ways, set(ways).difference(whole))]
     if len(whole) == 1:
         wrong = 1 - ways.index(whole[0])
         wall = shades.wall(ways[wrong])

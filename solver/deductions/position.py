@@ -92,7 +92,7 @@ class Position:
         return Snapshot(list(self.options), dict(self.written))
 
     def restore(self, snapshot: Snapshot) -> None:
-        """Take back deductions that made no move."""
+        """Take back the deductions made since. `glanced` may keep reasons for cells that are open again."""
         self.options[:] = snapshot.options
         self.written = dict(snapshot.written)
 

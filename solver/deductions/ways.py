@@ -5,7 +5,7 @@ Each shading genre brings its own ways, flaws and effects.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
@@ -16,9 +16,9 @@ from solver.masks import members
 from solver.model import BLACK, WHITE
 
 FLAW_EFFORT = 1.0  # for each different ground on which ways are struck out
-MAX_NUMBERED = 6  # ways whose numbers fit in the cells of a picture
+FEW_WAYS = 6  # with more, the grounds for striking some out would cover the picture
 MAX_GROUNDS = 5  # more cannot be told apart in one picture
-MAX_EXAMPLES = 2  # grounds that are drawn where the ways are too many to number
+MAX_EXAMPLES = 2  # grounds that are drawn where the ways are not few
 
 SetsT = TypeVar("SetsT", bound=Sets)
 
@@ -124,11 +124,13 @@ class Enumeration(Generic[SetsT]):
             }
         left = [way for way in ways if way not in flaws]
         placed = dict.fromkeys(members(agreed.black), BLACK) | dict.fromkeys(members(agreed.white), WHITE)
-        numbered = next((each for each in (ways, left) if len(each) <= MAX_NUMBERED), ())
-        if is_whole := list(ways) == [agreed.black]:
-            numbered = ()
+        is_whole = list(ways) == [agreed.black]
+        by_flaw: dict[str, list[int]] = {}
+        for way, flaw in flaws.items():
+            by_flaw.setdefault(flaw.would, []).append(way)
+        shown = [] if is_whole else [*(way for alike in by_flaw.values() for way in alike), *left]
         opening = _opening(view, choice, next((cell for cell in placed if cell in unit.cells), None))
-        sentences = [opening, *_struck_out(ways, flaws, numbered is ways and len(ways) > 1)]
+        sentences = [opening, *_struck_out(by_flaw, len(ways))]
         grounds = [sign for flaw in flaws.values() for sign in (flaw.ground, *flaw.further)]
         which = "the way that is left" if len(left) == 1 else "each of the others" if flaws else "each"
         if len(ways) == 1:
@@ -142,8 +144,8 @@ class Enumeration(Generic[SetsT]):
             unused = f"{which.capitalize()} leaves out {labels(placed)}."
             sentences.append(f"With {which}, {there} would {listed(woulds, 'or')}." if woulds else unused)
         grounds = list({(sign.meaning, frozenset(sign.cells)): sign for sign in grounds}.values())
-        drawn = grounds[: MAX_GROUNDS if len(ways) <= MAX_NUMBERED else MAX_EXAMPLES]
-        signs = [Sign(Meaning.AREA, unit.cells), *choice.signs, *way_signs(numbered), *drawn]
+        drawn = grounds[: MAX_GROUNDS if len(ways) <= FEW_WAYS else MAX_EXAMPLES]
+        signs = [Sign(Meaning.AREA, unit.cells), *choice.signs, *way_signs(shown, flaws), *drawn]
         premises = resting_on([*unit.cells, *choice.premises, *(cell for sign in grounds for cell in sign.cells)])
         effort = self.way_effort * len(ways) + FLAW_EFFORT * len(grounds)
         gist = f"{opening} Compare those that break no rule."
@@ -156,8 +158,11 @@ class Enumeration(Generic[SetsT]):
         return Deduction(self.pattern, gist, unit.cells, premises, placed, (), (), effort, scenes, retold)
 
 
-def way_signs(ways: Sequence[int]) -> list[Sign]:
-    return [Sign(Meaning.WAY, members(way), number) for number, way in enumerate(ways, 1)]
+def way_signs(ways: Sequence[int], flawed: Container[int]) -> list[Sign]:
+    return [
+        Sign(Meaning.FLAWED_WAY if way in flawed else Meaning.WAY, members(way), number)
+        for number, way in enumerate(ways, 1)
+    ]
 
 
 def _opening(view: Sets, choice: Choice, anchor: int | None) -> str:
@@ -167,16 +172,14 @@ def _opening(view: Sets, choice: Choice, anchor: int | None) -> str:
     return f"{need.format(label(members(unit.open)[0] if anchor is None else anchor))}, and {ways}."
 
 
-def _struck_out(ways: Sequence[int], flaws: dict[int, Flaw], by_number: bool) -> Iterator[str]:
-    by_flaw: dict[str, list[int]] = {}
-    for number, way in enumerate(ways, 1):
-        if way in flaws:
-            by_flaw.setdefault(flaws[way].would, []).append(number)
-    for would, numbers in by_flaw.items():
-        if by_number:
-            yield f"Way{'s' if len(numbers) > 1 else ''} {listed(numbers)} would {would}."
-        else:
-            yield f"{f'{len(numbers)} of them' if len(ways) > 1 else 'It'} would {would}."
+def _struck_out(by_flaw: dict[str, list[int]], count: int) -> Iterator[str]:
+    """A sentence for each flaw. The flawed ways are numbered first, in this order."""
+    first = 1
+    for would, ways in by_flaw.items():
+        last = first + len(ways) - 1
+        which = f"Way {first}" if first == last else f"Ways {first} {'and' if len(ways) == 2 else 'to'} {last}"
+        yield f"{which if count > 1 else 'It'} would {would}."
+        first = last + 1
 
 
 def _whitening(

@@ -10,10 +10,10 @@ from string import ascii_uppercase
 
 from solver.constraints.shading import Count
 from solver.deductions import Deduction, Meaning, Position, Scene, Sign
-from solver.deductions.words import TOKEN, conclusion, counted, label, labels
+from solver.deductions.words import TOKEN, conclusion, label, labels
 from solver.hints.ladder import repertoire_of
 from solver.hints.step import Detail, Nudge, Sketch, Step
-from solver.model import BLACK, WHITE, Cell, name_cell
+from solver.model import BLACK, WHITE, Cell, Puzzle, name_cell
 
 MAX_MESSAGE = 220  # characters: what a phone shows under a grid
 LEVEL_EFFORTS = (2, 7, 30)  # where levels 2, 3 and 4 begin: a pattern, a supposition, and cases
@@ -28,9 +28,7 @@ def take_step(position: Position, deductions: Sequence[Deduction]) -> Step:
     nudge = move.nudge
     if lead_up:
         first = lead_up[0].nudge
-        between = f", after {counted(len(lead_up) - 1, 'more deduction')}," if len(lead_up) > 1 else ""
-        message = f"{first.message} That leads{between} to a move in {where(nudge.cells)}."
-        nudge = Nudge(tuple(sorted({*first.cells, *nudge.cells})), message)
+        nudge = Nudge(first.cells, f"{first.message} It is the first of {len(lead_up) + 1} deductions.")
     return replace(
         move,
         cells=tuple(settled),
@@ -42,16 +40,16 @@ def take_step(position: Position, deductions: Sequence[Deduction]) -> Step:
     )
 
 
-def the_rest(position: Position) -> Step:
-    """The white cells that were plain all along, and that no step had a use for."""
-    whites = position.blank(position.whites(position.cells))
+def plain_whites(position: Position, whites: Sequence[int]) -> Step:
+    """The step for blank cells that are white at a glance."""
     cols, plainly = position.puzzle.cols, repertoire_of(position.puzzle).plainly
     reasons = [position.glanced[cell, BLACK] for cell in whites]
     cells = _cells(whites, cols)
-    why = f"Each cell that is still blank is {plainly or 'ruled out by a clue or a mark'}."
-    if position.open(position.cells):
-        why = f"Some blank cells are {plainly or 'ruled out by a clue or a mark'}."
-    answer = f"So {counted(len(cells), 'more cell')} can be left {position.word(WHITE)}."
+    which = "Some blank cells are" if position.open(position.cells) else "Each cell that is still blank is"
+    answer = f"So {len(cells)} more cells can be left {position.word(WHITE)}."
+    if len(cells) == 1:
+        which, answer = f"The cell at {name_cell(cells[0])} is", f"So it can be left {position.word(WHITE)}."
+    why = f"{which} {plainly or 'ruled out by a clue or a mark'}."
     return Step(
         cells=cells,
         values=(WHITE,) * len(cells),
@@ -64,7 +62,7 @@ def the_rest(position: Position) -> Step:
         why=why,
         answer=answer,
         stated=cells,
-        nudge=Nudge(cells, f"Look at the blank cells in {where(cells)}."),
+        nudge=Nudge(_box(position.puzzle, cells), f"Look at the blank cells in {where(cells)}."),
         sketches=(Sketch((why,), (Detail(Meaning.AREA, cells),)),),
     )
 
@@ -78,6 +76,20 @@ def where(cells: Sequence[Cell]) -> str:
 
     rows, cols = zip(*cells, strict=True)
     return f"{span('row', rows)}, {span('column', cols)}"
+
+
+def _box(puzzle: Puzzle, cells: Sequence[Cell]) -> tuple[Cell, ...]:
+    """All the cells that `where` names."""
+    rows, cols = (range(min(lines), max(lines) + 1) for lines in zip(*cells, strict=True))
+    return tuple((r, c) for r in rows for c in cols if puzzle.rooms[r][c] is not None)
+
+
+def _nudge(puzzle: Puzzle, area: Sequence[Cell], technique: str) -> Nudge:
+    """Its cells are exactly those that its words name: a room, or else a box."""
+    box = _box(puzzle, area)
+    if len(area) < len(box) and any(set(room) == set(area) for room in puzzle.room_cells):
+        return Nudge(tuple(area), f"Look at the room that spans {where(area)}. Technique: {technique}.")
+    return Nudge(box, f"Look at {where(area)}. Technique: {technique}.")
 
 
 class _Letters:
@@ -158,7 +170,7 @@ def _told(position: Position, deduction: Deduction) -> Step:
         chain=() if why == " ".join(chain) else chain,
         labels=tuple((letter, divmod(cell, cols)) for letter, cell in letters.given.items()),
         stated=_cells(dict.fromkeys([*stated, *(cell for cell, _ in excluded)]), cols),
-        nudge=Nudge(area, f"Look at {where(area)}. Technique: {deduction.pattern.title}."),
+        nudge=_nudge(position.puzzle, area, deduction.pattern.title),
         sketches=tuple(sketches),
     )
 

@@ -154,6 +154,24 @@ def test_steps_find_exactly_what_all_solutions_share(genre):
         assert worked(puzzle, steps(puzzle, marks), marks) == agreed(puzzle, left), (puzzle, marks)
 
 
+@pytest.mark.parametrize("genre", GENRES)
+def test_steps_about_a_cell_end_there_and_hold_in_every_solution(genre):
+    for seed in range(200, 210):
+        puzzle = random_puzzle(genre, seed)
+        solutions, givens = brute_force(puzzle), worked(puzzle, [])
+        blank = [(r, c) for room in puzzle.room_cells for r, c in room if givens[r][c] is None]
+        for r, c in Random(seed).sample(blank, min(2, len(blank))) if solutions else ():
+            hints, shared = list(steps(puzzle, about=(r, c))), agreed(puzzle, solutions)
+            assert all(shared[row][col] == value for step in hints for (row, col), value in step.placed.items())
+            assert hints == [] if shared[r][c] is None else hints[-1].placed[r, c] == shared[r][c]
+
+
+def test_steps_about_a_cell_leave_out_the_moves_that_it_does_not_rest_on():
+    puzzle = draw("ripple", "aab#ccd", "..1...1")
+    assert len(list(steps(puzzle))) == 4
+    assert [step.placed for step in steps(puzzle, about=(0, 4))] == [{(0, 4): 1}]
+
+
 def test_wrong_marks_give_no_steps():
     puzzle = draw("ripple", "aab")
     assert solve(puzzle).solution == grid("121")
