@@ -12,6 +12,7 @@ try:
     gc.set_threshold(50_000)  # start-up makes many objects and little garbage
 
     import argparse
+    import atexit
     import io
     import os
     from collections.abc import Sequence
@@ -42,6 +43,14 @@ class Parser(argparse.ArgumentParser):
         raise roomscan.UsageError("usage", f"{message}; see {self.prog} --help")
 
 
+def start() -> NoReturn:
+    """The `roomscan` command. Once all else has ended, it skips Python's slow taking apart of every module."""
+    code: int | None = None
+    atexit.register(lambda: code is None or os._exit(code))  # the first to be registered is the last to run
+    code = main()
+    sys.exit(code)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are tiny, and its idle threads spin
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
@@ -63,7 +72,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return error.exit_code
     finally:
         _drop_unwritable_output()
-        gc.freeze()  # spares the collection at exit
 
 
 def _run(args: argparse.Namespace) -> int:
@@ -152,7 +160,10 @@ def _parser() -> Parser:
     hint.add_argument("--nudge", action="store_true", help="say only where to look")
     book = command("digitise", "turn a book into a collection", "book.pdf -o book --pages 5-40", ["digitize"])
     book.add_argument(
-        "inputs", nargs="+", metavar="INPUT", help="a PDF, TIFF, zip or CBZ, or pictures or a folder of them"
+        "inputs",
+        nargs="+",
+        metavar="INPUT",
+        help="a PDF, TIFF, zip or CBZ, a film of the pages, or pictures or a folder of them",
     )
     book.add_argument("-o", "--output", required=True, metavar="DIR", help="the collection's folder")
     book.add_argument("--pages", metavar="RANGES", help="only these pages, such as 5-40 or 2,7-")
@@ -190,4 +201,4 @@ def _add_shared(group: argparse._ArgumentGroup, version: str) -> None:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    start()

@@ -17,7 +17,7 @@ from roomscan.system.folders import matching, pictures_in
 from solver import Puzzle, PuzzleError
 from vision.errors import PictureError
 from vision.load import Page, list_pages
-from vision.load.kinds import HEAD, KINDS_IN_WORDS, file_kind, refusal
+from vision.load.kinds import HEAD, KINDS_IN_WORDS, file_kind, is_film, refusal
 
 if TYPE_CHECKING:
     from solver.formats import Entry
@@ -130,6 +130,8 @@ def _refuse_foreign(head: bytes) -> None:
         raise InputError("empty", "the file is empty; copy or save it again")
     if advice := refusal(head):
         raise advice
+    if is_film(head):
+        raise InputError("unreadable", "this is a film, which only digitise reads; give a photo or a screenshot of it")
     from solver.formats import starts_as_text
 
     if not starts_as_text(head):

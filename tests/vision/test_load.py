@@ -193,6 +193,7 @@ REFUSED = {
     "jpeg xl in its container": (lambda: b"\0\0\0\x0cJXL \r\n\x87\n" + bytes(99), "JPEG XL"),
     "svg": (lambda: b'<?xml version="1.0"?>\n<!-- a grid -->\n<svg xmlns="x"/>', "SVG.*PDF"),
     "cbr": (lambda: b"Rar!\x1a\x07\x01\0", "CBR.*unpack"),
+    "a film": (lambda: b"\0\0\0\x14ftypqt  " + bytes(99), "only digitise"),
     "a program": (lambda: b"\x7fELF" + bytes(100), "not a picture"),
     "password": (lambda: pdf(encrypt="secret"), "password"),
     "260 megapixels": (huge_png, "250 megapixels"),

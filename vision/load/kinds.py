@@ -45,6 +45,9 @@ REFUSED = {
     rb"....ftypcrx |FUJIFILMCCD-RAW|IIR[OS]\x08\0|IIU\0": "a camera's raw file cannot be read; export it as a JPEG",
 }
 
+# Not among those, because a phone keeps a short film beside each photo, and that is no lost page.
+FILM = rb"....(ftyp(?!hei|hev|mif|msf|avi|crx)|moov|mdat|wide\0)|\x1a\x45\xdf\xa3|RIFF....AVI "
+
 PICTURE_SUFFIX = re.compile(
     r"\.(jpe?g|jfif|png|hei[cf]|avif|webp|tiff?|bmp|gif|jp2|j2k|jxl|p[bgpn]m|svgz?|pdf|cbz)", re.I
 )
@@ -66,6 +69,10 @@ def refusal(head: bytes) -> PictureError | None:
     """Advice on a kind of file that we know and cannot read."""
     advice = next((advice for start, advice in REFUSED.items() if re.match(start, head, re.DOTALL)), None)
     return PictureError("unreadable", advice) if advice else None
+
+
+def is_film(head: bytes) -> bool:
+    return bool(re.match(FILM, head, re.DOTALL))
 
 
 def is_passed_over(name: PurePath) -> bool:

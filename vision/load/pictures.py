@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import mmap
 import threading
 import warnings
 from collections.abc import Iterator
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from vision.arrays import Array
 
 READ_BYTES = 8_000_000  # at a time; the decoder waits for Python's lock after each block, so a photo should be one
+STRIP = 512  # rows converted at a time, so that no further copy of a large picture is made
 NO_PAGE = 0b101  # in a TIFF frame's NewSubfileType: a thumbnail, or a mask
 OLD_THUMBNAIL = 2  # the SubfileType that said so before
 FAX_DPI, FAX_SLACK = (204, 98), 5  # across and down; some machines say 200 and 100
@@ -62,9 +64,33 @@ def _decode(source: Path | bytes, kind: str, frame: int) -> Array:
         check_size(*picture.size)
         picture.decodermaxblock = READ_BYTES
         picture.load()  # a TIFF or HEIC is turned here, and loses its tag
-        from vision.load.pixels import from_picture  # only now, so that decoding need not wait for NumPy and OpenCV
+        orientation = _orientation(picture)
+        pixels = _as_bgr(_with_square_pixels(picture))
+    from vision.load.pixels import upright
 
-        return from_picture(_with_square_pixels(picture), _orientation(picture))
+    return upright(pixels, orientation)
+
+
+def _as_bgr(picture: Image.Image) -> Array:
+    """A photo's pixels are copied out before NumPy and OpenCV are needed, while another thread imports those."""
+    if picture.mode.startswith(("I", "F")) or picture.has_transparency_data:
+        import numpy as np
+
+        from vision.load.pixels import from_array
+
+        if picture.mode.startswith(("I", "F")):
+            return from_array(np.asarray(picture))
+        return from_array(np.asarray(picture.convert("RGBA"))[..., [2, 1, 0, 3]])
+    (width, height), rows = picture.size, mmap.mmap(-1, 4 * picture.width * picture.height)
+    shared = Image.frombuffer("RGBX", picture.size, rows, "raw", "RGBX", 0, 1)  # type: ignore[arg-type]
+    shared.readonly = False  # so that `paste` writes to `rows`; unlike `tobytes`, it lets other threads run
+    for top in range(0, height, STRIP):
+        strip = picture.crop((0, top, width, min(top + STRIP, height)))
+        shared.paste(strip if strip.mode == "RGB" else strip.convert("RGB"), (0, top))
+    picture.close()
+    from vision.load.pixels import from_rgbx
+
+    return from_rgbx(rows, (width, height))
 
 
 def colour_profile(source: Path | bytes, kind: str, frame: int) -> bytes | None:
