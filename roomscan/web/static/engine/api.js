@@ -1,33 +1,25 @@
-// Calls to the server. XMLHttpRequest, because fetch does not report an upload's progress.
+// What the page knows of its engine. That is `roomscan serve`, or in the app a worker, whose build brings
+// another transport.js.
 
-const UNREACHABLE = "the server cannot be reached; check that roomscan serve is still running";
+import { packPixels } from "./pixels.js";
+import { Refusal } from "./refusal.js";
+import { send } from "./transport.js";
 
-/** A failure to show on the page. `answer` is whatever else the server sent. */
-export class Refusal extends Error {
-  constructor(code, message, answer = {}) {
-    super(message);
-    Object.assign(this, { code, answer });
+export { Refusal };
+
+/**
+ * The engine's JSON. A list in the query goes as its numbers with commas between. `body` is a file, a text, bytes
+ * or an ImageData. While the call waits, `onProgress(share, text)` says for what; `share` is 1 once the work runs.
+ */
+export async function call(method, path, { query = {}, body, signal, onProgress = () => {} } = {}) {
+  signal?.throwIfAborted();
+  const params = new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined));
+  if (body instanceof ImageData) {
+    const { bytes, shape } = packPixels(body);
+    body = bytes;
+    params.set("shape", shape);
   }
-}
-
-/** The server's JSON. A list in the query goes as its numbers with commas between. */
-export function call(method, path, { query = {}, body, signal, onProgress } = {}) {
-  const given = Object.entries(query).filter(([, value]) => value !== undefined);
-  return new Promise((resolve, reject) => {
-    signal?.throwIfAborted();
-    const request = new XMLHttpRequest();
-    request.open(method, `api/${path}?${new URLSearchParams(given)}`);
-    request.responseType = "json";
-    request.upload.onprogress = (event) => onProgress?.(event.loaded / event.total);
-    request.onerror = () => reject(new Refusal("offline", UNREACHABLE));
-    request.onabort = () => reject(signal?.reason ?? new Refusal("offline", UNREACHABLE));
-    request.onload = () => {
-      const answer = request.response;
-      if (!answer) reject(new Refusal("offline", UNREACHABLE));
-      else if (answer.error) reject(new Refusal(answer.error.code, answer.error.message, answer));
-      else resolve(answer);
-    };
-    signal?.addEventListener("abort", () => request.abort());
-    request.send(body);
-  });
+  const answer = await send({ method, path, params, body, signal, onProgress });
+  if (answer.error) throw new Refusal(answer.error.code, answer.error.message, answer);
+  return answer;
 }
