@@ -91,7 +91,11 @@ def _run(args: argparse.Namespace) -> int:
 
         serve(args.folder, port=args.port, lan=args.lan, jobs=jobs, request=Request(**options), announce=announce)
         return 0
-    own = {name: getattr(args, name) for name in ("reveal", "final", "black", "steps", "nudge") if name in args}
+    own = {
+        name: getattr(args, name)
+        for name in ("reveal", "final", "black", "steps", "nudge", "cell", "marks")
+        if name in args
+    }
     delivery = Delivery(args.output, args.to, args.json, args.sheet)
     return run(args.inputs, args.puzzle, Request(args.command, **options, **own), delivery, jobs)
 
@@ -109,6 +113,13 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1")
     return int(text)
+
+
+def _cell(text: str) -> tuple[int, int]:
+    if text.count(",") != 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a row and a column, such as 3,5")
+    row, col = (_positive(number.strip()) for number in text.split(","))
+    return row - 1, col - 1
 
 
 def _port(text: str) -> int:
@@ -151,6 +162,7 @@ def _parser() -> Parser:
     for sub in (solve, check, hint):
         sub.add_argument("--puzzle", metavar="INPUT", help="take the rooms and clues from here, not the picture")
     read.add_argument("--to", choices=list(FORMS), default="text", help="the form (default: text)")
+    read.add_argument("--marks", action="store_true", help="keep what is written on the page, in text, json or pzprv3")
     check.add_argument("--reveal", action="store_true", help="show the right values too")
     check.add_argument("--final", action="store_true", help="the answer is complete, so a missing cell gives exit 1")
     check.add_argument("--sheet", type=Path, metavar="FILE.csv", help="write a table with a row for each answer")
@@ -158,6 +170,7 @@ def _parser() -> Parser:
         sub.add_argument("--black", metavar="KIND", help="the kind of mark that means black, such as cross")
     hint.add_argument("--steps", type=_positive, default=1, metavar="N", help="how many moves (default: 1)")
     hint.add_argument("--nudge", action="store_true", help="say only where to look")
+    hint.add_argument("--cell", type=_cell, metavar="ROW,COL", help="lead to this cell, counted from 1")
     book = command("digitise", "turn a book into a collection", "book.pdf -o book --pages 5-40", ["digitize"])
     book.add_argument(
         "inputs",

@@ -30,9 +30,12 @@ def solve(source: Any, *, puzzle: Any = None, **options: Unpack[Options]) -> Res
     return _run(source, _request("solve", options), puzzle)
 
 
-def read(source: Any, **options: Unpack[Options]) -> Results:
-    """Read each puzzle in `source`. Its result is printed and saved without the solution."""
-    return _run(source, _request("read", options), None)
+def read(source: Any, *, marks: bool = False, **options: Unpack[Options]) -> Results:
+    """Read each puzzle in `source`. Its result is printed and saved without the solution.
+
+    With `marks`, what is written on the page is read too.
+    """
+    return _run(source, _request("read", options, marks=marks), None)
 
 
 def check(
@@ -48,11 +51,12 @@ def hint(
     puzzle: Any = None,
     steps: int = 1,
     nudge: bool = False,
+    cell: tuple[int, int] | None = None,
     black: str | None = None,
     **options: Unpack[Options],
 ) -> Results:
-    """Give the next `steps` deductions for each puzzle, or its first mistake."""
-    return _run(source, _request("hint", options, steps=steps, nudge=nudge, black=black), puzzle)
+    """Give the next `steps` deductions for each puzzle, or its first mistake. They lead to `cell`, a (row, col)."""
+    return _run(source, _request("hint", options, steps=steps, nudge=nudge, cell=cell, black=black), puzzle)
 
 
 def digitise(

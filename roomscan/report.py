@@ -63,4 +63,5 @@ def _exit_code(result: Result) -> int:
     if result.status == "timeout":
         return OUT_OF_TIME
     incomplete = result.request.final and result.missing
-    return UNSURE if not result.sure or result.mistakes or incomplete else 0
+    is_wrong = result.mistakes and result.request.command != "read"
+    return UNSURE if not result.sure or is_wrong or incomplete else 0

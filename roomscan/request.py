@@ -48,13 +48,14 @@ class Request:
     reveal: bool = False  # check: show the right values too
     final: bool = False  # check: the answer is meant to be complete
     black: str | None = None  # check and hint: the kind of mark that means black
+    marks: bool = False  # read: keep what is written on the page
     steps: int = 1  # hint: how many
     nudge: bool = False  # hint: say only where to look
     cell: tuple[int, int] | None = None  # hint: the (row, col) to lead to
 
     @property
     def reads_marks(self) -> bool:
-        return self.command in ("check", "hint")
+        return self.marks or self.command in ("check", "hint")
 
     def __post_init__(self) -> None:
         if self.genre is not None:

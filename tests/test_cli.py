@@ -8,7 +8,8 @@ import time
 
 import pytest
 
-from tests.support import COMMAND, SAMPLES, label, run
+from solver.formats import read_text
+from tests.support import COMMAND, SAMPLES, label, lists, run
 
 RIPPLE, RIPPLE_JSON = SAMPLES / "ripple.jpg", SAMPLES / "ripple.json"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and devices")
@@ -214,3 +215,23 @@ def test_control_codes_in_a_name_or_a_doubt_do_not_reach_the_terminal(tmp_path):
     assert r"a\x1b[2J.json" in done.stdout and r"\x07\x9b2J\rall is well" in done.stdout
     assert r"b\x1b[2J.json" in done.stderr
     assert "\x1b" not in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("form", ["json", "pzprv3"])
+def test_read_keeps_the_marks_if_asked(form):
+    filled = SAMPLES / "ripple-filled.jpg"
+    done = run("read", filled, "--marks", "--to", form)
+    (entry,) = read_text(done.stdout)
+    assert (done.returncode, lists(entry.marks)) == (0, label("ripple-filled")["marks"])
+
+
+def test_read_says_where_marks_have_no_place():
+    assert "no place for marks" in one_line(run("read", SAMPLES / "ripple-filled.json", "--marks", "--to", "url"))
+
+
+def test_a_hint_leads_to_a_cell_counted_from_one():
+    r, c = max((r, c) for r, row in enumerate(label("ripple")["clues"]) for c, clue in enumerate(row) if clue is None)
+    done = run("hint", RIPPLE_JSON, "--cell", f"{r + 1},{c + 1}", "--steps", 99, "--json")
+    steps = json.loads(done.stdout)["puzzles"][0]["steps"]
+    assert [r, c] in steps[-1]["cells"]
+    assert run("hint", RIPPLE_JSON, "--cell", "9,1").returncode == 2

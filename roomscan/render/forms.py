@@ -27,6 +27,7 @@ FORMS = {  # with file endings
     "penpa": ".penpa.txt",
     "svg": ".svg",
 }
+HOLD_MARKS = "text", "json", "pzprv3"
 
 
 class Converted(NamedTuple):
@@ -36,10 +37,13 @@ class Converted(NamedTuple):
 
 
 def convert(puzzles: Sequence[Result | Transcript], form: str, request: Request, ascii_only: bool) -> Converted:
+    notices = []
+    if request.marks and form not in HOLD_MARKS and any(one.marks for one in puzzles):
+        notices.append(f"the {form} form has no place for marks; {' and '.join(HOLD_MARKS[1:])} keep them")
     if form == "svg":
         grids = [(one.puzzle, grid_shapes(one.puzzle), Caption()) for one in puzzles]
-        return Converted([to_svg(grids)] if grids else [], [], [])
-    texts, errors, notices = [], list[RoomscanError](), []
+        return Converted([to_svg(grids)] if grids else [], [], notices)
+    texts, errors = [], list[RoomscanError]()
     for one in puzzles:
         title = GENRES[one.puzzle.genre].title
         if form == "penpa":
@@ -49,7 +53,7 @@ def convert(puzzles: Sequence[Result | Transcript], form: str, request: Request,
             texts.append(to_penpa(one.puzzle, solution, one.label or "") + "\n")
             if solution is None:
                 notices.append(f"the link has no answer check, as this {title} was not shown to have just one solution")
-        elif (text := _written(one, form, ascii_only)) is None:
+        elif (text := _written(one, form, ascii_only, request.marks)) is None:
             message = f"puzz.link has no form for this {title} puzzle; use --to penpa or --to json"
             errors.append(InputError("no-form", message))
         else:
@@ -62,9 +66,9 @@ def _only_solution(one: Result | Transcript, request: Request) -> Grid | None:
     return outcome.solution if outcome.status == "unique" else None
 
 
-def _written(result: Result | Transcript, form: str, ascii_only: bool) -> str | None:
+def _written(result: Result | Transcript, form: str, ascii_only: bool, marks: bool) -> str | None:
     if form == "text":
-        return describe_print(result, ascii_only)
+        return describe_print(result, ascii_only, marks)
     if form == "json":
         extra = {key: value for key in ("label", "marks") if (value := getattr(result, key))}
         notes = {

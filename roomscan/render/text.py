@@ -37,10 +37,11 @@ def describe(result: Result, ascii_only: bool = False) -> str:
     return "\n".join([*lines, *_notes(result)])
 
 
-def describe_print(one: Result | Transcript, ascii_only: bool = False) -> str:
-    """The puzzle as it was read, with no values in it."""
+def describe_print(one: Result | Transcript, ascii_only: bool = False, marks: bool = False) -> str:
+    """The puzzle as it was read, with no values in it but, if asked, its marks."""
+    grid = to_text(one.puzzle, one.marks if marks else None, ascii_only).rstrip("\n")
     clash = _clash(one) if isinstance(one, Result) else ()
-    return "\n".join([_heading(one.puzzle), to_text(one.puzzle, None, ascii_only).rstrip("\n"), *clash, *_notes(one)])
+    return "\n".join([_heading(one.puzzle), grid, *clash, *_notes(one)])
 
 
 def _heading(puzzle: Puzzle) -> str:

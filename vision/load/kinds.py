@@ -11,7 +11,6 @@ from pathlib import PurePath
 from vision.errors import PictureError
 
 HEAD = 1024  # bytes that tell a file's kind; a PDF's signature may lie anywhere in them
-SIGNATURE = 16  # bytes that Pillow's plugins count on; no picture is shorter
 KINDS_IN_WORDS = "a JPEG, PNG, HEIC, AVIF, WebP, TIFF, JPEG 2000, BMP, GIF, PGM or PDF, or a zip of those"
 
 # Pillow's formats, the commonest first, each with its plugin. Left out are those that have no signature,
@@ -56,7 +55,7 @@ OVERLAY_NAME = re.compile(r"\.(solved|checked|hint)\.\w+$")
 
 def file_kind(head: bytes) -> str | None:
     """Of the file that starts with `head`: "PDF", "ZIP", one of `PLUGINS`, or None."""
-    if len(head) < SIGNATURE or head.lstrip().startswith((b"{", b"[")):  # JSON, which need not wait for Pillow's import
+    if head.lstrip().startswith((b"{", b"[")):  # JSON, which need not wait for Pillow's import
         return None
     if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return "ZIP"
