@@ -19,7 +19,7 @@ from training.data import SETTING
 
 ROOT = Path(__file__).resolve().parent.parent
 ROOMSCAN = [sys.executable, str(ROOT / "cli.py")]
-RELEASE = "743f132"
+RELEASE = "dfcce2c"
 
 
 def need_data() -> None:

@@ -1,4 +1,4 @@
-"""The time and memory that one photo takes, beside the floor and beside the first release.
+"""The time and memory that one photo takes, beside the floor and beside the last release.
 
 python -m benchmarks.photo [--runs N] [--release FOLDER] [floor] [filled] [growth]
 """
@@ -54,12 +54,12 @@ def _medians(commands: Sequence[Command], runs: int) -> list[float]:
 
 
 def against_the_floor(photos: list[Path], release: Path, folder: Path, runs: int) -> None:
-    print(f"\n| Photo | Floor | solve | Ratio | {RELEASE} | Its ratio | Peak memory |")
+    print(f"\n| Photo | Floor | solve | Ratio | {RELEASE} | Its ratio | Ours over its | Peak memory |")
     for photo in photos:
         ours, theirs = (_command(checkout, "solve", photo, folder) for checkout in (ROOT, release))
         floor, now, before = _medians([[sys.executable, "-c", FLOOR, photo], ours, theirs], runs)
         times = f"{floor:.2f} s | {now:.2f} s | {now / floor:.2f} | {before:.2f} s | {before / floor:.2f}"
-        print(f"| {photo.name} | {times} | {seconds_and_peak(ours)[1]:.0f} MB |")
+        print(f"| {photo.name} | {times} | {now / before:.2f} | {seconds_and_peak(ours)[1]:.0f} MB |")
 
 
 def filled_beside_clean(release: Path, folder: Path, runs: int) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
+from roomscan.migrations import kind_of_unnamed_doubt
 from solver import Puzzle
 from solver.model import Cell, Clue
 
@@ -13,7 +14,6 @@ Kind = Literal[
     "mark", "notation", "match", "rule",  # about an answer
     "time", "size", "other",
 ]  # fmt: skip
-FIRST_RELEASE_MARK = "the mark at "  # its JSON has no kinds, and began every doubt about handwriting so
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def _kind(record: dict[str, Any]) -> Kind:
     if record.get("kind") in get_args(Kind):
         kind: Kind = record["kind"]
         return kind
-    return "mark" if record["message"].startswith(FIRST_RELEASE_MARK) else "other"
+    return kind_of_unnamed_doubt(record["message"])
 
 
 def _options(record: dict[str, Any]) -> tuple[Clue, ...]:
