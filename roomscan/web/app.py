@@ -84,8 +84,8 @@ def _job_routes(workroom: Workroom, shared: Request) -> APIRouter:
 
     @routes.post("/api/{name}")
     async def call(name: str, http: Http) -> Response:
+        work = partial(reply, name, await read_body(http), dict(http.query_params), shared, encode_jpeg)
         with workroom.place():
-            work = partial(reply, name, await read_body(http), dict(http.query_params), shared, encode_jpeg)
             answer = await workroom.run(work, http.is_disconnected)
         if answer.error and answer.error.trace:
             SERVER_LOG.error(answer.error.trace)

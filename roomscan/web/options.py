@@ -31,6 +31,7 @@ def parse_request(job: Command, query: Mapping[str, str], shared: Request) -> Re
         final=flag(query, "final"),
         black=query.get("black"),
         outline=_outline(query),
+        cell=_cell(query),
     )
 
 
@@ -69,6 +70,15 @@ def flag(query: Mapping[str, str], name: str) -> bool:
     if word not in YES + NO:
         raise UsageError("usage", f"{name} takes true or false")
     return word in YES
+
+
+def _cell(query: Mapping[str, str]) -> tuple[int, int] | None:
+    if "cell" not in query:
+        return None
+    cells = _pairs(query["cell"], int)
+    if cells is None or len(cells) != 1:
+        raise UsageError("usage", "cell takes two whole numbers, row,col")
+    return cells[0]
 
 
 def _outline(query: Mapping[str, str]) -> Outline | None:

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from roomscan.errors import InputError, UsageError
 from roomscan.pipeline import Task, load_picture_stages, run_task
+from roomscan.report import Report
 from roomscan.request import Command, Request
 from roomscan.system.inputs import open_inputs
 from roomscan.transcript import Transcript
 from roomscan.web.options import flag, parse_corners, parse_request, parse_reveal, whole_number
 from roomscan.web.pictures import picture_view, place_view
+from roomscan.web.reveals import Reveal
 from roomscan.web.views import result_view, skipped_view
 from solver.formats import Entry, read_text
 
@@ -38,24 +40,33 @@ def answer_upload(job: Command, body: Body, query: Mapping[str, str], shared: Re
     parts = next(open_inputs(body, request.genre)).parts
     if page > len(parts):
         raise InputError("not-found", f"there is no page {page}; the last is {len(parts)}")
-    picture = None
-    places: list[dict[str, Any]] = []
-
-    def keep_pictures(scan: Scan) -> None:
-        nonlocal picture
-        picture = picture_view(scan.picture, scan.page.colour_profile())
-        places.extend(place_view(result.place, scan.picture) for result in scan.results if result.place)
-
     part = parts[page - 1]
     stand_in = _transcripts(given) if given and not isinstance(part, Entry) else ()
-    report = run_task(Task(part, request, stand_in), keep_pictures)
-    puzzles = [result_view(result, blue, reveal) for result in report.results]
-    for puzzle, place in zip(puzzles, places, strict=False):
-        puzzle["place"] = place
-    if isinstance(part, Entry) and puzzles:
-        puzzles[0]["given_marks"] = part.marks  # solving reports no marks, and a check not the unclear ones
-    skipped = [skipped_view(one) for one in report.skipped]
-    return {"error": report.error, "pages": len(parts), "picture": picture, "puzzles": puzzles, "skipped": skipped}
+    scans: list[Scan] = []
+    report = run_task(Task(part, request, stand_in), scans.append)
+    extra = part.extra if isinstance(part, Entry) else {}
+    view = page_view(report, scans[0] if scans else None, blue, reveal, extra)
+    if isinstance(part, Entry) and report.results:
+        view["puzzles"][0]["given_marks"] = part.marks  # solving reports no marks, and a check not the unclear ones
+    return view | {"pages": len(parts)}
+
+
+def page_view(
+    report: Report, scan: Scan | None, blue: bool, reveal: Reveal, extra: Mapping[str, Any] | None = None
+) -> dict[str, Any]:
+    """The answer for one page. A text has no `scan`, and a picture no `extra`."""
+    puzzles = [result_view(result, blue, reveal, extra) for result in report.results]
+    for puzzle, result in zip(puzzles, report.results, strict=True):
+        if scan and result.place:
+            puzzle["place"] = place_view(result.place, scan.picture)
+    return {
+        "error": report.error,
+        "pages": 1,
+        "picture": scan and picture_view(scan.picture, scan.page.colour_profile()),
+        "puzzles": puzzles,
+        "skipped": [skipped_view(one) for one in report.skipped],
+        "cautions": report.cautions,
+    }
 
 
 def count_cells(body: Body, query: Mapping[str, str], _: Request) -> dict[str, Any]:
