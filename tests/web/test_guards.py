@@ -86,6 +86,15 @@ def test_a_stalled_upload_loses_its_place(url, monkeypatch):
     assert begin_upload(url, Content_Length=10).getresponse().status == 408
 
 
+def test_slow_uploads_hold_up_nobody(url, client):
+    slow = [begin_upload(url, Content_Length=10) for _ in range(20)]
+    for upload in slow:
+        upload.send(b"x")
+    assert client.post("/api/solve", json=typed("ripple")).status_code == 200
+    for upload in slow:
+        upload.close()
+
+
 def test_the_oldest_upload_gives_way_when_they_fill_the_memory(url, client, monkeypatch):
     monkeypatch.setattr(uploads, "MOST_ARRIVING_BYTES", 5000)
     old = begin_upload(url, Content_Length=5000)
