@@ -31,24 +31,31 @@ SERVER_LOG = logging.getLogger("uvicorn.error")
 
 
 def make_app(workroom: Workroom, shared: Request, folder: Path | None) -> FastAPI:
+    app = bare_app(STATIC / "index.html")
+    app.include_router(_about_route(folder))
+    if folder is not None:
+        app.include_router(collection_routes(workroom, folder, shared))
+    app.include_router(_call_route(workroom, shared))
+    return app
+
+
+def bare_app(page: Path) -> FastAPI:
+    """An app that serves `page` at its root and the static files, and words every failure as JSON."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers will not run
     app = FastAPI(openapi_url=None)
     for kind in (RoomscanError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _explain)
-    app.include_router(_page_routes(folder))
-    if folder is not None:
-        app.include_router(collection_routes(workroom, folder, shared))
-    app.include_router(_job_routes(workroom, shared))
+
+    @app.get("/")
+    async def front_page() -> Response:
+        return FileResponse(page)
+
     app.mount("/static", StaticFiles(directory=STATIC))
     return app
 
 
-def _page_routes(folder: Path | None) -> APIRouter:
+def _about_route(folder: Path | None) -> APIRouter:
     routes = APIRouter()
-
-    @routes.get("/")
-    async def page() -> Response:
-        return FileResponse(STATIC / "index.html")
 
     @routes.get("/api/about")
     async def about() -> dict[str, Any]:
@@ -79,7 +86,7 @@ def _genre_view(genre: Genre) -> dict[str, Any]:
     }
 
 
-def _job_routes(workroom: Workroom, shared: Request) -> APIRouter:
+def _call_route(workroom: Workroom, shared: Request) -> APIRouter:
     routes = APIRouter()
 
     @routes.post("/api/{name}")
