@@ -35,12 +35,19 @@ def save_drawing(results: Sequence[Result], path: Path, picture: Array | None = 
     write_atomically(path, render(results, suffix, picture))
 
 
+def pdf_pages(results: Sequence[Result], picture: Array | None = None) -> tuple[bytes, ...]:
+    """The results of one page as JPEG pictures to bind: one, or one for each step of a hint."""
+    from roomscan.render.hint import step_by_step
+
+    return tuple(render(page, ".jpg", None if picture is None else picture.copy()) for page in step_by_step(results))
+
+
 def render(results: Sequence[Result], suffix: str, picture: Array | None = None) -> bytes:
     """The results of one page, or one without a page, as a file. `picture` is the loaded page, and is drawn on."""
     if suffix == ".pdf":
         from roomscan.render.binding import to_pdf
 
-        return to_pdf([render(results, ".jpg", picture)])
+        return to_pdf(pdf_pages(results, picture))
     if suffix == ".svg":
         from roomscan.render.svg import to_svg
 

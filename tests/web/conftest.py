@@ -20,7 +20,7 @@ OFFLINE = [
     "--disable-quic",
 ]
 SCREENS = {
-    "phone": {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True},
+    "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True},
     "desktop": {"viewport": {"width": 1100, "height": 720}, "color_scheme": "dark"},
 }
 PATIENCE = 20_000  # milliseconds

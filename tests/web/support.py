@@ -8,10 +8,10 @@ from pathlib import Path
 
 from roomscan.request import Request
 from roomscan.web.app import make_app
+from roomscan.web.calls import reply
 from roomscan.web.guard import Guard
 from roomscan.web.network import LOOPBACK, listen
 from roomscan.web.server import make_server
-from roomscan.web.work import answer_upload
 from roomscan.web.workroom import Workroom
 from solver.formats import from_dict, to_url
 from solver.genres import GENRES
@@ -61,7 +61,7 @@ class RememberingWorkroom(Workroom):
         self.answers = {}
 
     async def run(self, work, abandoned=None):
-        if work.func is not answer_upload:
+        if work.func is not reply:
             return await super().run(work, abandoned)
         if (key := pickle.dumps(work)) not in self.answers:
             self.answers[key] = await super().run(work, abandoned)

@@ -40,8 +40,11 @@ def test_hidden_clues_never_give_all_correct_and_a_recent_puzzle_supplies_them(u
     assert user.answer_to(lambda: user.upload("solid.jpg", solid))["status"] == "multiple"
     user.reads("Cannot tell")
     user.audit("hidden-clues")
-    while user.button("Looks right").count():
-        user.answer_to(lambda: user.press("Looks right"))
+    expect(user.page.locator("#detail")).to_contain_text("Clean puzzle")
+    assert user.can_reach(user.button("Clean puzzle"))
+    ticks = user.page.get_by_role("button", name="Looks right", disabled=False)
+    while ticks.count():
+        user.answer_to(ticks.first.click)
     user.reads("Cannot tell")
 
     user.press("Clean puzzle")
@@ -116,7 +119,7 @@ def test_an_unclear_mark_is_chosen_and_mistakes_are_revealed_one_at_a_time(user)
 @pytest.mark.parametrize("recognised", [True, False], ids=["found-again", "by-its-corners"])
 def test_marks_are_read_when_solve_turns_to_check(user, recognised):
     if not recognised:
-        user.page.route("**/api/check*", refuse(422, "no-puzzle", "no grid matches"), times=1)
+        user.page.route("**/api/check*", refuse(422, "no-puzzle", "no grid matches"), times=2)
     user.upload("ripple-filled.jpg")
     user.reads(re.compile("^Solved"))
     user.choose("Check")

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,12 @@ from tests.web.support import SAMPLES
 on_phone = pytest.mark.parametrize("user", ["phone"], indirect=True)
 on_desktop = pytest.mark.parametrize("user", ["desktop"], indirect=True)
 
+DOUBLE_TAP = 0.2  # seconds
+
+IS_ON_TOP = """(control) => {
+    const { x, y, width, height } = control.getBoundingClientRect();
+    return control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}"""
 TO_SCREEN = """([x, y]) => {
     const point = new DOMPoint(x, y).matrixTransform(document.getElementById("world").getScreenCTM());
     return [point.x, point.y];
@@ -129,6 +136,35 @@ class Visitor:
     def sees(self, x, y):
         (left, top), box = self.on_screen(x, y), self.page.locator("#view").bounding_box()
         return 0 <= left - box["x"] <= box["width"] and 0 <= top - box["y"] <= box["height"]
+
+    def can_reach(self, control):
+        """Whether a finger meets the control without scrolling."""
+        return control.evaluate(IS_ON_TOP)
+
+    def double_tap(self, control):
+        """Twice where the control is now, whatever has come to lie there by the second time."""
+        control.scroll_into_view_if_needed()
+        box = control.bounding_box()
+        spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        start = time.time()
+        for delay in 0, DOUBLE_TAP:  # stamped, so that a slow machine does not draw the taps apart
+            for kind, points in ("touchStart", [spot]), ("touchEnd", []):
+                event = {"type": kind, "touchPoints": points, "timestamp": start + delay}
+                self.devtools.send("Input.dispatchTouchEvent", event)
+            self.wait()
+
+    def drag(self, *points):
+        """One stroke through places on the stage."""
+        first, *rest = (dict(zip("xy", self.on_screen(*point), strict=True)) for point in points)
+        if self.touch:
+            for kind, spots in ("touchStart", [first]), *(("touchMove", [spot]) for spot in rest), ("touchEnd", []):
+                self.devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": spots})
+            return
+        self.page.mouse.move(**first)
+        self.page.mouse.down()
+        for spot in rest:
+            self.page.mouse.move(**spot)
+        self.page.mouse.up()
 
     def tap(self, x, y):
         (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(*self.on_screen(x, y))

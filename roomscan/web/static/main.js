@@ -1,18 +1,20 @@
 // Start the page, and draw it afresh whenever the state changes.
 
-import { call } from "./engine/api.js";
-import "./review/book.js";
-import "./check/clean.js";
-import { byId, say, scrollBack } from "./shell/dom.js";
-import "./start/intake.js";
-import "./recent/keeping.js";
-import { fallBack, go, resume } from "./shell/navigation.js";
-import "./corners/placing.js";
-import "./result/result.js";
 import { show } from "./board/stage.js";
-import "./start/start.js";
+import "./check/clean.js";
+import "./corners/placing.js";
+import "./editor/editor.js";
+import "./play/play.js";
+import { resumeReading } from "./recent/uploads.js";
+import "./result/result.js";
+import "./review/book.js";
+import { byId, say, scrollBack } from "./shell/dom.js";
+import { go, resume } from "./shell/navigation.js";
 import { renderStatus } from "./shell/status.js";
-import { attempt, onChange, state } from "./shell/store.js";
+import { onChange, state } from "./shell/store.js";
+import "./shell/taps.js";
+import "./start/intake.js";
+import "./start/start.js";
 
 function render() {
   const { route, job, about } = state;
@@ -28,6 +30,7 @@ function render() {
   byId("back").hidden = route.name === "start";
   byId("open-book").hidden = !about?.collection;
   byId("jobs").querySelector(`[value=${job}]`).checked = true;
+  say(byId("privacy"), about?.on_device ? "No picture leaves this device." : "The server keeps nothing.");
   route.render?.();
   renderStatus();
   const scene = route.scene?.();
@@ -40,10 +43,9 @@ function render() {
 
 async function start() {
   const isFirstVisit = !history.state;
-  const meet = async (signal) => (state.about = await call("GET", "about", { signal }));
-  if ((await attempt("", meet, start)) === "failed") return fallBack();
   await resume();
-  if (isFirstVisit && state.about.collection) go({ route: "book" });
+  if (isFirstVisit && state.about?.collection) go({ route: "book" });
+  else resumeReading();
 }
 
 byId("open-book").onclick = () => go({ route: "book" });

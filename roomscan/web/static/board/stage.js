@@ -1,6 +1,7 @@
 // The window on a scene: drag, pinch, wheel and keys move it.
 // A scene is { key, bounds, whole, focus, turn, image, nodes, onTap }. The image fills the box `bounds`. The window
 // goes to the box `focus` when that or the key changes, and the fit button shows `whole`. See geometry.js.
+// With `onStroke(points, isDone)` one finger draws instead of tapping and dragging, and two move the window.
 
 import { byId, refill } from "../shell/dom.js";
 import { clamp, NO_TURN, turnedBox } from "./geometry.js";
@@ -18,6 +19,7 @@ const fingers = new Map();
 let scene = null;
 let box = [0, 0, 1, 1];
 let wandered = 0;
+let stroke = null; // the points that a finger has drawn through
 
 export function show(next) {
   const before = scene;
@@ -85,21 +87,35 @@ function drag(event) {
   fingers.set(event.pointerId, event);
   wandered += apart(before, event);
   if (wandered < TAP_SLOP) return;
+  if (stroke) return scene.onStroke?.((stroke = [...stroke, pointOf(event)]), false);
   const other = [...fingers.values()].find((finger) => finger !== event);
   const [from, to] = [pointIn(view, before), pointIn(view, event)];
   if (other) zoom(apart(event, other) / apart(before, other) || 1, pointIn(view, other));
   else pan(from[0] - to[0], from[1] - to[1]);
 }
 
+function dropStroke() {
+  if (stroke) scene?.onStroke?.([], false);
+  stroke = null;
+}
+
 view.addEventListener("pointerdown", (event) => {
   wandered = fingers.size ? Infinity : 0;
+  dropStroke();
+  if (scene?.onStroke && !fingers.size && event.button === 0) stroke = [pointOf(event)];
   fingers.set(event.pointerId, event);
   view.setPointerCapture(event.pointerId);
 });
 view.addEventListener("pointermove", drag);
-view.addEventListener("pointercancel", (event) => fingers.delete(event.pointerId));
+view.addEventListener("pointercancel", (event) => {
+  fingers.delete(event.pointerId);
+  dropStroke();
+});
 view.addEventListener("pointerup", (event) => {
-  if (fingers.delete(event.pointerId) && wandered < TAP_SLOP) scene?.onTap?.(pointOf(event));
+  if (!fingers.delete(event.pointerId)) return;
+  if (stroke) scene?.onStroke?.(stroke, true);
+  else if (wandered < TAP_SLOP) scene?.onTap?.(pointOf(event));
+  stroke = null;
 });
 view.addEventListener("wheel", (event) => {
   event.preventDefault();

@@ -5,6 +5,7 @@ import { svg } from "../shell/dom.js";
 import { state } from "../shell/store.js";
 import { correctionShapes } from "./corrections.js";
 import { asShown, boxAround, boxCorners, clamp, cornersOf, middleOf, NO_TURN, pictureBox, turnOf } from "./geometry.js";
+import { drawDraft } from "./grid.js";
 import { drawShapes, throughMesh } from "./shapes.js";
 
 const MARGIN = 0.5; // cells around a grid, as in the server's crops
@@ -29,25 +30,30 @@ export function drawingOf(item) {
   return result && { overlay: result.overlay, focus: latest && [latest.cell] };
 }
 
+/** A result is drawn while it holds. The open puzzle's also stays during the wait for the next, but no longer. */
+const isDrawn = (item) => Boolean(resultOf(item)) && (isFresh(item) || (item === state.item && Boolean(state.busy)));
+
+export const overlayOf = (item) => (isDrawn(item) ? drawingOf(item).overlay : []);
+
 export function resultScene() {
   const { sheet, item } = state;
   if (sheet.picture) return photoScene(sheet, item);
   if (!item) return null;
   const bounds = gridBox(item.draft);
-  const nodes = [paper(bounds, "paper"), drawShapes(boardOf(item))];
+  const nodes = [paper(bounds, "paper"), ...boardOf(item)];
   return { key: item, bounds, focus: focusBox(item), nodes };
 }
 
-/** While a job has no result yet, the board is empty. */
 function boardOf(item) {
-  const result = resultOf(item);
-  return result?.stages?.length ? [...result.ground, ...drawingOf(item).overlay] : (result?.board ?? []);
+  if (!isDrawn(item)) return drawDraft(item.draft);
+  const { stages, ground, board } = resultOf(item);
+  return [drawShapes(stages?.length ? [...ground, ...overlayOf(item)] : board)];
 }
 
 function photoScene({ picture, items, skipped, isChosen }, item) {
   const turn = turnFor(item);
   const outlined = skipped.filter(({ corners }) => corners);
-  const nodes = [...items.map(overlayOf), ...outlined.map((grid) => skippedOutline(grid, turn))];
+  const nodes = [...items.map(overPhoto), ...outlined.map((grid) => skippedOutline(grid, turn))];
   const scene = { key: picture, bounds: pictureBox(picture), turn, image: picture.src, nodes, onTap };
   if (!item) return scene;
   const inPicture = (box) => boxAround(boxCorners(box).map((point) => throughMesh(item.place.mesh, point)));
@@ -63,15 +69,12 @@ function widened(corners) {
   return corners.map((corner) => corner.map((value, axis) => middle[axis] + (value - middle[axis]) * AIR));
 }
 
-/** The open puzzle keeps its last drawing until the next one comes. */
-function overlayOf(item) {
-  const isShown = item === state.item || isFresh(item);
-  const overlay = (isShown && drawingOf(item)?.overlay) || [];
-  return drawShapes([...correctionShapes(item.draft, currentJob() !== "solve"), ...overlay], item.place.mesh);
+function overPhoto(item) {
+  return drawShapes([...correctionShapes(item, currentJob() !== "solve"), ...overlayOf(item)], item.place.mesh);
 }
 
 /** The cells that the drawing is about, with some context; or the whole grid. */
-function focusBox(item) {
+export function focusBox(item) {
   const cells = drawingOf(item)?.focus;
   if (!cells?.length) return gridBox(item.draft);
   const [x, y, width, height] = boxAround(cells.map(([r, c]) => [c + 0.5, r + 0.5]));

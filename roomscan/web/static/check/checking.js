@@ -1,7 +1,7 @@
 // The choices of a check: whether the answer is final, which mark is black, and the next cell to reveal.
 
 import { includes } from "../puzzle/draft.js";
-import { ask, isFresh, resultOf, revise } from "../puzzle/item.js";
+import { ask, currentJob, isFresh, resultOf, revise } from "../puzzle/item.js";
 import { byId, html, refill, say } from "../shell/dom.js";
 import { go } from "../shell/navigation.js";
 import { state } from "../shell/store.js";
@@ -11,9 +11,10 @@ export function renderChecking() {
   const { item, sheet, job, about } = state;
   // A hint rests on the marks too, so it gets these choices when they are in doubt.
   const isInDoubt = item?.draft.doubts.some(({ kind }) => kind === "notation" || kind === "hidden");
-  const isWanted = job === "check" || (job === "hint" && (isInDoubt || item?.black));
+  const isWanted = job === "check" || (job === "hint" && (isInDoubt || item?.black || needsCleanCopy(item)));
   byId("checking").hidden = !isWanted || !(item || sheet.picture);
   byId("give-clean").hidden = !sheet.picture;
+  byId("give-clean").classList.toggle("tinted", needsCleanCopy(item));
   byId("final-choice").hidden = !item || job !== "check";
   byId("final").checked = Boolean(item?.final);
   byId("black-choice").hidden = !item?.place || !about.genres[item.draft.genre].shading;
@@ -36,9 +37,16 @@ export function chooseBlack() {
   byId("black").showPicker?.();
 }
 
+/** Whether the verdict waits for print that the picture does not show, which a clean copy would give. */
+export function needsCleanCopy(item) {
+  if (state.job === "solve" || !item?.place || item.isGiven || !isFresh(item)) return false;
+  const { status, doubts } = resultOf(item);
+  return status === "multiple" || status === "none" || doubts.some(({ waits }) => waits);
+}
+
 /** The status line's button: one more mistake, and after those one more missing cell. */
 export function nextReveal(item) {
-  if (state.job !== "check" || !isFresh(item)) return null;
+  if (currentJob() !== "check" || !isFresh(item)) return null;
   const { mistakes, missing_count: missing, shown, status } = resultOf(item);
   if (status !== "unique" || shown.length >= mistakes.length + missing) return null;
   const isMistakeLeft = mistakes.some((cell) => !includes(item.revealed, cell));

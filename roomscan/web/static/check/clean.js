@@ -3,13 +3,15 @@
 import { overlap } from "../board/geometry.js";
 import { Refusal } from "../engine/api.js";
 import { correctionsOf, draftOf, isAboutMarks, printOf } from "../puzzle/draft.js";
-import { findAgain, newItem, refresh, reread, resultOf } from "../puzzle/item.js";
-import { FRONT_PAGES, reopen, Upload } from "../recent/uploads.js";
+import { newItem, refresh, reread, resultOf } from "../puzzle/item.js";
+import { findAgain } from "../puzzle/rereading.js";
+import { listUploads } from "../recent/device.js";
+import { reopen, Upload } from "../recent/uploads.js";
 import { byId, html, refill } from "../shell/dom.js";
 import { back, defineRoute } from "../shell/navigation.js";
 import { attempt, state } from "../shell/store.js";
 import { nameKind } from "../shell/words.js";
-import { listRecent, thumbnail } from "../start/start.js";
+import { thumbnail } from "../start/start.js";
 import { canFit, likeness } from "./likeness.js";
 
 const MATCH = 0.85; // likeness from which a puzzle is offered; unrelated ones of a size reach about 0.6
@@ -22,8 +24,8 @@ defineRoute("clean", {
   screen: "clean",
   title: () => "The clean puzzle",
   async enter(address, signal) {
+    state.recent = await listUploads();
     await reopen(address, signal);
-    state.recent = await listRecent();
   },
   status: () => ({
     tone: "hint",
@@ -31,7 +33,10 @@ defineRoute("clean", {
     headline: "Show the puzzle unmarked",
     detail: "Writing can hide clues and borders. With a clean copy, only your marks are read from the first picture.",
   }),
-  take: (file, name) => supply((signal) => readClean(file, name, signal), true),
+  take(file, name) {
+    let upload = null; // "Try again" must not keep it twice
+    return supply(async (signal) => readClean((upload ??= await Upload.of(file, name)), signal), true);
+  },
   render() {
     const copies = copiesFor(state.item);
     byId("copies").hidden = copies.length === 0;
@@ -51,7 +56,7 @@ export function cleanNote(item) {
   const run = () => supply(() => [copiesFor(state.item)[0].print], false);
   return {
     tone: "copy",
-    message: `your recent ${best.name} looks like this puzzle, unmarked`,
+    message: `your recent ${best.name} looks like this puzzle`,
     actions: [{ text: "Use it", run }],
   };
 }
@@ -90,18 +95,14 @@ function copyRow({ print, name, thumbnail: src, isMatch }, index) {
 }
 
 /** The puzzles on the first page of a file that has any of the right size. */
-async function readClean(file, name, signal) {
+async function readClean(upload, signal) {
   const { item } = state;
-  const upload = await Upload.of(file, name);
+  const fits = ({ draft }) => !item || canFit(item.draft, draft);
   const score = (print) => (item ? likeness(item.draft, print, true) : 0);
-  let failure = null;
-  for (let page = 1; page <= Math.min(upload.summary.pages, FRONT_PAGES); page++) {
-    const sheet = await upload.sheet(page, signal, "solve");
-    const fitting = sheet.items.map(({ draft }) => draft).filter((draft) => !item || canFit(item.draft, draft));
-    if (fitting.length) return fitting.sort((a, b) => score(b) - score(a)).slice(0, MOST_TRIED);
-    failure = sheet.failure;
-  }
-  throw new Refusal("no-puzzle", failure?.message ?? UNLIKE);
+  const { items, failure } = await upload.readFront(signal, "solve", fits);
+  const fitting = items.filter(fits).map(({ draft }) => draft);
+  if (!fitting.length) throw new Refusal("no-puzzle", failure?.message ?? UNLIKE);
+  return fitting.sort((a, b) => score(b) - score(a)).slice(0, MOST_TRIED);
 }
 
 /** Read the marks again, for the best of the puzzles that `find(signal)` gives. Marks that were typed stay. */

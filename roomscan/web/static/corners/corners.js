@@ -7,7 +7,7 @@ import { asShown, boxCorners, clamp, NO_TURN, pictureBox, signedArea, turnedBack
 import { pathOf } from "../board/shapes.js";
 import { ARROWS, magnification, pointOf } from "../board/stage.js";
 import { call } from "../engine/api.js";
-import { clockwise } from "../puzzle/item.js";
+import { clockwise } from "../puzzle/rereading.js";
 import { bytesOf, load } from "../result/download.js";
 import { byId, svg } from "../shell/dom.js";
 import { amend, back } from "../shell/navigation.js";

@@ -29,13 +29,22 @@ export const printOf = ({ genre, stars, rows, cols, rooms, clues, walls }) => ({
   walls,
 });
 
+export function hasSamePrint(a, b) {
+  const blocked = ({ rooms }) => rooms.flat().map((room) => room === null);
+  const gist = (one) => JSON.stringify([one.genre, one.stars, one.clues, blocked(one), one.walls.map(String).sort()]);
+  return gist(a) === gist(b);
+}
+
 export const cellsOf = ({ rows, cols }) =>
   Array.from({ length: rows * cols }, (_, index) => [Math.floor(index / cols), index % cols]);
 
+export const blank = ({ rooms }) => rooms.map((row) => row.map(() => null));
+export const put = (table, [r, c], value) => table.with(r, table[r].with(c, value));
 export const includes = (cells, cell) => cells.some(isSame(cell));
 export const isInside = ({ rows, cols }, [r, c]) => r >= 0 && c >= 0 && r < rows && c < cols;
 export const isBlocked = (draft, [r, c]) => draft.rooms[r][c] === null;
 export const beside = ([r, c], side) => [r + STEPS[side][0], c + STEPS[side][1]];
+export const sideBetween = (cell, other) => Object.keys(STEPS).find((side) => isSame(other)(beside(cell, side)));
 export const roomSize = ({ rooms }, [r, c]) => rooms.flat().filter((room) => room === rooms[r][c]).length;
 export const hasBorder = (draft, cell, side) => draft.walls.some(isSame(wallAt(cell, side)));
 export const isAboutMarks = ({ kind }) => kind === "mark" || kind === "notation";
@@ -59,14 +68,20 @@ export function write(draft, layer, cell, value) {
   return note(written, `${layer} ${cell}`, { of: layer, cell, value });
 }
 
+/** Blocking remembers what the cell held and leaves its edges alone, so that unblocking brings all back. */
 export function toggleBlocked(draft, cell) {
-  const value = !isBlocked(draft, cell);
-  const sides = Object.keys(STEPS).filter((side) => isInside(draft, beside(cell, side)));
-  const added = sides.filter((side) => !hasBorder(draft, cell, side)).map((side) => wallAt(cell, side));
-  const rooms = put(draft.rooms, cell, value ? null : 0);
-  const emptied = write(write(draft, "clues", cell, null), "marks", cell, null);
-  const toggled = withRooms({ ...emptied, rooms, walls: [...draft.walls, ...added] });
-  return noteToggle(toggled, `blocked ${cell}`, { of: "blocked", cell, value });
+  const [[r, c], key, value] = [cell, `blocked ${cell}`, !isBlocked(draft, cell)];
+  const { clue = null, mark = null, doubts = [] } = draft.corrections[key]?.held ?? {};
+  const isHere = ({ cells }) => cells.length === 1 && includes(cells, cell);
+  const held = value && { clue: draft.clues[r][c], mark: draft.marks[r][c], doubts: draft.doubts.filter(isHere) };
+  const toggled = withRooms({
+    ...draft,
+    rooms: put(draft.rooms, cell, value ? null : 0),
+    clues: put(draft.clues, cell, clue),
+    marks: put(draft.marks, cell, mark),
+    doubts: [...draft.doubts.filter((doubt) => !isHere(doubt)), ...doubts],
+  });
+  return noteToggle(toggled, key, { of: "blocked", cell, value, held });
 }
 
 /** `rules` is { genre, stars }. Marks mean nothing in a genre of the other kind, so `keepMarks` is false for that. */
@@ -98,8 +113,6 @@ function correct(draft, { of, cell, side, value }) {
 }
 
 const isSame = (a) => (b) => a.every((part, index) => part === b[index]);
-const blank = ({ rooms }) => rooms.map((row) => row.map(() => null));
-const put = (table, [r, c], value) => table.with(r, table[r].with(c, value));
 const note = (draft, key, correction) => ({ ...draft, corrections: { ...draft.corrections, [key]: correction } });
 
 /** A second toggle takes the first back. */

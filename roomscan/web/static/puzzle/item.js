@@ -1,10 +1,11 @@
 // An item is one puzzle as the page holds it: its draft, where it was seen, its results, and what can be undone.
 // Its fields are replaced and never changed in place, which is how a change is noticed and kept.
 
-import { contains, cornersOf, middleOf, overlap, turnOf } from "../board/geometry.js";
+import { contains, cornersOf, middleOf, turnOf } from "../board/geometry.js";
 import { call } from "../engine/api.js";
-import { attempt, state, update } from "../shell/store.js";
-import { correctionsOf, draftOf, isAboutMarks, printOf, withCorrections } from "./draft.js";
+import { attempt, showProgress, state, update } from "../shell/store.js";
+import { correctionsOf, draftOf, hasSamePrint, includes, isAboutMarks, printOf, withCorrections } from "./draft.js";
+import { findAgain, readAfresh } from "./rereading.js";
 
 const WORKING = { solve: "Solving…", hint: "Finding a hint…", check: "Checking…" };
 const TYPING_PAUSE = 120; // milliseconds in which a further edit spares a request
@@ -14,7 +15,8 @@ const SET_ASIDE = {
   title: "Corrections set aside",
   message: "the grid now has other cells than those you corrected; Correct, then Undo, brings the earlier one back",
 };
-const FRESH = { hint: { step: 1, stage: 0 }, revealed: [] }; // progress, which holds for one puzzle and its marks
+// Progress, which holds for one puzzle and its marks. `about` is the cell that the hints are to lead to.
+export const FRESH = { hint: { step: 1, stage: 0 }, about: undefined, revealed: [] };
 
 /** `puzzle` is one of the API's puzzles, and `job` the job that it answers, if any. */
 export function newItem(puzzle, job = null) {
@@ -28,6 +30,9 @@ function versionOf(puzzle) {
   return {
     draft: draftOf({ ...puzzle, marks: puzzle.given_marks ?? puzzle.marks }),
     place: puzzle.place, // { mesh, blue, crop }, if it was seen in a picture
+    written: puzzle.written, // [row, col, digit] for each that is filled in there
+    inked: puzzle.inked, // the cells that a player has put anything in
+    readFor: puzzle.steps ? "hint" : puzzle.marks ? "check" : "solve", // the job that the picture was read for
     marksUnread: Boolean(puzzle.place) && !puzzle.marks, // solving leaves handwriting out
     notation: puzzle.notation,
     black: undefined, // the kind of mark that the person says is black
@@ -37,14 +42,13 @@ function versionOf(puzzle) {
   };
 }
 
-function currentVersion({ label, final, past, future, results, ...version }) {
+function currentVersion({ label, final, past, future, results, job, game, ...version }) {
   return version;
 }
 
-export const currentJob = () => state.route.job ?? state.job;
+export const currentJob = () => state.item?.job ?? state.route.job ?? state.job;
 export const resultOf = (item) => item?.results[currentJob()];
-export const outlineOf = ({ place, draft: { rows, cols } }) => ({ corners: cornersOf(place.mesh), rows, cols });
-export const isAt = (corners) => (item) => overlap(cornersOf(item.place.mesh), corners);
+export const isWon = (game) => isFresh(game, "check") && game.results.check.summary.tone === "good";
 export const isUnder = (point) => (item) => contains(cornersOf(item.place.mesh), point);
 
 /** Whether the item's result is for the item as it is now. */
@@ -55,10 +59,14 @@ export function isFresh(item, job = currentJob()) {
 
 /** Make a change that can be undone. `more` holds any other fields that go with the new draft. */
 export function revise(item, draft, more = {}) {
-  const gist = (one) => JSON.stringify([one.genre, one.stars, one.clues, one.marks, one.walls.map(String).sort()]);
   const past = [...item.past, currentVersion(item)].slice(-MOST_UNDONE);
-  const { hint, revealed } = gist(draft) === gist(item.draft) ? item : FRESH;
-  Object.assign(item, more, { draft, hint, revealed, past, future: [] });
+  Object.assign(item, more, progressFor(item, draft), { draft, past, future: [] });
+}
+
+function progressFor(item, draft) {
+  const isSame = hasSamePrint(draft, item.draft) && String(draft.marks) === String(item.draft.marks);
+  const { hint, about, revealed } = isSame ? item : FRESH;
+  return { hint, about, revealed };
 }
 
 /** Take a new reading of an item's grid. Its `corrections` are made again, unless the cells are other ones. */
@@ -78,8 +86,10 @@ function hasSameCells(a, b) {
 
 export function edit(draft, more) {
   revise(state.item, draft, more);
-  return ask({}, { pause: TYPING_PAUSE });
+  return followEdit();
 }
+
+const followEdit = () => (state.route.edited ? state.route.edited() : ask({}, { pause: TYPING_PAUSE }));
 
 export const undo = () => travel("past", "future");
 export const redo = () => travel("future", "past");
@@ -92,30 +102,56 @@ function travel(from, to) {
     [to]: [...item[to], currentVersion(item)],
   });
   state.cursor = state.cursor?.[0] < item.draft.rows && state.cursor[1] < item.draft.cols ? state.cursor : null;
-  ask({}, { pause: TYPING_PAUSE });
+  followEdit();
 }
 
-/** Do the job on the open puzzle, unless its result is at hand. */
-export const refresh = () => (state.item && !isFresh(state.item) ? ask() : attempt("", () => {}));
+/** Do the job where its result is not at hand: on the open puzzle, and then on the others that are drawn beside it. */
+export function refresh() {
+  const job = currentJob();
+  const beside = state.route.name === "result" && job !== "hint" ? state.sheet.items : [];
+  const stale = [...new Set([state.item, ...beside])].filter((item) => item && !isFresh(item));
+  return attempt(stale.length ? WORKING[job] : "", async (signal) => {
+    for (const item of stale) {
+      await answer(item, job, signal);
+      update();
+    }
+  });
+}
 
 /**
  * Do the job on the open puzzle. `progress` is a hint or a reveal to move to, once the answer is there.
- * `pause` is how long to wait for another edit, and `showNext` reveals one more cell of the server's choice.
+ * `pause` is how long to wait for another edit, `showNext` reveals one more cell of the engine's choice, and
+ * `isQuiet` leaves the status line as it is.
  */
-export function ask(progress = {}, { pause = 0, showNext } = {}) {
+export function ask(progress = {}, { pause = 0, showNext, isQuiet } = {}) {
   const [item, job] = [state.item, currentJob()];
-  return attempt(WORKING[job], async (signal) => {
+  return attempt(isQuiet ? "" : WORKING[job], async (signal) => {
     await new Promise((resume) => setTimeout(resume, pause));
     signal.throwIfAborted();
-    if (job !== "solve" && item.marksUnread) await readMarks(item, signal);
-    const { corrections, ...body } = item.draft;
-    // Naming the genre overrules the server's own, but would also answer a doubt about it.
-    const genre = body.doubts.some(({ kind }) => kind === "genre") ? undefined : body.genre;
-    const query = { ...queryOf({ ...item, ...progress }, job), genre, blue: item.place?.blue, show_next: showNext };
-    const [puzzle] = (await call("POST", job, { query, body: JSON.stringify(body), signal })).puzzles;
-    Object.assign(item, progress, progressIn(puzzle, { ...item, ...progress }));
-    item.results = { ...item.results, [job]: resultFor(item, job, puzzle) };
+    await answer(item, job, signal, progress, showNext);
   });
+}
+
+async function answer(item, job, signal, progress = {}, showNext = undefined) {
+  if ((await readPicture(item, job, signal)) && isFresh({ ...item, ...progress }, job) && !showNext) return;
+  const { corrections, candidates, ...draft } = item.draft;
+  const body = JSON.stringify({ ...draft, written: job === "solve" ? writtenOn(item) : undefined });
+  // Naming the genre overrules the server's own, but would also answer a doubt about it.
+  const genre = draft.doubts.some(({ kind }) => kind === "genre") ? undefined : draft.genre;
+  const query = { ...queryOf({ ...item, ...progress }, job), genre, blue: item.place?.blue, show_next: showNext };
+  const onProgress = state.about.on_device ? showProgress : undefined; // a puzzle is sent in no time
+  const [puzzle] = (await call("POST", job, { query, body, signal, onProgress })).puzzles;
+  Object.assign(item, progress, progressIn(puzzle, { ...item, ...progress }));
+  item.results = { ...item.results, [job]: resultFor(item, job, puzzle) };
+}
+
+/** The digits that show in the picture. One that a person has corrected was misread, and a typed clue covers one. */
+function writtenOn({ written, draft }) {
+  const corrected = (layer) => correctionsOf(draft).flatMap(({ of, cell }) => (of === layer ? [cell] : []));
+  const [clues, marks] = [corrected("clues"), corrected("marks")];
+  return written
+    ?.filter(([r, c]) => !includes(clues, [r, c]))
+    .map(([r, c, digit]) => [r, c, includes(marks, [r, c]) ? null : digit]);
 }
 
 /** Where the answer got less far, or further, than was asked. */
@@ -124,44 +160,54 @@ function progressIn({ shown, steps }, { hint }) {
   return steps?.length && steps.length < hint.step ? { hint: { step: steps.length, stage: LAST_STAGE } } : {};
 }
 
-function queryOf({ hint, final, revealed }, job) {
-  if (job === "hint") return { steps: hint.step };
+function queryOf({ hint, about, final, revealed }, job) {
+  if (job === "hint") return { steps: hint.step, cell: about };
   return job === "check" ? { final, show: revealed.length ? revealed : undefined } : {};
 }
 
-function resultFor(item, job, { place, ...puzzle }) {
+function resultFor(item, job, { place, written, inked, ...puzzle }) {
   return { ...puzzle, asked: { draft: item.draft, query: JSON.stringify(queryOf(item, job)) } };
 }
 
-/** Read the marks from the picture, for the puzzle as it is now. What the person typed stays. */
+/** Take from the picture what `job` needs and the item lacks. Resolves to whether there was anything. */
+export async function readPicture(item, job, signal) {
+  if (!item.place?.mesh) return false;
+  if (job !== "solve" && (item.marksUnread || (job === "check" && item.readFor === "hint"))) {
+    const found = !item.isGiven && (await readAfresh(item, job, signal));
+    if (!found || !adopt(item, job, found)) await readMarks(item, signal);
+    return true;
+  }
+  if (job !== "solve" || item.written) return false;
+  const { written, inked } = await findAgain(item, [printOf(item.draft)], signal, true);
+  Object.assign(item, { written, inked });
+  return true;
+}
+
+/**
+ * Take the job's own reading, so that its result is the same by whichever job the picture was opened.
+ * It is refused if it differs from a print that the person has corrected or confirmed.
+ */
+function adopt(item, job, found) {
+  const [version, corrections] = [versionOf(found), correctionsOf(item.draft)];
+  if (corrections.length && !hasSameCells(item, version)) return false;
+  const draft = withCorrections(version.draft, corrections);
+  if (corrections.some(({ of }) => of !== "marks") && !hasSamePrint(draft, item.draft)) return false;
+  Object.assign(item, version, progressFor(item, draft), { draft, black: item.black, byCorners: item.byCorners });
+  if (!corrections.length) {
+    item.results = { ...item.results, [job]: resultFor({ ...version, final: false }, job, found) };
+  }
+  return true;
+}
+
+/** Read the marks alone, for the puzzle as it is now. What the person typed stays. */
 async function readMarks(item, signal) {
   const found = await findAgain(item, [printOf(item.draft)], signal, true);
   const stands = (old) => !isAboutMarks(old) && !found.doubts.some(({ message }) => message === old.message);
   const doubts = [...item.draft.doubts.filter(stands), ...found.doubts];
   const typed = correctionsOf(item.draft).filter(({ of }) => of === "marks" || of === "doubt");
   const draft = withCorrections({ ...item.draft, marks: found.marks, doubts }, typed);
-  Object.assign(item, { draft, place: found.place, notation: found.notation, marksUnread: false });
-}
-
-/** The check of an item's grid in the picture, as one of `puzzles`. With `insist`, however unlike it they look. */
-export async function findAgain(item, puzzles, signal, insist = item?.byCorners) {
-  const query = { puzzle: puzzles.map((one) => JSON.stringify(one)).join("\n"), black: item?.black };
-  const read = async (more) => (await state.upload.send("check", { ...query, ...more }, signal)).puzzles;
-  // A search follows a curled page better than four corners do, but will not know a much edited puzzle.
-  try {
-    const isHere = (found) => !item || isAt(found.corners)(item);
-    const found = !item?.byCorners && (await read({})).find(isHere);
-    if (found) return found;
-  } catch (error) {
-    if (error.code !== "no-puzzle") throw error;
-  }
-  return insist ? (await read(clockwise(outlineOf(item))))[0] : null;
-}
-
-/** The server takes corners clockwise, which those of a mirrored grid are not. */
-export function clockwise({ corners: [a, b, c, d], rows, cols }) {
-  const [p, q, r, s] = turnOf([a, b, c]);
-  return p * s - q * r > 0 ? { corners: [a, b, c, d], rows, cols } : { corners: [b, a, d, c], rows, cols };
+  const { place, written, inked, readFor, marksUnread, notation } = versionOf(found);
+  Object.assign(item, { draft, place, written, inked, readFor, marksUnread, notation });
 }
 
 export function chooseItem(index) {

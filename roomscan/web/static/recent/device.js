@@ -1,27 +1,36 @@
 // What this device keeps, in IndexedDB: a summary of each upload, and its parts under [id, name, page].
 // Files and pictures are parts of their own, so that a correction writes only a little.
 
-export const MOST_KEPT = 30; // uploads
 const STORES = ["uploads", "parts"];
 let opening = null;
 
+/** The latest first. Without storage the list is empty; keeping.js says so as soon as there is something to lose. */
 export async function listUploads() {
-  const { result } = await transact("readonly", (uploads) => uploads.getAll());
+  const { result = [] } = await transact("readonly", (uploads) => uploads.getAll()).catch(() => ({}));
   return result.sort((a, b) => b.touched - a.touched);
 }
 
 export const loadUpload = async (id) => (await transact("readonly", (uploads) => uploads.get(id))).result;
 export const loadPart = async (key) => (await transact("readonly", (_, parts) => parts.get(key))).result;
 
-/** `changed` and `lasting` are lists of [key, value]. A lasting part is written only if it is not there. */
-export function keepUpload(summary, changed, lasting = []) {
-  return transact("readwrite", (uploads, parts) => {
-    uploads.put(summary);
-    for (const [key, value] of changed) parts.put(value, key);
-    for (const [key, value] of lasting) {
-      parts.count(key).onsuccess = ({ target }) => target.result || parts.put(value, key);
-    }
+/**
+ * `changed` and `lasting` are lists of [key, value]. A lasting part is written only if it is not there.
+ * Nothing is written if `isNewer(summary)` holds of what is stored. Resolves to whether it was written.
+ */
+export async function keepUpload(summary, changed, lasting = [], isNewer = () => false) {
+  let isWritten = false;
+  await transact("readwrite", (uploads, parts) => {
+    uploads.get(summary.id).onsuccess = ({ target: { result: stored } }) => {
+      if (stored && isNewer(stored)) return;
+      isWritten = true;
+      uploads.put(summary);
+      for (const [key, value] of changed) parts.put(value, key);
+      for (const [key, value] of lasting) {
+        parts.count(key).onsuccess = ({ target }) => target.result || parts.put(value, key);
+      }
+    };
   });
+  return isWritten;
 }
 
 /** Delete an upload. Resolves to its parts, with which keepUpload can bring it back. */

@@ -1,17 +1,17 @@
 // The result screen: the puzzles on the page, the pages, the choice of job, and what can be done with a result.
 
 import { drawingOf, resultScene } from "../board/viewer.js";
-import { nextReveal, renderChecking } from "../check/checking.js";
-import "../editor/editor.js";
+import { needsCleanCopy, nextReveal, renderChecking } from "../check/checking.js";
 import { renderHint, stageTitle } from "../hint/hints.js";
-import { chooseItem, isFresh, refresh, resultOf } from "../puzzle/item.js";
+import { chooseItem, isFresh, refresh, resultOf, undo } from "../puzzle/item.js";
+import { listUploads } from "../recent/device.js";
 import { open, READING, reopen, turnTo } from "../recent/uploads.js";
 import { byId, html, icon, refill, say, SIGNS } from "../shell/dom.js";
 import { defineRoute, go } from "../shell/navigation.js";
 import { verdictOf } from "../shell/status.js";
 import { state, update } from "../shell/store.js";
 import { count, nameKind, sentence } from "../shell/words.js";
-import { listRecent, rememberJob } from "../start/start.js";
+import { rememberJob } from "../start/start.js";
 import { download } from "./download.js";
 import { renderNotes } from "./notes.js";
 
@@ -21,7 +21,7 @@ defineRoute("result", {
   screen: "result",
   title: () => state.upload.summary.name,
   async enter(address, signal) {
-    state.recent = await listRecent();
+    state.recent = await listUploads();
     await reopen(address, signal);
   },
   entered: refresh,
@@ -35,8 +35,8 @@ defineRoute("result", {
     renderChecking();
     renderPager(state.upload.summary);
     refill(byId("puzzles"), sheet.items.length > 1 ? sheet.items.map(puzzleChip) : []);
-    byId("edit").disabled = !item;
-    byId("download").disabled = !resultOf(item);
+    byId("take-back").disabled = !item?.past.length;
+    byId("edit").disabled = byId("play").disabled = byId("download").disabled = !item;
     byId("set-corners").hidden = !sheet.picture;
     const url = item && isFresh(item) && resultOf(item).url;
     byId("puzz-link").setAttribute("aria-disabled", !url);
@@ -57,7 +57,9 @@ function status() {
   const grade = state.job === "hint" && resultOf(item)?.difficulty;
   const skipped = sheet.skipped.length > 0 && `${count(sheet.skipped.length, "grid")} skipped`;
   const kind = [nameKind(item.draft), grade, skipped].filter(Boolean).join(", ");
-  return { next: nextReveal(item), ...verdict, headline, detail: verdict.detail ? sentence(verdict.detail) : kind };
+  const remedy = needsCleanCopy(item) ? " Give the Clean puzzle to settle it." : "";
+  const detail = (verdict.detail || remedy ? sentence(verdict.detail || kind) : kind) + remedy;
+  return { next: nextReveal(item), ...verdict, headline, detail };
 }
 
 function renderPager({ page, pages }) {
@@ -90,18 +92,26 @@ async function chooseJob(job) {
   const { summary } = state.upload;
   summary.job = state.job = job;
   if (state.busy?.text === READING) return update(); // the page that is being read takes the job up
+  if (!state.item) return turnTo(summary.page);
   if ((await refresh()) !== "failed" || resultOf(state.item) || !state.item.results[before]) return;
   summary.job = before;
   update({ job: before, error: { ...state.error, retry: state.error.retry && (() => chooseJob(job)) } });
 }
 
+/** Only results that hold are saved, so any that are out of date are fetched first. */
+async function save() {
+  const outcome = await refresh();
+  if (outcome === "failed") update({ error: { ...state.error, title: "Not saved", retry: state.error.retry && save } });
+  if (outcome !== "done") return;
+  const words = drawingOf(state.item).words ?? [];
+  download(resultScene(), words, state.upload.summary, state.job).catch((error) => update({ error }));
+}
+
 byId("jobs").onchange = ({ target }) => chooseJob(target.value);
 byId("edit").onclick = () => goTo("edit");
 byId("set-corners").onclick = () => goTo("upload-corners");
-byId("download").onclick = () => {
-  const words = drawingOf(state.item).words ?? [];
-  download(resultScene(), words, state.upload.summary, state.job).catch((error) => update({ error }));
-};
+byId("take-back").onclick = undo;
+byId("download").onclick = save;
 byId("page-before").onclick = () => turnTo(state.upload.summary.page - 1);
 byId("page-after").onclick = () => turnTo(state.upload.summary.page + 1);
 byId("page-number").onfocus = ({ target }) => target.select();

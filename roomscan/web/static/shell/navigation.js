@@ -8,9 +8,11 @@
 //   status()                { tone, headline, detail, next: { text, run } } for the status line
 //   scene()                 what the stage shows; see stage.js
 //   render()                fills its own elements, after every change
+//   edited()                called after each edit of the open puzzle, in place of doing its job again
 //   take(body, name)        receives a file or text that was chosen, dropped or pasted
 //   hasUnsavedWork(next)    whether leaving for the address `next`, or for none, needs a question
 
+import { call } from "../engine/api.js";
 import { byId } from "./dom.js";
 import { attempt, state, update } from "./store.js";
 
@@ -21,9 +23,15 @@ export function defineRoute(name, route) {
   routes[name] = { ...route, name };
 }
 
-/** Go to an address: `route` names a route, and the rest is any JSON that its `enter` needs. */
-export function go(address, { replace = false } = {}) {
-  return arrive(address, () => history[replace ? "replaceState" : "pushState"](address, ""));
+/**
+ * Go to an address: `route` names a route, and the rest is any JSON that its `enter` needs.
+ * `via` is an address that Back then leads to.
+ */
+export function go(address, { replace = false, via } = {}) {
+  return arrive(address, () => {
+    if (via) history.pushState(via, "");
+    history[replace ? "replaceState" : "pushState"](address, "");
+  });
 }
 
 export const back = () => history.back();
@@ -40,26 +48,32 @@ export function amend(more) {
   history.replaceState(state.address, "");
 }
 
-export const fallBack = () => update({ route: routes.start, address: START });
+/** Learn the engine's genres and limits. Whatever needs them asks, so that one failure does not last. */
+export async function meetEngine(signal) {
+  state.about ??= await call("GET", "about", { signal });
+}
 
 async function arrive(address, record) {
   const route = routes[address.route];
   const enter = async (signal) => {
+    await meetEngine(signal);
     await route.enter?.(address, signal);
     signal.throwIfAborted();
     record();
     Object.assign(state, { route, address });
   };
-  const outcome = await attempt("", enter, () => go(address));
+  const outcome = await attempt("", enter, () => arrive(address, record));
   if (outcome === "done") await route.entered?.();
   if (outcome !== "failed") return;
-  if (!state.route) fallBack();
+  if (!state.route) {
+    await routes.start.enter();
+    update({ route: routes.start, address: START });
+  }
   history.replaceState(state.address, "");
 }
 
 byId("back").onclick = back;
 addEventListener("popstate", () => {
-  if (!state.about) return;
   const stays = state.route?.hasUnsavedWork?.(history.state) && !confirm("Leave without saving your corrections?");
   if (stays) history.pushState(state.address, "");
   else resume();

@@ -8,16 +8,15 @@ import { sentence } from "./words.js";
 export function renderStatus() {
   const { busy, route } = state;
   const resting = route.status?.();
-  const isSending = busy?.share < 1;
-  const working = busy?.text && { tone: "busy", headline: isSending ? "Sending…" : busy.text };
-  const {
-    tone,
-    sign,
-    headline = "",
-    detail = "",
-    next,
-  } = working ? { ...resting, ...working, sign: undefined } : (resting ?? {});
-  byId("progress").hidden = !isSending;
+  const isWaiting = busy?.share < 1;
+  const working = busy?.text && {
+    tone: "busy",
+    sign: undefined,
+    headline: isWaiting ? busy.waiting : busy.text,
+    next: busy.cancel && { text: "Cancel", run: busy.cancel },
+  };
+  const { tone, sign, headline = "", detail = "", next } = { ...resting, ...working };
+  byId("progress").hidden = !isWaiting;
   byId("progress").value = busy?.share ?? 0;
   byId("status").hidden = !headline;
   byId("status").setAttribute("aria-busy", Boolean(busy));

@@ -12,7 +12,7 @@ export const sentence = (text) => capital(text) + (/[.?]$/.test(text) ? "" : "."
 
 export function nameKind({ genre, rows, cols, stars }) {
   const size = `${rows}\u00a0×\u00a0${cols}`;
-  return [state.about.genres[genre]?.title ?? genre, size, stars && count(stars, "star")].filter(Boolean).join(", ");
+  return [state.about?.genres[genre]?.title ?? genre, size, stars && count(stars, "star")].filter(Boolean).join(", ");
 }
 
 /** What a mark says, as in "3", "black" or "blank". */

@@ -6,9 +6,9 @@ import { state } from "../shell/store.js";
 const TEXT_NAME = "puzzle";
 const link = byId("link");
 
-const isWelcome = () => Boolean(state.about && state.route?.take);
+const isWelcome = () => Boolean(state.route?.take);
 
-async function take(file, text = "") {
+export async function take(file, text = "") {
   if (!isWelcome() || !(file || text.trim())) return;
   const taken = file ? state.route.take(file, file.name) : state.route.take(new Blob([text]), TEXT_NAME);
   if (await taken) link.value = "";

@@ -1,8 +1,9 @@
 // The start screen: the choice of job, and the puzzles that this device keeps.
 
-import { borderPath } from "../editor/editor-scene.js";
-import { forgetUpload, keepUpload, listUploads, MOST_KEPT } from "../recent/device.js";
-import { open, release } from "../recent/uploads.js";
+import { borderPath } from "../board/grid.js";
+import { forgetUpload, keepUpload, listUploads } from "../recent/device.js";
+import { MOST_KEPT } from "../recent/keeping.js";
+import { isUnread, open, readKept, release } from "../recent/uploads.js";
 import { byId, html, icon, refill, say, svg } from "../shell/dom.js";
 import { defineRoute, go } from "../shell/navigation.js";
 import { attempt, state } from "../shell/store.js";
@@ -13,6 +14,7 @@ const PROMISES = {
   hint: "Leads you to one next step. No spoilers.",
   check: "Rings the mistakes in your answer. No spoilers.",
 };
+const GAMES = { open: "Playing", won: "Played" };
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 let deleted = null; // { summary, parts }, while the deletion can be undone
 
@@ -23,12 +25,12 @@ defineRoute("start", {
   async enter() {
     deleted = null;
     state.job = chosenJob() ?? state.job;
-    state.recent = await listRecent();
+    state.recent = await listUploads();
   },
   render() {
     const rows = [...state.recent, deleted?.summary].filter(Boolean).sort((a, b) => b.touched - a.touched);
     say(byId("promise"), PROMISES[state.job]);
-    say(byId("recent-note"), `The last ${MOST_KEPT} stay on this device, and nowhere else.`);
+    say(byId("recent-note"), `The last ${MOST_KEPT} stay on this device, and any that you have worked on.`);
     byId("recent").hidden = rows.length === 0;
     byId("welcome").classList.toggle("small", rows.length > 0);
     refill(
@@ -37,9 +39,6 @@ defineRoute("start", {
     );
   },
 });
-
-/** Without storage the list is empty; keeping.js says so as soon as there is something to lose. */
-export const listRecent = () => listUploads().catch(() => []);
 
 /** A browser that blocks storage throws on any use of it. Then the job lasts as long as the tab. */
 function chosenJob(job) {
@@ -62,9 +61,9 @@ export function thumbnail(src, puzzle) {
 }
 
 function recentRow(summary) {
-  const { id, name, page, pages, job, puzzle, step, corrections, touched } = summary;
+  const { id, name, page, pages, job, puzzle, step, corrections, game, touched } = summary;
   const work = [
-    job === "hint" && step ? `Hint ${step}` : JOBS[job],
+    GAMES[game] ?? (job === "hint" && step ? `Hint ${step}` : JOBS[job]),
     corrections > 0 && count(corrections, "correction"),
     WHEN.format(touched),
   ];
@@ -72,10 +71,10 @@ function recentRow(summary) {
     "span",
     {},
     html("strong", {}, pages > 1 ? `${name}, page ${page}` : name),
-    html("small", {}, puzzle ? nameKind(puzzle) : "No puzzle found"),
+    html("small", {}, puzzle ? nameKind(puzzle) : isUnread(summary) ? "Not read yet" : "No puzzle found"),
     html("small", {}, work.filter(Boolean).join(" · ")),
   );
-  const reopen = { class: "entry", onclick: () => go({ route: "result", upload: id }) };
+  const reopen = { class: "entry", onclick: () => goOnWith(id) };
   const remove = { class: "quiet", "aria-label": `Delete ${name}`, onclick: () => forget(id) };
   return html(
     "li",
@@ -83,6 +82,14 @@ function recentRow(summary) {
     html("button", reopen, thumbnail(summary.thumbnail, puzzle), text),
     html("button", remove, icon("bin")),
   );
+}
+
+function goOnWith(id) {
+  const summary = state.recent.find((one) => one.id === id);
+  const result = { route: "result", upload: id };
+  if (isUnread(summary)) readKept(id);
+  else if (summary.game === "open") go({ route: "play", upload: id }, { via: result });
+  else go(result);
 }
 
 function deletedRow({ id, name }) {

@@ -1,0 +1,13 @@
+// Sheets that an earlier release stored. Those of version 0.2 have no `format`.
+
+export const FORMAT = 2;
+
+export function migrate({ format, ...sheet }) {
+  return format ? sheet : { ...sheet, items: sheet.items.map(migrateItem) };
+}
+
+/** A hint's stages are drawn in another way now, so they are asked for again; the step that was reached stays. */
+function migrateItem({ results: { hint, ...results }, ...item }) {
+  const withReading = (version) => ({ ...version, readFor: version.marksUnread ? "solve" : "check" });
+  return { ...withReading(item), results, past: item.past.map(withReading), future: item.future.map(withReading) };
+}
