@@ -228,7 +228,7 @@ def _digit(number: int | str, middle: Point, height: float, pen: Pen) -> Iterato
 
 def _badge(cell: Cell, letter: str, height: float) -> Iterator[Shape]:
     """A letter on a patch of paper in the cell's top right corner, which is clear of most printed clues."""
-    right, top, padding = cell[1] + 0.98, cell[0] + 0.02, LETTER_PADDING * height
+    right, top, padding = cell[1] + 0.95, cell[0] + 0.05, LETTER_PADDING * height
     left, bottom = right - LETTER_WIDTH * height * len(letter) - 2 * padding, top + height + 2 * padding
     yield PAPER.line([(left, top), (right, top), (right, bottom), (left, bottom)], 0)
     yield Label(letter, ((left + right) / 2, (top + bottom) / 2), height, LETTER.colour, LETTER.role)
