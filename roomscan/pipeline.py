@@ -17,6 +17,7 @@ from roomscan.jobs.run import run_on_transcript
 from roomscan.report import Report
 from roomscan.request import Request
 from roomscan.system.background import preloading
+from roomscan.system.files import write_atomically
 from roomscan.transcript import Transcript
 from solver.formats import Entry
 
@@ -38,7 +39,7 @@ class Task:
     given: tuple[Transcript, ...] = ()  # by --puzzle, so that a picture supplies only the place and the marks
     name: str = "picture"  # what its debug pictures are called
     drawing: Path | None = None  # the file for its overlay
-    bound: bool = False  # its overlay goes into the report instead, as a page for a PDF
+    bound: bool = False  # it is for a PDF: `drawing` gains a number for each page, such as each step of a hint
     solves_text: bool = True  # a text that is only converted needs no proof
 
 
@@ -106,9 +107,13 @@ def _scan(page: Page, task: Task, interpreter: Interpreter | None) -> Scan:
 def _with_drawing(report: Report, task: Task, picture: Array | None) -> Report:
     if not report.results or not (task.bound or task.drawing):
         return report
-    from roomscan.render.picture import render, save_drawing
+    from roomscan.render.picture import pdf_pages, save_drawing
 
     if task.drawing is None:
-        return replace(report, drawings=(render(report.results, ".jpg", picture),))
+        return replace(report, drawings=pdf_pages(report.results, picture))
+    if task.bound:
+        for number, page in enumerate(pdf_pages(report.results, picture)):
+            write_atomically(task.drawing.with_stem(f"{task.drawing.stem}-{number:05}"), page)
+        return report
     save_drawing(report.results, task.drawing, picture)
     return replace(report, notices=(*report.notices, f"wrote {task.drawing}"))
