@@ -11,6 +11,7 @@ from typing import Any
 from roomscan.errors import RoomscanError, UsageError, as_expected
 from roomscan.request import Request
 from roomscan.result import FORMAT
+from roomscan.web.live import answer_frame
 from roomscan.web.options import parse_shape
 from roomscan.web.pictures import Jpeg
 from roomscan.web.work import Body, answer_upload, count_cells
@@ -23,6 +24,7 @@ CALLS: dict[str, Call] = {
     "hint": partial(answer_upload, "hint"),
     "check": partial(answer_upload, "check"),
     "size": count_cells,
+    "frame": answer_frame,
 }
 
 
