@@ -1,35 +1,52 @@
-"""`check --sheet`: a pile of answers as one table."""
+"""`check --sheet`: a table with a row for each grid, judged or skipped."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from roomscan.render.table import to_csv
 from roomscan.report import Report
 from roomscan.result import Result
+from roomscan.skipped import Skipped
 
-COLUMNS = "input", "page", "verdict", "right", "wrong", "missing", "unclear", "note"
-
-
-def to_sheet(reports: Iterable[tuple[str, Report]]) -> bytes:
-    """A row for each answer in each named input, and for each input or grid that could not be read."""
-    return to_csv(COLUMNS, (row for name, report in reports for row in _rows(name, report)))
+COLUMNS = "input", "page", "verdict", "right", "wrong", "missing", "unclear", "note", "puzzle"
+UNCOUNTED = (None,) * 4
 
 
-def _rows(name: str, report: Report) -> Iterator[Sequence[object]]:
-    for result in report.results:
-        note = "; ".join(doubt.message for doubt in result.doubts)
-        yield [name, result.page, result.verdict or "not judged", *_counts(result), note]
-    uncounted = [None] * 4
-    if report.error:
-        yield [name, None, "not read", *uncounted, report.error.message]
-    else:
-        yield from ([name, one.page, "not read", *uncounted, one.message] for one in report.skipped if one.is_loss)
+def sheet_rows(name: str, report: Report) -> Iterator[Sequence[object]]:
+    """The rows of one input. A failure that no skipped grid explains has a row of its own."""
+    grids: list[Result | Skipped] = [*report.results, *(one for one in report.skipped if one.reason != "file")]
+    for page, on_page in groupby(sorted(grids, key=lambda one: one.page), lambda one: one.page):
+        for place, one in enumerate(_in_reading_order(list(on_page)), 1):
+            if isinstance(one, Skipped):
+                yield [name, page, "not read", *UNCOUNTED, one.message, place]
+            else:
+                note = "; ".join(doubt.message for doubt in one.doubts)
+                yield [name, page, one.verdict or "not judged", *_counts(one), note, place]
+    told = [one.message for one in grids if isinstance(one, Skipped)]
+    if report.error and not all(error.message.endswith(tuple(told)) for error in report.errors):
+        yield [name, None, "not read", *UNCOUNTED, report.error.message, None]
 
 
-def _counts(result: Result) -> list[int | None]:
+def _in_reading_order(grids: list[Result | Skipped]) -> list[Result | Skipped]:
+    """The results come in order already. A skipped grid goes among them by where it lies."""
+    if all(isinstance(one, Result) for one in grids) or not all(one.corners for one in grids):
+        return grids
+    import numpy as np
+
+    from vision.mesh import Mesh
+    from vision.page.order import reading_order
+
+    meshes = [
+        one.place.mesh if isinstance(one, Result) and one.place else Mesh.from_corners(np.array(one.corners), 1, 1)
+        for one in grids
+    ]
+    return [grids[index] for index in reading_order(meshes)]
+
+
+def _counts(result: Result) -> Sequence[int | None]:
     if not (result.verdict and result.marks and result.solution):
-        return [None] * 4
+        return UNCOUNTED
     unclear = {cell for doubt in result.doubts if doubt.kind == "mark" for cell in doubt.cells}
     right = [
         (r, c)

@@ -6,21 +6,25 @@ import json
 import os
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from roomscan.batch import Plan, name_parts, plan_tasks, read_given, run_batch
 from roomscan.errors import RoomscanError, UsageError
 from roomscan.notes import Kind
 from roomscan.pipeline import Task
+from roomscan.render.check_sheet import COLUMNS, sheet_rows
 from roomscan.render.forms import FORMS, convert
 from roomscan.render.picture import SUFFIXES, check_suffix
+from roomscan.render.table import to_csv
 from roomscan.render.text import describe
-from roomscan.report import Report
+from roomscan.report import UNSURE, Report
 from roomscan.request import Request
 from roomscan.result import Result
-from roomscan.system.files import refuse_overwriting, write_atomically
+from roomscan.system.files import refuse_overwriting, replacing, write_atomically
 from roomscan.system.folders import matching
 from roomscan.system.inputs import Input, open_inputs
 from roomscan.terminal.outputs import Outputs, drawing_ending
@@ -57,23 +61,30 @@ def run(sources: Sequence[str], puzzle: str | None, request: Request, delivery: 
     several = sum(len(one.parts) for one in inputs) > 1
     outputs = _plan_outputs(inputs, puzzle, delivery, several)
     plan = plan_tasks(inputs, request, given=given, solves_text=delivery.as_json or not delivery.form)
-    if not delivery.form:
-        plan = _with_drawings(plan, outputs, delivery)
-    stems = name_parts([replace(one, parts=one.parts[:1]) for one in inputs])
-    code, kept = 0, []
-    with closing(run_batch(plan, jobs)) as reports:
-        for (one, report), stem in zip(reports, stems, strict=True):
-            if delivery.form and (delivery.output or not delivery.as_json):
-                report = _convert(report, delivery.form, request, outputs if delivery.output else None, stem)
-            if delivery.as_json:
-                emit(json.dumps(report.to_dict(one.name)))
-            elif not delivery.form:
-                _print_results(one, report, several)
-            _print_messages(one, report, with_traces=request.debug is not None)
-            code = max(code, report.exit_code)
-            if delivery.sheet or delivery.pdf:
-                kept.append((one.name, report))
-    _write_gathered(kept, delivery)
+    with TemporaryDirectory(prefix="roomscan-") if delivery.pdf else nullcontext() as spool:
+        if not delivery.form:
+            plan = _into_folder(plan, Path(spool)) if spool else _with_drawings(plan, outputs, delivery)
+        stems = name_parts([replace(one, parts=one.parts[:1]) for one in inputs])
+        code = 0
+        rows: list[Sequence[object]] = []
+        with closing(run_batch(plan, jobs)) as reports:
+            for (one, report), stem in zip(reports, stems, strict=True):
+                if spool:
+                    report = replace(report, notices=tuple(notice for notice in report.notices if spool not in notice))
+                if delivery.form and (delivery.output or not delivery.as_json):
+                    report = _convert(report, delivery.form, request, outputs if delivery.output else None, stem)
+                if delivery.as_json:
+                    emit(json.dumps(report.to_dict(one.name)))
+                elif not delivery.form:
+                    _print_results(one, report, several)
+                _print_messages(one, report, with_traces=request.debug is not None)
+                code = max(code, report.exit_code, UNSURE if request.final and report.skipped else 0)
+                rows += sheet_rows(one.name, report) if delivery.sheet else ()
+        if delivery.sheet:
+            write_atomically(delivery.sheet, to_csv(COLUMNS, rows))
+            say(f"wrote {delivery.sheet}")
+        if delivery.pdf and spool:
+            _bind(sorted(Path(spool).glob("*.jpg")), delivery.pdf)
     return code
 
 
@@ -105,13 +116,17 @@ def _plan_outputs(inputs: list[Input], puzzle: str | None, delivery: Delivery, s
 
 def _with_drawings(plan: Plan, outputs: Outputs, delivery: Delivery) -> Plan:
     def drawn(task: Task) -> Task:
-        if delivery.pdf:
-            return replace(task, bound=True)
         ending = drawing_ending(task.part, task.request.command)
         by_default = not delivery.as_json and not ending.endswith(".svg")
         return replace(task, drawing=outputs.path(task.name, ending)) if delivery.output or by_default else task
 
     return [(one, [drawn(task) for task in tasks]) for one, tasks in plan]
+
+
+def _into_folder(plan: Plan, spool: Path) -> Plan:
+    """The pages of a PDF wait on disk, under names that sort as they are to be bound."""
+    numbers = count()
+    return [(one, [replace(task, drawing=spool / f"{next(numbers):08}.jpg") for task in tasks]) for one, tasks in plan]
 
 
 def _short(name: str) -> str:
@@ -142,8 +157,8 @@ def _print_messages(one: Input, report: Report, with_traces: bool) -> None:
         where = f"page {grid.page}: " if len(one.parts) > 1 else ""
         if not report.error_tells(grid):
             messages.append(f"{where}skipped: {grid.message}")
-    for message, count in Counter(messages).items():
-        say(f"{_short(one.name)}: {message}" + (f" ({count} grids)" if count > 1 else ""))
+    for message, grids in Counter(messages).items():
+        say(f"{_short(one.name)}: {message}" + (f" ({grids} grids)" if grids > 1 else ""))
     for notice in report.notices:
         say(f"{_short(one.name)}: {notice}")
     if report.error:
@@ -174,15 +189,10 @@ def _convert(report: Report, form: str, request: Request, outputs: Outputs | Non
     return replace(report, errors=(*report.errors, *errors), notices=tuple(notices))
 
 
-def _write_gathered(reports: list[tuple[str, Report]], delivery: Delivery) -> None:
-    """Write the files that hold all the inputs' results."""
-    if delivery.sheet:
-        from roomscan.render.check_sheet import to_sheet
+def _bind(pages: list[Path], pdf: Path) -> None:
+    from roomscan.render.binding import bind
 
-        write_atomically(delivery.sheet, to_sheet(reports))
-        say(f"wrote {delivery.sheet}")
-    if delivery.pdf and (drawings := [drawing for _, report in reports for drawing in report.drawings]):
-        from roomscan.render.binding import to_pdf
-
-        write_atomically(delivery.pdf, to_pdf(drawings))
-        say(f"wrote {delivery.pdf}")
+    if pages:
+        with replacing(pdf) as file:
+            bind(file, pages)
+        say(f"wrote {pdf}")
