@@ -69,8 +69,6 @@ def run(sources: Sequence[str], puzzle: str | None, request: Request, delivery: 
         rows: list[Sequence[object]] = []
         with closing(run_batch(plan, jobs)) as reports:
             for (one, report), stem in zip(reports, stems, strict=True):
-                if spool:
-                    report = replace(report, notices=tuple(notice for notice in report.notices if spool not in notice))
                 if delivery.form and (delivery.output or not delivery.as_json):
                     report = _convert(report, delivery.form, request, outputs if delivery.output else None, stem)
                 if delivery.as_json:
@@ -125,8 +123,8 @@ def _with_drawings(plan: Plan, outputs: Outputs, delivery: Delivery) -> Plan:
 
 def _into_folder(plan: Plan, spool: Path) -> Plan:
     """The pages of a PDF wait on disk, under names that sort as they are to be bound."""
-    numbers = count()
-    return [(one, [replace(task, drawing=spool / f"{next(numbers):08}.jpg") for task in tasks]) for one, tasks in plan]
+    paths = (spool / f"{number:08}.jpg" for number in count())
+    return [(one, [replace(task, drawing=next(paths), bound=True) for task in tasks]) for one, tasks in plan]
 
 
 def _short(name: str) -> str:
