@@ -1,0 +1,9 @@
+/** What `use(bytes, shape)` returns for the memory of a NumPy array. The bytes are good only until then. */
+export function withBytes(array, use) {
+  const buffer = array.getBuffer("u8");
+  try {
+    return use(buffer.data, buffer.shape);
+  } finally {
+    buffer.release();
+  }
+}

@@ -1,0 +1,28 @@
+// Calls to the app's worker. The build puts this file in place of the server's.
+
+import { decode } from "../app/decoding.js";
+import { ask } from "../app/engine.js";
+import { progress, watchProgress } from "../app/progress.js";
+import { ABOUT } from "../app/release.js";
+
+export async function send({ path, params, body, signal, onProgress }) {
+  if (path === "about") return ABOUT;
+  const stopWatching = watchProgress(() => {
+    if (progress.downloaded !== null) onProgress(Math.min(progress.downloaded, 0.99), "Downloading the reader…");
+    else if (!progress.ready) onProgress(0, "Starting the reader…");
+    else onProgress(1);
+  });
+  const prepare = async () => {
+    const file = new Blob([body]);
+    const picture = typeof body === "string" || params.has("shape") ? null : await decode(file);
+    return { path, query: String(params), body: picture ?? new Uint8Array(await file.arrayBuffer()) };
+  };
+  try {
+    return await new Promise((resolve, reject) => {
+      signal?.addEventListener("abort", () => reject(signal.reason));
+      ask(prepare, signal).then(resolve, reject);
+    });
+  } finally {
+    stopWatching();
+  }
+}
