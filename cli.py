@@ -85,6 +85,13 @@ def _run(args: argparse.Namespace) -> int:
         book = {name: getattr(args, name) for name in ("pages", "append", "lang", "title", "paper", "undo")}
         digitise = partial(roomscan.digitise, args.inputs, args.output, jobs=jobs, progress=True, **book, **options)
         return report_run(digitise, args.json, bool(args.debug))
+    if args.command == "mark":
+        from roomscan.terminal.pile import parse_points, report_marking
+
+        pile = {"puzzle": args.puzzle, "points": args.points and parse_points(args.points), "black": args.black}
+        workers = jobs if jobs > 1 else None
+        marking = roomscan.mark(args.inputs, args.output, jobs=workers, progress=True, **pile, **options)
+        return report_marking(marking, args.json, bool(args.debug))
     if args.command == "serve":
         from roomscan.terminal.server import announce
         from roomscan.web.server import serve
@@ -166,7 +173,12 @@ def _parser() -> Parser:
     check.add_argument("--reveal", action="store_true", help="show the right values too")
     check.add_argument("--final", action="store_true", help="the answer is complete, so a missing cell gives exit 1")
     check.add_argument("--sheet", type=Path, metavar="FILE.csv", help="write a table with a row for each answer")
-    for sub in (check, hint):
+    mark = command("mark", "give each person in a pile of sheets a score", "sheets/ --puzzle clean.pdf -o marks")
+    mark.add_argument("inputs", nargs="+", metavar="SHEETS", help="photos, a folder of them, or a scanned PDF")
+    mark.add_argument("--puzzle", required=True, metavar="CLEAN", help="the clean page, or its puzzles as text")
+    mark.add_argument("-o", "--output", required=True, metavar="DIR", help="the folder for the table and the PDF")
+    mark.add_argument("--points", metavar="N,N,...", help="for each puzzle (default: from its caption, else 1)")
+    for sub in (check, hint, mark):
         sub.add_argument("--black", metavar="KIND", help="the kind of mark that means black, such as cross")
     hint.add_argument("--steps", type=_positive, default=1, metavar="N", help="how many moves (default: 1)")
     hint.add_argument("--nudge", action="store_true", help="say only where to look")
@@ -187,8 +199,8 @@ def _parser() -> Parser:
     book.add_argument(
         "--undo", type=_positive, action="append", default=[], metavar="N", help="take back the change of this number"
     )
-    serve = command("serve", "do the same jobs in a browser, or review a collection", "--lan")
-    serve.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="a collection to review")
+    serve = command("serve", "do the same jobs in a browser, or review a collection or a pile", "--lan")
+    serve.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="a collection or a marked pile to review")
     serve.add_argument("--port", type=_port, metavar="N", help="the port to listen on; 0 for any free one")
     serve.add_argument("--lan", action="store_true", help="open the page to the home network, behind a token")
     return parser

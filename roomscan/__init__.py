@@ -1,6 +1,8 @@
-"""Solve, check and digitise room puzzles from pictures. Only the names in `__all__` are public."""
+"""Solve, check, mark and digitise room puzzles from pictures. Only the names in `__all__` are public."""
 
-from roomscan.api import check, digitise, hint, read, solve
+from typing import TYPE_CHECKING
+
+from roomscan.api import check, digitise, hint, mark, read, solve
 from roomscan.book.summary import Summary
 from roomscan.errors import InputError, OutputError, RoomscanError, UsageError
 from roomscan.notes import Note
@@ -8,9 +10,23 @@ from roomscan.result import Result, Results
 from roomscan.skipped import Skipped
 from solver import Puzzle, PuzzleError
 
-__version__ = "0.2.0"
+if TYPE_CHECKING:
+    from roomscan.pile.table import Marking
+else:
+
+    def __getattr__(name: str) -> object:
+        """`Marking` is imported when it is first asked for, since solving a photo needs none of a pile's code."""
+        if name != "Marking":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from roomscan.pile.table import Marking
+
+        return Marking
+
+
+__version__ = "0.3.0"
 __all__ = [
     "InputError",
+    "Marking",
     "Note",
     "OutputError",
     "Puzzle",
@@ -25,6 +41,7 @@ __all__ = [
     "check",
     "digitise",
     "hint",
+    "mark",
     "read",
     "solve",
 ]

@@ -7,12 +7,15 @@ import warnings
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from roomscan.batch import read_given, run_source
 from roomscan.book.summary import Summary
 from roomscan.request import Command, Request
 from roomscan.result import Results
+
+if TYPE_CHECKING:
+    from roomscan.pile.table import Marking
 
 
 class Options(TypedDict, total=False):
@@ -85,6 +88,30 @@ def digitise(
     order = Order(pages, append, jobs, lang, title, paper, undo)
     with progress_bar() if progress else nullcontext() as advance:
         return run_book(sources, Path(folder), _request("read", options), order, advance)
+
+
+def mark(
+    sheets: Any,
+    folder: str | os.PathLike[str],
+    *,
+    puzzle: Any,
+    points: Sequence[float] | None = None,
+    black: str | None = None,
+    jobs: int | None = None,
+    progress: bool = False,
+    **options: Unpack[Options],
+) -> Marking:
+    """Mark answered `sheets` (a path, or a list of paths) against the clean page `puzzle`, into `folder`.
+
+    `points` are what each puzzle earns, in the page's reading order. `jobs` is as for `digitise`.
+    """
+    from roomscan.pile.clean import as_list
+    from roomscan.pile.run import mark_pile
+    from roomscan.terminal.book import progress_bar
+
+    request = _request("check", options, black=black)
+    with progress_bar() if progress else nullcontext() as advance:
+        return mark_pile(as_list(sheets), puzzle, Path(folder), request, points=points, jobs=jobs, progress=advance)
 
 
 def _request(command: Command, options: Options, **extra: Any) -> Request:

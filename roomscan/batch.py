@@ -127,5 +127,4 @@ def _merged(source: Input, tasks: list[Task], reports: list[Report]) -> Report:
         notices=(*cautions, *notices),
         cautions=cautions,
         unsolved=tuple(one for report in reports for one in report.unsolved),
-        drawings=tuple(drawing for report in reports for drawing in report.drawings),
     )

@@ -105,12 +105,10 @@ def _scan(page: Page, task: Task, interpreter: Interpreter | None) -> Scan:
 
 
 def _with_drawing(report: Report, task: Task, picture: Array | None) -> Report:
-    if not report.results or not (task.bound or task.drawing):
+    if not report.results or not task.drawing:
         return report
     from roomscan.render.picture import pdf_pages, save_drawing
 
-    if task.drawing is None:
-        return replace(report, drawings=pdf_pages(report.results, picture))
     if task.bound:
         for number, page in enumerate(pdf_pages(report.results, picture)):
             write_atomically(task.drawing.with_stem(f"{task.drawing.stem}-{number:05}"), page)

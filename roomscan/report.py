@@ -22,7 +22,6 @@ class Report:
     notices: tuple[str, ...] = ()  # for a person: what was written, and which pages were empty
     cautions: tuple[str, ...] = ()  # what of the input was not looked at
     unsolved: tuple[Transcript, ...] = ()  # the puzzles of a text that was only to be converted
-    drawings: tuple[bytes, ...] = ()  # JPEG overlays that are to be bound into one PDF
 
     @property
     def puzzles(self) -> tuple[Result | Transcript, ...]:

@@ -13,11 +13,13 @@ from pathlib import Path
 import uvicorn
 
 from roomscan.book.collection import Collection
+from roomscan.pile.store import is_pile
 from roomscan.request import Request
 from roomscan.system.signals import handling
 from roomscan.web.app import make_app
 from roomscan.web.guard import Guard
 from roomscan.web.network import LOOPBACK, home_addresses, listen
+from roomscan.web.pile import make_pile_app
 from roomscan.web.workroom import open_workroom
 
 Announce = Callable[[Sequence[str], bool], None]  # takes the URLs, and whether they are for a phone
@@ -27,17 +29,17 @@ MOST_HEAD_BYTES = 1_000_000  # of a request's address and headers; the address m
 
 
 def serve(folder: Path | None, *, port: int | None, lan: bool, jobs: int, request: Request, announce: Announce) -> None:
-    """Serve the page, and the collection in `folder` if there is one, until Ctrl-C. `announce` gets its URLs."""
-    if folder is not None:
+    """Serve the page, or the review of the collection or pile in `folder`, until Ctrl-C. `announce` gets the URLs."""
+    pile_app = make_pile_app(folder) if folder is not None and is_pile(folder) else None
+    if folder is not None and pile_app is None:
         Collection(folder)  # refuses a folder that is none, before anything starts
     addresses = list(dict.fromkeys([*(home_addresses() if lan else []), LOOPBACK]))
     token = secrets.token_urlsafe(TOKEN_BYTES) if lan else None
     with ExitStack() as stack:
         stack.enter_context(handling(signal.SIGTERM, _leave))
         sockets = [stack.enter_context(listener) for listener in listen(addresses, port)]
-        workroom = stack.enter_context(open_workroom(jobs, request.timeout))
-        app = Guard(make_app(workroom, request, folder), addresses, token)
-        server = make_server(app)
+        app = pile_app or make_app(stack.enter_context(open_workroom(jobs, request.timeout)), request, folder)
+        server = make_server(Guard(app, addresses, token))
         # Requests that Ctrl-C cuts short are no errors.
         logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
         query = f"?token={token}" if token else ""
