@@ -4,6 +4,7 @@ import { show } from "./board/stage.js";
 import "./check/clean.js";
 import "./corners/placing.js";
 import "./editor/editor.js";
+import "./live/live.js";
 import "./play/play.js";
 import { resumeReading } from "./recent/uploads.js";
 import "./result/result.js";
