@@ -45,6 +45,11 @@ def client(url):
 
 
 @pytest.fixture(scope="session")
+def heyawake(client):
+    return client.post("/api/solve", content=(SAMPLES / "heyawake.jpg").read_bytes()).json()["puzzles"][0]
+
+
+@pytest.fixture(scope="session")
 def digitised(tmp_path_factory):
     """Two puzzles. The second, a Ripple Effect, has a 99 for its first clue and markup for a caption."""
     folder = tmp_path_factory.mktemp("collection") / "book"
@@ -78,7 +83,7 @@ def browser():
 def tabs(browser):
     """A tab of each size, cleared for each test: a new one costs more than most tests do."""
     return {
-        name: Visitor(browser.new_page(reduced_motion="reduce", **screen), touch=name == "phone")
+        name: Visitor(browser.new_context(reduced_motion="reduce", **screen).new_page(), touch=name == "phone")
         for name, screen in SCREENS.items()
     }
 

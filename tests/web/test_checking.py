@@ -7,18 +7,13 @@ from playwright.sync_api import expect
 
 from tests.web import pictures
 from tests.web.support import SAMPLES, cells, link, marks_of, truth, typed
-from tests.web.visitor import on_desktop, on_phone, refuse
+from tests.web.visitor import on_both_engines, on_desktop, on_phone, refuse
 
 BLANKS = cells(truth("ripple")["clues"], lambda clue: clue is None)
 
 
 def named(cell):
     return f"row {cell[0] + 1}, column {cell[1] + 1}"
-
-
-@pytest.fixture(scope="module")
-def heyawake(client):
-    return client.post("/api/solve", content=(SAMPLES / "heyawake.jpg").read_bytes()).json()["puzzles"][0]
 
 
 @pytest.fixture(scope="module")
@@ -177,3 +172,52 @@ def test_writing_a_mark_leaves_the_doubt_about_the_clue_under_it(user):
     marked = user.answer_to(lambda: user.write(cell, 1))
     assert (marked["marks"][r][c], len(marked["doubts"])) == (1, 2)
     user.reads("Not sure yet")
+
+
+def what_is_said(user):
+    user.is_on("result")
+    return user.page.locator("#status, #notes").all_inner_texts()
+
+
+@pytest.mark.slow
+@on_both_engines
+def test_a_check_is_the_same_whichever_job_opened_the_photo(user, solid):
+    said = []
+    for job in "Check", "Solve", "Hint":
+        user.start_again()
+        user.choose(job)
+        user.upload("solid.jpg", solid)
+        user.is_on("result")
+        user.choose("Check")
+        said.append(what_is_said(user))
+    assert said[0] == said[1] == said[2]
+
+
+@pytest.mark.slow
+@on_both_engines
+def test_a_mark_that_another_reading_makes_right_is_not_ringed_until_the_print_is_settled(user):
+    puzzle = {"genre": "ripple-effect", "rooms": [[0, 0, 0]], "clues": [[1, 2, None]], "marks": [[None, None, 2]]}
+    doubt = {"cells": [[0, 1]], "message": "the clue is unclear", "kind": "clue", "options": [2, 3]}
+    user.choose("Check")
+    user.paste(puzzle | {"doubts": [doubt]})
+    user.reads("Not sure yet")
+    expect(user.page.locator(".choice")).to_have_text(["2", "3", "Other"])
+    user.press("Row 1, column 2 is 2")
+    user.reads("1 mistake")
+    user.press("Undo")
+    user.press("Row 1, column 2 is 3")
+    user.reads("All correct")
+
+
+@pytest.mark.slow
+@on_both_engines
+def test_a_marked_photo_is_not_offered_as_the_clean_puzzle(user):
+    for name in "ripple-filled.jpg", "ripple.jpg":
+        user.upload(name)
+        user.reads(re.compile("^Solved"))
+        user.press("Back")
+        user.is_on("start")
+    user.choose("Check")
+    user.upload("again.jpg", (SAMPLES / "ripple-filled.jpg").read_bytes())
+    user.press("Clean puzzle")
+    expect(user.page.locator("#copy-list strong")).to_have_text(["ripple.jpg"])

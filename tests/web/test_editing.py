@@ -3,13 +3,14 @@
 import json
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 from solver.formats import from_dict
 from tests.web import pictures
 from tests.web.support import SAMPLES, answer_digits, cells, truth
-from tests.web.visitor import on_desktop, on_phone
+from tests.web.visitor import on_both_engines, on_desktop, on_phone
 
 SMALL_PHONE = {"width": 375, "height": 553}
 
@@ -160,3 +161,23 @@ def test_a_pasted_puzzle_is_edited_by_keyboard(user):
     assert (sent.puzzle.genre, sent.puzzle.clues[0][0], sent.marks[0][3]) == ("heyawacky", 12, 1)
     assert sent.puzzle.rooms[0][2] is None
     assert sent.puzzle.walls == {(0, 1, "below")}
+
+
+@pytest.mark.slow
+@on_both_engines
+def test_another_grid_starts_beside_the_puzzle_and_never_replaces_it(user):
+    corners = np.array(truth("ripple")["corners"])
+    user.upload("ripple.jpg")
+    user.press("Corners")
+    user.press("Add another grid")
+    user.audit("add-grid")
+    (left, top), (right, bottom) = (user.on_screen(*point.tolist()) for point in (corners.min(0), corners.max(0)))
+    for pin in user.page.locator(".handle .pin").all():
+        box = pin.bounding_box()
+        assert not (left < box["x"] + box["width"] / 2 < right and top < box["y"] + box["height"] / 2 < bottom)
+    user.drag_corners(corners.tolist())
+    user.press("Read the grid")
+    expect(user.page.get_by_role("alert")).to_contain_text("has been read already")
+    user.press("Back")
+    user.reads("Solved")
+    expect(user.button("Undo")).to_be_disabled()

@@ -108,10 +108,9 @@ def test_a_dropped_file_is_opened_and_can_be_zoomed(user):
 
 
 @on_phone
-def test_a_server_that_fails_at_the_start_can_be_tried_again(user):
+def test_the_start_screen_works_after_the_server_has_failed_once(user):
     user.page.route("**/api/about*", lambda route: route.abort(), times=1)
     user.reload()
-    user.press("Try again")
-    user.wait()
+    user.press("Close the message")
     user.paste(truth("ripple"))
     user.reads("Solved")

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from playwright.sync_api import expect
 from tests.web.support import SAMPLES
 
 on_phone = pytest.mark.parametrize("user", ["phone"], indirect=True)
+on_both_engines = pytest.mark.parametrize("user", ["phone", pytest.param("app", marks=pytest.mark.slow)], indirect=True)
 on_desktop = pytest.mark.parametrize("user", ["desktop"], indirect=True)
 
 DOUBLE_TAP = 0.2  # seconds
@@ -83,6 +85,15 @@ class Visitor:
         """Much as `visit`, without the cost of loading the page."""
         self.faults.clear()
         self.page.evaluate(START_AGAIN)
+
+    @contextmanager
+    def second_tab(self):
+        """The same person at the start screen of another tab, which is closed once it has stored its work."""
+        self.page.evaluate(STORED)
+        with self.page.context.new_page() as page:
+            page.goto(self.page.url)
+            yield Visitor(page, self.touch)
+            page.evaluate(STORED)
 
     def reload(self):
         self.page.evaluate(STORED)

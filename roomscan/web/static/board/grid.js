@@ -48,7 +48,8 @@ function values(draft, layer, isTagged) {
   const { shading, star } = layer === "marks" ? state.about.genres[draft.genre] : {};
   const nodes = cellsOf(draft).flatMap(([r, c]) => {
     const value = draft[layer][r][c];
-    if (value === null) return [];
+    const repeatsClue = layer === "marks" && !shading && value === draft.clues[r][c];
+    if (value === null || repeatsClue) return [];
     const wouldHideClue = layer === "marks" && draft.clues[r][c] !== null && !(shading && value);
     const sizes = isTagged ? TAGGED : wouldHideClue ? BESIDE_CLUE : PLAIN;
     const [x, y] = [c + sizes[layer][0], r + sizes[layer][1]];

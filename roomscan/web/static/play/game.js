@@ -13,7 +13,7 @@ const isAboutAnswer = (doubt) => isAboutMarks(doubt) || doubt.kind === "ink";
 /** The paper's position. A mark that is in doubt is left out, since the player must be able to rely on the rest. */
 export function firstDraft({ draft }) {
   const unclear = draft.doubts.filter(isAboutAnswer).flatMap(({ cells }) => cells);
-  const marks = unclear.reduce((table, cell) => put(table, cell, null), draft.marks);
+  const { marks } = withMarks({ marks: inOpenCells(draft, draft.marks) }, unclear, null);
   const doubts = draft.doubts.filter((doubt) => !isAboutAnswer(doubt));
   return { ...printOf(draft), marks, candidates: blank(draft), doubts, repairs: [], corrections: {} };
 }
@@ -25,7 +25,7 @@ export function gameOf(item) {
   const { draft } = game;
   if (hasSamePrint(first, draft) && JSON.stringify(first.doubts) === JSON.stringify(draft.doubts)) return game;
   const fits = first.rows === draft.rows && first.cols === draft.cols && isShading(first) === isShading(draft);
-  const kept = (table) => table.map((row, r) => row.map((value, c) => (isOpen(first, [r, c]) ? value : null)));
+  const kept = (table) => inOpenCells(first, table);
   revise(game, fits ? { ...first, marks: kept(draft.marks), candidates: kept(draft.candidates) } : first);
   game.results = {};
   return game;
@@ -34,6 +34,9 @@ export function gameOf(item) {
 /** Whether a cell takes a mark. */
 export const isOpen = (draft, [r, c]) =>
   !isBlocked(draft, [r, c]) && (isShading(draft) || !Number.isInteger(draft.clues[r][c]));
+
+const inOpenCells = (draft, table) =>
+  table.map((row, r) => row.map((value, c) => (isOpen(draft, [r, c]) ? value : null)));
 
 /** The draft with `value`, or null, in the cells. */
 export const withMarks = (draft, cells, value) => ({
