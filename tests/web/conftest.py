@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from functools import cache
 
 import httpx
 import pytest
@@ -10,6 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import roomscan
 from roomscan.web.workroom import open_workroom
+from tests.app.site import app_url, built_app  # noqa: F401
 from tests.web.support import SAMPLES, RememberingWorkroom, cells, serving
 from tests.web.visitor import Visitor
 
@@ -23,7 +25,7 @@ SCREENS = {
     "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True},
     "desktop": {"viewport": {"width": 1100, "height": 720}, "color_scheme": "dark"},
 }
-PATIENCE = 20_000  # milliseconds
+PATIENCE = 90_000  # milliseconds: the app's Python must start, perhaps on a busy machine
 
 
 @pytest.fixture(scope="session")
@@ -80,23 +82,34 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def tabs(browser):
-    """A tab of each size, cleared for each test: a new one costs more than most tests do."""
-    return {
-        name: Visitor(browser.new_context(reduced_motion="reduce", **screen).new_page(), touch=name == "phone")
-        for name, screen in SCREENS.items()
-    }
+def tab_for(browser):
+    """A tab of each size and one for the app, cleared for each test: a new one costs more than most tests do."""
+
+    @cache
+    def tab(name):
+        screen = screen_of(name)
+        page = browser.new_context(reduced_motion="reduce", **screen).new_page()
+        page.set_default_timeout(PATIENCE)
+        return Visitor(page, touch=screen is SCREENS["phone"])
+
+    return tab
+
+
+def screen_of(name):
+    return SCREENS["phone" if name == "app" else name]
 
 
 @pytest.fixture(params=SCREENS)
-def user(request, tabs, url):
-    visitor = tabs[request.param]
-    if visitor.page.url == f"{url}/":
+def user(request, tab_for):
+    """A person at the server's page on a "phone" or a "desktop", or on a phone at the "app"."""
+    visitor = tab_for(request.param)
+    address = request.getfixturevalue("app_url") if request.param == "app" else request.getfixturevalue("url") + "/"
+    if visitor.page.url == address:
         visitor.start_again()
     else:
-        visitor.visit(url)
+        visitor.visit(address)
     yield visitor
     visitor.page.unroute_all()
     assert visitor.faults == []
     visitor.fits()
-    visitor.page.set_viewport_size(SCREENS[request.param]["viewport"])
+    visitor.page.set_viewport_size(screen_of(request.param)["viewport"])

@@ -6,6 +6,7 @@ import re
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urljoin
 
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT
@@ -55,6 +56,7 @@ START_AGAIN = """async () => {
     await go(START);
     for (const { id } of await listUploads()) await forgetUpload(id);
     localStorage.clear();
+    getSelection().empty();
     document.getElementById("link").value = "";
     update({ job: "solve", recent: [], warning: null });
 }"""
@@ -77,7 +79,8 @@ class Visitor:
         """Come for the first time: with nothing stored, and no screen in the history's entry."""
         self.faults.clear()
         self.page.evaluate("history.replaceState(null, '')")
-        self.devtools.send("Storage.clearDataForOrigin", {"origin": url, "storageTypes": "indexeddb,local_storage"})
+        kept = {"origin": urljoin(url, "/").rstrip("/"), "storageTypes": "indexeddb,local_storage"}
+        self.devtools.send("Storage.clearDataForOrigin", kept)
         self.page.goto(url)
         self.wait()
 

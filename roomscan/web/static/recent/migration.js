@@ -6,8 +6,8 @@ export function migrate({ format, ...sheet }) {
   return format ? sheet : { ...sheet, items: sheet.items.map(migrateItem) };
 }
 
-/** A hint's stages are drawn in another way now, so they are asked for again; the step that was reached stays. */
-function migrateItem({ results: { hint, ...results }, ...item }) {
+/** Its results are drawn in another way now, so they are asked for again. The step and the reveals stay. */
+function migrateItem(item) {
   const withReading = (version) => ({ ...version, readFor: version.marksUnread ? "solve" : "check" });
-  return { ...withReading(item), results, past: item.past.map(withReading), future: item.future.map(withReading) };
+  return { ...withReading(item), results: {}, past: item.past.map(withReading), future: item.future.map(withReading) };
 }
