@@ -36,6 +36,7 @@ def test_photos_corrections_undo_hints_and_reveals_are_all_there(user):
     user.reads("2 mistakes")
     expect(user.page.get_by_text("It should be")).to_have_count(1)
     user.press("Back")
+    user.choose("Solve")
     entries.filter(has_text="Hint 2").click()
     user.reads("Hint 2 · Where to look")
     user.press("Back")
