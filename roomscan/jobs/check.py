@@ -155,9 +155,9 @@ def _not_judged(cells: list[Cell], marks: Marks, reason: str) -> Note:
     return Note(tuple(cells), f"{len(cells)} marks, from {first}, were not judged, as {reason}", "mark")
 
 
-def waits_for_print(doubt: Note, doubts: Iterable[Note]) -> bool:
-    """Whether `doubt` holds marks back until those of the `doubts` that are about the print have been settled."""
-    return doubt.message.endswith(MISREAD) and any(other.kind in ABOUT_PRINT for other in doubts)
+def waits_for(doubt: Note, doubts: Iterable[Note]) -> list[Note]:
+    """Those of the `doubts` about the print for which `doubt` holds marks back."""
+    return [other for other in doubts if other.kind in ABOUT_PRINT] if doubt.message.endswith(MISREAD) else []
 
 
 def _broken(puzzle: Puzzle, grid: Grid, mistakes: list[Cell]) -> Iterator[Note]:

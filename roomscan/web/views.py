@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
-from roomscan.jobs.check import waits_for_print
+from roomscan.jobs.check import waits_for
 from roomscan.render.pens import ANSWER, PENCIL, SECOND_ANSWER
 from roomscan.render.shapes import Written, clean_shapes, result_shapes
 from roomscan.render.view import view_of
@@ -50,10 +50,10 @@ def result_view(result: Result, blue: bool, reveal: Reveal, extra: Mapping[str, 
         view["ground"] = None if result.place else shape_views(clean_shapes(bare))
     if result.place:
         view["written"] = [[*cell, digit] for cell, digit in result.place.written.items()]
-        view["inked"] = sorted(result.place.inked)
+        view["inked"] = sorted({*result.place.inked, *result.place.written})
     for record, doubt in zip(view["doubts"], result.doubts, strict=True):
-        if waits_for_print(doubt, result.doubts):
-            record["waits"] = True
+        if others := waits_for(doubt, result.doubts):
+            record["waits_for"] = [other.message for other in others]
     written = _parse_written((extra or {}).get("written"), result.puzzle)
     patches = list(reveal_shapes(result, revealed, pen))
     return view | {

@@ -1,31 +1,23 @@
 """One pool of workers, one server and one browser for all the tests."""
 
 import json
-import os
 import shutil
 from functools import cache
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 import roomscan
 from roomscan.web.workroom import open_workroom
 from tests.app.site import app_url, built_app  # noqa: F401
+from tests.conftest import PATIENCE
 from tests.web.support import SAMPLES, RememberingWorkroom, cells, serving
 from tests.web.visitor import Visitor
 
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-]
 SCREENS = {
     "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True},
     "desktop": {"viewport": {"width": 1100, "height": 720}, "color_scheme": "dark"},
 }
-PATIENCE = 90_000  # milliseconds: the app's Python must start, perhaps on a busy machine
 
 
 @pytest.fixture(scope="session")
@@ -69,16 +61,6 @@ def collection(digitised, workroom, tmp_path):
     folder = shutil.copytree(digitised, tmp_path / "book")
     with serving(workroom, folder) as url:
         yield folder, url
-
-
-@pytest.fixture(scope="session")
-def browser():
-    chromium = shutil.which("chromium")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=[*OFFLINE, "--disable-gpu"])
 
 
 @pytest.fixture(scope="session")

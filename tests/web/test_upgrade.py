@@ -18,7 +18,9 @@ RESTORE = """async ([text, photo]) => {
     const database = await new Promise((done) => (indexedDB.open("roomscan").onsuccess = (e) => done(e.target.result)));
     const writing = database.transaction(["uploads", "parts"], "readwrite");
     for (const summary of uploads) writing.objectStore("uploads").put(summary);
-    for (const [key, part] of parts) writing.objectStore("parts").put(key[1] === "file" ? bytesOf(part).buffer : part, key);
+    for (const [key, part] of parts) {
+        writing.objectStore("parts").put(key[1] === "file" ? bytesOf(part).buffer : part, key);
+    }
     await new Promise((done) => (writing.oncomplete = done));
     database.close();
 }"""

@@ -41,7 +41,7 @@ export function chooseBlack() {
 export function needsCleanCopy(item) {
   if (state.job === "solve" || !item?.place || item.isGiven || !isFresh(item)) return false;
   const { status, doubts } = resultOf(item);
-  return status === "multiple" || status === "none" || doubts.some(({ waits }) => waits);
+  return status === "multiple" || status === "none" || doubts.some((doubt) => doubt.waits_for);
 }
 
 /** The status line's button: one more mistake, and after those one more missing cell. */

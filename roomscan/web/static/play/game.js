@@ -1,7 +1,7 @@
 // A game is an item of its own: the print of a puzzle that was read, with the player's marks and `candidates`.
 // It starts from what was written on the paper, and no move changes what was read there.
 
-import { blank, cellsOf, hasSamePrint, includes, isAboutMarks, isBlocked, printOf, put } from "../puzzle/draft.js";
+import { blank, cellsOf, hasSamePrint, includes, isAboutMarks, isBlocked, printOf, put, standingDoubts } from "../puzzle/draft.js";
 import { ask, isFresh, newItem, revise } from "../puzzle/item.js";
 import { state } from "../shell/store.js";
 
@@ -9,10 +9,11 @@ const PAUSE = 300; // milliseconds in which a further move spares a check
 
 const isShading = ({ genre }) => state.about.genres[genre].shading;
 const isAboutAnswer = (doubt) => isAboutMarks(doubt) || doubt.kind === "ink";
+const unclearCells = (draft) => standingDoubts(draft).flatMap((doubt) => (isAboutAnswer(doubt) ? doubt.cells : []));
 
 /** The paper's position. A mark that is in doubt is left out, since the player must be able to rely on the rest. */
 export function firstDraft({ draft }) {
-  const unclear = draft.doubts.filter(isAboutAnswer).flatMap(({ cells }) => cells);
+  const unclear = unclearCells(draft);
   const { marks } = withMarks({ marks: inOpenCells(draft, draft.marks) }, unclear, null);
   const doubts = draft.doubts.filter((doubt) => !isAboutAnswer(doubt));
   return { ...printOf(draft), marks, candidates: blank(draft), doubts, repairs: [], corrections: {} };
@@ -56,7 +57,7 @@ export function withCandidate(draft, [r, c], digit) {
 export function cellsLeftOnPaper(item) {
   const [{ draft }, first] = [item.game, firstDraft(item)];
   if (!item.place?.crop || !hasSamePrint(draft, first)) return [];
-  const unclear = item.draft.doubts.filter(isAboutAnswer).flatMap(({ cells }) => cells);
+  const unclear = unclearCells(item.draft);
   const isEmpty = ([r, c]) => [first.marks, draft.marks, draft.candidates].every((table) => table[r][c] === null);
   return cellsOf(draft).filter(
     (cell) => isOpen(draft, cell) && isEmpty(cell) && includes([...unclear, ...(item.inked ?? [])], cell),

@@ -50,6 +50,10 @@ export const hasBorder = (draft, cell, side) => draft.walls.some(isSame(wallAt(c
 export const isAboutMarks = ({ kind }) => kind === "mark" || kind === "notation";
 export const isSameNote = (a) => (b) => JSON.stringify(a) === JSON.stringify(b);
 
+/** Marks that were held back for doubts about the print are let go once those are settled. */
+export const standingDoubts = ({ doubts }) =>
+  doubts.filter(({ waits_for: others }) => !others || doubts.some(({ message }) => others.includes(message)));
+
 /** The frame, and the edges of a blocked cell, are always bold. */
 export const canToggle = (draft, cell, side) =>
   [cell, beside(cell, side)].every((one) => isInside(draft, one) && !isBlocked(draft, one));

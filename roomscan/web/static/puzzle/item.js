@@ -4,7 +4,16 @@
 import { contains, cornersOf, middleOf, turnOf } from "../board/geometry.js";
 import { call } from "../engine/api.js";
 import { attempt, showProgress, state, update } from "../shell/store.js";
-import { correctionsOf, draftOf, hasSamePrint, includes, isAboutMarks, printOf, withCorrections } from "./draft.js";
+import {
+  correctionsOf,
+  draftOf,
+  hasSamePrint,
+  includes,
+  isAboutMarks,
+  printOf,
+  standingDoubts,
+  withCorrections,
+} from "./draft.js";
 import { findAgain, readAfresh } from "./rereading.js";
 
 const WORKING = { solve: "Solving…", hint: "Finding a hint…", check: "Checking…" };
@@ -135,7 +144,8 @@ export function ask(progress = {}, { pause = 0, showNext, isQuiet } = {}) {
 async function answer(item, job, signal, progress = {}, showNext = undefined) {
   if ((await readPicture(item, job, signal)) && isFresh({ ...item, ...progress }, job) && !showNext) return;
   const { corrections, candidates, ...draft } = item.draft;
-  const body = JSON.stringify({ ...draft, written: job === "solve" ? writtenOn(item) : undefined });
+  const written = job === "solve" ? writtenOn(item) : undefined;
+  const body = JSON.stringify({ ...draft, doubts: standingDoubts(draft), written });
   // Naming the genre overrules the server's own, but would also answer a doubt about it.
   const genre = draft.doubts.some(({ kind }) => kind === "genre") ? undefined : draft.genre;
   const query = { ...queryOf({ ...item, ...progress }, job), genre, blue: item.place?.blue, show_next: showNext };

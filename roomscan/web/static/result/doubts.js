@@ -15,7 +15,7 @@ export const heldIn = (draft, doubt) => draft.doubts.find(({ message }) => messa
 /** `openAt(note)` opens the editor at the note's cell. Marks that wait for the print cannot be settled before it. */
 export function doubtNote(doubt, draft, openAt) {
   const note = { ...doubt, tone: "doubt", layer: isAboutMarks(doubt) ? "marks" : "clues" };
-  if (doubt.waits || state.route.screen === "play") return note;
+  if (doubt.waits_for || state.route.screen === "play") return note;
   const held = heldIn(draft, doubt);
   const isChoice = doubt.cells.length === 1 && (doubt.kind === "mark" || (doubt.kind === "clue" && held));
   if (isChoice) return { ...note, ...valueChoices(note, draft, held, openAt) };
