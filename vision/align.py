@@ -9,10 +9,12 @@ import numpy as np
 from skimage.transform import ProjectiveTransform, estimate_transform
 
 from vision.arrays import Array
-from vision.cells.board import cut_board, tiles
+from vision.cells.board import Board, cut_board, tiles
+from vision.cells.lines import half_edges, sharpness
 from vision.mesh import TURNS, Mesh, turn
 
 INNER = 24  # pixels of a board's cell that are clear of its lines
+MIN_LINE_SHARE = 0.3  # of a thin line's usual sharpness; light and focus alone take away less
 PRINT_SPREAD = 5  # pixels of a board by which print may be blurred or displaced in a sheet
 
 
@@ -38,6 +40,20 @@ def added_ink(picture: Array, mesh: Mesh, clean: tuple[Array, Mesh] | None) -> A
 def _board_darkness(picture: Array, mesh: Mesh) -> Array:
     """In the darkest colour, where a highlighter shows too."""
     return np.asarray(1 - cut_board(picture, mesh).colour.min(2).astype(np.float32) / 255)
+
+
+def lacks_lines(board: Board, shaded: Array) -> Array:
+    """The cells where some of the lines around are gone, so that the writing may be too: under glare, a thumb or paper.
+
+    No line is looked for between two cells of the mask `shaded`.
+    """
+    gone = []
+    for ink, black in ((board.ink[..., 0], shaded), (board.ink[..., 0].T, shaded.T)):
+        seen = sharpness(half_edges(ink))
+        halves = (seen < MIN_LINE_SHARE * np.quantile(seen, 0.25)).sum(1)
+        halves[:, 1:-1] *= ~(black[:, :-1] & black[:, 1:])
+        gone.append(halves[:, :-1] + halves[:, 1:])
+    return np.asarray(gone[0] + gone[1].T >= 2)
 
 
 def is_mirrored(mesh: Mesh) -> bool:

@@ -41,6 +41,7 @@ def writing_outside(picture: Array, clean: Array, grids: Sequence[Mesh], view: P
     is_print = _followed(printed, written) > MIN_PRINT
     added = (written > MIN_WRITING) & _on_paper(sheet, [grid.scaled(scale) for grid in grids], COMPARED_CELL // 3)
     added &= cv2.dilate(is_print.astype(np.uint8), np.ones((PAGE_SPREAD, PAGE_SPREAD), np.uint8)) == 0
+    added &= _in_view(picture, to_sheet, small.shape)
     reach = np.ones((int(LINE_GAP * COMPARED_CELL), int(WORD_GAP * COMPARED_CELL)), np.uint8)
     pieces = regionprops(label(cv2.dilate(added.astype(np.uint8), reach)) * added)
     pieces = [one for one in pieces if one.area > MIN_WRITING_AREA * COMPARED_CELL**2 and not _is_edge(one)]
@@ -103,6 +104,14 @@ def _rectified(picture: Array, to_sheet: Array, box: tuple[int, ...], zoom: floa
     size = max(1, round((right - left) * zoom)), max(1, round((bottom - top) * zoom))
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpPerspective(picture, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _in_view(picture: Array, to_sheet: Array, shape: tuple[int, ...]) -> Array:
+    """A mask of the part of a flat page that the picture shows."""
+    flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+    return np.asarray(
+        cv2.warpPerspective(np.ones(picture.shape[:2], np.uint8), to_sheet, shape[1::-1], flags=flags) > 0
+    )
 
 
 def _paper(grey: Array) -> Array:

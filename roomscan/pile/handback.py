@@ -17,7 +17,7 @@ from roomscan.pile.scores import Score
 from roomscan.pile.table import Marking, Row, added
 from roomscan.render.binding import bind
 from roomscan.render.check import CORRECT
-from roomscan.render.pens import DOUBT, INK, MISTAKE, Pen
+from roomscan.render.pens import DOUBT, INK, MISTAKE, PAPER, Pen
 from vision.mesh import Mesh
 
 WIDTH, MARGIN = A4[0], 20  # points
@@ -51,7 +51,7 @@ def _draw_page(canvas: Canvas, marking: Marking, row: Row, sheet: Sheet, shape: 
     lines = [(f"{row.name or sheet.where}: {total}", TITLE, INK)]
     for index, one in enumerate(row.scores):
         lines.append((f"{_label(marking, index, one)} ({one.reason})", LINE, _pen(one)))
-    lines = [(part, size, pen) for text, size, pen in lines for part in wrap(text, WIDTH - 2 * MARGIN, size, True)]
+    lines = [(part, size, pen) for text, size, pen in lines for part in wrap(text, WIDTH - 2 * MARGIN, size)]
     y = height + MARGIN * 1.5 + sum(size * LEADING for _, size, _ in lines)
     canvas.setPageSize((WIDTH, y))
     for text, size, pen in lines:
@@ -64,10 +64,16 @@ def _draw_page(canvas: Canvas, marking: Marking, row: Row, sheet: Sheet, shape: 
             _ring_faults(canvas, one, Mesh(np.array(answer.lattice) * [scale, -scale] + [0, height]))
             if answer.label_box:
                 left, top, right, bottom = (side * scale for side in answer.label_box)
-                text = _label(marking, index, one)
-                size = min(bottom - top, (right - left) / text_width(text, 1, bold=True))
-                draw_text(canvas, left, height - (top + bottom) / 2 - size / 3, text, size, bold=True)
+                _draw_tag(canvas, _label(marking, index, one), left, height - bottom, right - left, bottom - top)
     canvas.showPage()
+
+
+def _draw_tag(canvas: Canvas, text: str, x: float, y: float, width: float, height: float) -> None:
+    """White words on a patch of the colour in use, which shows on the dimmest photo."""
+    canvas.roundRect(x, y, width, height, height / 4, stroke=0, fill=1)
+    _use(canvas, PAPER)
+    size = min(0.8 * height, 0.94 * width / text_width(text, 1))
+    draw_text(canvas, x + (width - text_width(text, size)) / 2, y + height / 2 - size / 3, text, size, bold=True)
 
 
 def _ring_faults(canvas: Canvas, one: Score, mesh: Mesh) -> None:
