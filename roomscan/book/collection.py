@@ -2,23 +2,36 @@
 
 from __future__ import annotations
 
-import json
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from roomscan.book import exports
-from roomscan.book.assembling.assemble import Book, Pages, assemble
+from roomscan.book.assembling.amendments import add_up
+from roomscan.book.assembling.assemble import Assembler, Book
+from roomscan.book.assembling.survey import survey
+from roomscan.book.review.commands import Desk
 from roomscan.book.review.intake import Editable, Intake, read_list
-from roomscan.book.storing.book_folder import LIST, Folder, digest
-from roomscan.book.storing.changes import Action, Change, Origin, add_up
-from roomscan.book.storing.old_history import History
+from roomscan.book.storing import migrations
+from roomscan.book.storing.archive import Archive
+from roomscan.book.storing.book_folder import LIST, BookFolder, stamp_of
+from roomscan.book.storing.changes import ACTIONS, Action, BookHistory
+from roomscan.book.storing.exports import Written, keep_copy, write_exports
+from roomscan.book.storing.history import FILE, Change, History, Row
+from roomscan.book.storing.memo import Memo
+from roomscan.book.storing.pzprv3 import pzprv3_path
+from roomscan.book.storing.records import GridRecord, Readings
 from roomscan.errors import InputError, OutputError
 from roomscan.system.files import write_atomically
 
 MOST_TRIES = 5  # to publish while someone keeps saving the list
+EXPORT_WAIT = 600  # seconds for another process to finish the exports of a large book
+ID = re.compile(rb'"id": ?"([\w-]+)"')
+SQLITE_HEADER = 100  # bytes; they hold a count of the file's transactions
 
-Command = Callable[[Book, History], tuple[Action, str] | None]  # a change and its summary, from the collection as it is
+Command = Callable[[Desk], None]
 
 
 @dataclass(frozen=True)
@@ -26,141 +39,163 @@ class Edition:
     """The collection at one moment, and what happened on the way to it."""
 
     book: Book
-    history: History
-    changes: tuple[Change, ...] = ()  # that are new
+    history: BookHistory
+    changes: tuple[Change[Action], ...] = ()  # that are new
     notices: tuple[str, ...] = ()
     unwritten: tuple[OutputError, ...] = ()
 
 
-@dataclass
-class _Draft:
-    """The collection with the edits in its files taken in, in memory."""
-
-    files: Editable
-    pages: Pages
-    intake: Intake
-    book: Book
-    notices: list[str] = field(default_factory=list)
-
-
 class Collection:
+    """It keeps what it has parsed and worked out, and checks that against the files. Use it in one thread at a time."""
+
     def __init__(self, path: Path, create: bool = False) -> None:
-        self.folder = Folder(Path(path))
+        self.folder = BookFolder(Path(path))
         if not create and not self.folder.list.is_file():
             raise InputError("not-found", f"{path} holds no {LIST}; make a collection with roomscan digitise")
+        self._memo, self._assembler = Memo(), Assembler()
+        self._stored: tuple[object, BookHistory, Archive] | None = None  # with the stamp of their file
+        self._first_seen: frozenset[str] = frozenset()  # the ids in a list that has no history
 
     def look(self) -> Edition:
         """The collection as the next publishing would leave it. This writes nothing."""
-        draft = self._draft()
-        return Edition(draft.book, draft.intake.history, notices=tuple(draft.intake.notices))
+        intake, book = self._draft()
+        return Edition(book, intake.history, notices=tuple(intake.notices))
 
     def take_edits(self) -> Edition:
         """Put what was changed in the files into the history, before pages are read that it may be compared with."""
         with self.folder.locked("publishing"):
-            draft = self._draft()
-            changes = self._record(draft) if draft.files.list is not None else []
-            if draft.intake.notices:  # the list itself must change, or it would be taken for a second saving
-                return self._publish(None, "list", draft, changes)
-            return Edition(draft.book, draft.intake.history, tuple(changes))
+            intake, book = self._draft(withdraw=False)
+            if intake.notices:  # the list itself must change, or it would be taken for a second saving
+                return self._publish(intake, book)
+            return Edition(book, intake.history, tuple(self._record(intake) if intake.files.list is not None else ()))
 
-    def publish(self, command: Command | None = None, origin: Origin = "review") -> Edition:
-        """Take in the edited files, do `command`, and bring the list and every export up to date."""
+    def publish(self, command: Command | None = None) -> Edition:
+        """Take in the edited files, do `command`, and bring the list and the pzprv3 files up to date."""
         with self.folder.locked("publishing"):
-            return self._publish(command, origin, self._draft(), [])
+            intake, book = self._draft()
+            if command:
+                command(Desk(book, intake.history, intake.archive))
+                book = self._assemble(intake.history, intake.archive)
+            return self._publish(intake, book)
 
-    def _publish(self, command: Command | None, origin: Origin, draft: _Draft, changes: list[Change]) -> Edition:
-        if command and (done := command(draft.book, draft.intake.history)):
-            draft.intake.history.add(*done, origin)
-            draft.book = assemble(draft.pages, add_up(draft.intake.history.changes))
-        notices: list[str] = []
+    def export(self) -> Written:
+        """Bring the files that show the whole book up to date. Changes can be published meanwhile."""
+        from roomscan.book import exports
+
+        with self.folder.locked("exporting", EXPORT_WAIT):
+            migrations.move_digests(self.folder)
+            return write_exports(self.folder, exports.files(self.look().book, self.folder.state()))
+
+    def readings(self) -> Readings:
+        return self.folder.readings(self._memo)
+
+    def is_published(self, edition: Edition) -> bool:
+        """Whether nothing has been changed or edited since `edition`."""
+        intake, book = self._draft()
+        is_listed = intake.files.list == b"".join(listing.text for listing in book.by_id.values())
+        return is_listed and intake.history.changes == edition.history.changes and not self._stale_pzprv3(intake, book)
+
+    def _publish(self, intake: Intake, book: Book) -> Edition:
+        changes, notices = [], []
         for _ in range(MOST_TRIES):
-            for listing in draft.book.listings:
-                draft.intake.history.remember(listing.line)
-            changes += self._record(draft)
-            unwritten = self._write(draft)
-            notices += [*draft.intake.notices, *draft.notices]
-            if unwritten is not None:
-                return Edition(draft.book, draft.intake.history, tuple(changes), tuple(notices), tuple(unwritten))
-            draft = self._draft()
+            for listing in book.by_id.values():
+                intake.archive.remember(listing.line)
+            changes += self._record(intake)
+            notices += intake.notices
+            if written := self._write(intake, book):
+                notices += written.notices
+                return Edition(book, intake.history, tuple(changes), tuple(notices), tuple(written.failures))
+            intake, book = self._draft()
         raise OutputError("busy", f"{self.folder.list} keeps changing; its edits so far are kept, so try again")
 
-    def _draft(self) -> _Draft:
-        history, state = History.load(self.folder.work), self.folder.state()
-        files, pages = Editable.read(self.folder), Pages(self.folder.leaves(), self.folder.joins(), state.unread)
-        intake = Intake(self.folder, state, history, assemble(pages, add_up(history.changes)))
-        intake.take(files)
-        is_changed = len(history.changes) > history.saved[0]
-        return _Draft(files, pages, intake, assemble(pages, add_up(history.changes)) if is_changed else intake.book)
+    def _draft(self, withdraw: bool = True) -> tuple[Intake, Book]:
+        """The collection with the edits in its files taken in, in memory."""
+        files, (history, archive) = Editable.read(self.folder, self._memo), self._load()
+        self._first_seen = frozenset(() if archive.seals else map(bytes.decode, ID.findall(files.list or b"")))
+        intake = Intake(self.folder, files, history, archive, self._assemble(history, archive))
+        intake.take(withdraw)
+        return intake, self._assemble(history, archive) if history.unsaved else intake.book
 
-    def _record(self, draft: _Draft) -> list[Change]:
-        history, written = draft.intake.history, self.folder.state().written
-        new = history.changes[history.saved[0] :]
-        history.save()
-        absorbed = {path: sorted({*written.get(path, []), ours}) for path, ours in draft.intake.absorbed.items()}
-        self.folder.update_state(written=written | absorbed, listed=[], removed=[])
+    def _assemble(self, history: BookHistory, archive: Archive) -> Book:
+        amendments, listed = add_up(history), self._first_seen.union(name for name, _ in archive.seals)
+        read = self._memo(None, survey, self.readings(), [*amendments.placed.values()], listed)
+        return self._assembler.assemble(read, amendments, archive)
+
+    def _load(self) -> tuple[BookHistory, Archive]:
+        """Copies, to add to."""
+        stamp = self._history_stamp()
+        if not self._stored or self._stored[0] != stamp:
+            archive = Archive.load(self.folder)
+            self._stored = stamp, History.load(self.folder, ACTIONS, partial(self._upgrade, archive)), archive
+        _, history, archive = self._stored
+        return replace(history, changes=list(history.changes)), archive.copy()
+
+    def _history_stamp(self) -> object:
+        path = self.folder.work / FILE
+        with suppress(OSError), path.open("rb") as file:
+            return stamp_of(path.stat()), file.read(SQLITE_HEADER)
+        return None
+
+    def _upgrade(self, archive: Archive, rows: list[Row]) -> list[Row]:
+        grids: dict[str, list[GridRecord]] = {}
+        listed = frozenset(name for name, _ in archive.seals)
+        for one in self._memo(None, survey, self.readings(), [], listed).grids.values():
+            grids.setdefault(one.page.name, []).append(one.grid)
+        return migrations.upgrade_history(grids, rows)
+
+    def _record(self, intake: Intake) -> list[Change[Action]]:
+        """In an order after any step of which the next run finds the same edits, or finds them taken."""
+        new = intake.history.unsaved
+        self.folder.update_state(recovering=sorted({*intake.recovering, *intake.recovered}))
+        intake.history.save()
+        self._save(intake)
+        self.folder.update_state(recovering=intake.recovering)
         return new
 
-    def _write(self, draft: _Draft) -> list[OutputError] | None:
-        """The failures; or None, with nothing written, if the list was saved meanwhile. One failure stops no other."""
-        state = self.folder.state()
-        files = dict(exports.files(draft.book, state))
-        after = {name: [digest(data)] for name, data in files.items()}
-        either = state.written | {name: sorted({*state.written.get(name, []), *new}) for name, new in after.items()}
-        self.folder.update_state(written=either)
-        failures = []
+    def _save(self, intake: Intake) -> None:
+        intake.archive.save()
+        history = replace(intake.history, changes=list(intake.history.changes))
+        self._stored = self._history_stamp(), history, intake.archive.copy()
+
+    def _write(self, intake: Intake, book: Book) -> Written | None:
+        """None, with nothing written, if the list was saved meanwhile."""
+        notices, failures = [], []
         try:
-            if not self._write_list(draft):
+            if intake.keeps_list and intake.files.list:
+                notices.append(keep_copy(self.folder, LIST, intake.files.list))
+            if not self._write_list(intake, book):
                 return None
         except OutputError as error:
             failures.append(error)
-        for name, ours in either.items():
-            try:
-                if not self._replace(name, files.get(name), ours, draft):
-                    after[name] = ours
-            except OutputError as error:
-                failures.append(error)
-                after[name] = ours
-        self.folder.update_state(written=after)
-        return failures
+        written = self._write_pzprv3(intake, book)
+        return Written(notices + written.notices, failures + written.failures)
 
-    def _write_list(self, draft: _Draft) -> bool:
+    def _write_list(self, intake: Intake, book: Book) -> bool:
         """Replace the list, unless it is no longer the one whose edits were taken."""
-        data = "".join(json.dumps(listing.line) + "\n" for listing in draft.book.listings).encode()
-        if draft.intake.keeps_list and draft.files.list:
-            self._keep_copy(self.folder.list, draft.files.list, draft)
+        data, archive = b"".join(listing.text for listing in book.by_id.values()), intake.archive
 
         def is_unchanged() -> bool:
-            return read_list(self.folder) == draft.files.list
+            return read_list(self.folder) == intake.files.list
 
-        if not (is_unchanged() if data == draft.files.list else write_atomically(self.folder.list, data, is_unchanged)):
+        if not (
+            is_unchanged() if data == intake.files.list else write_atomically(self.folder.list, data, is_unchanged)
+        ):
             return False
-        history = draft.intake.history
-        listed = history.listed or {}
+        listed = archive.listed or {}
         edition = max(listed.values(), default=0) + 1
-        history.listed = {name: listed.get(name, edition) for name in draft.book.by_id}
-        history.save()
+        archive.listed = {name: listed.get(name, edition) for name in book.by_id}
+        self._save(intake)
         return True
 
-    def _replace(self, name: str, data: bytes | None, ours: list[str], draft: _Draft) -> bool:
-        """Write an export, or remove it. False for a pzprv3 file that was saved meanwhile, and waits to be taken."""
-        path, present = self.folder.path / name, self.folder.content(name)
-        is_pzprv3 = path.parent == self.folder.path / "pzprv3"
-        if present == data or (data is None and not is_pzprv3):
-            return True
-        if is_pzprv3 and present != draft.files.pzprv3.get(name):
-            return False
-        if present is not None and digest(present) not in ours:
-            self._keep_copy(path, present, draft)
-        if data is None:
-            path.unlink(missing_ok=True)
-        else:
-            write_atomically(path, data)
-        return True
+    def _write_pzprv3(self, intake: Intake, book: Book) -> Written:
+        """A file that was saved since it was read is left, for the next publishing to take."""
+        stale, present = self._stale_pzprv3(intake, book), intake.files.pzprv3
+        files = {name: data for name, data in stale.items() if self.folder.content(name) == present.get(name)}
+        return write_exports(self.folder, files, "pzprv3", intake.absorbed) if files else Written()
 
-    def _keep_copy(self, path: Path, content: bytes, draft: _Draft) -> None:
-        spare, copy = path.with_suffix(f".edited{path.suffix}"), 1
-        while spare.exists() and self.folder.content(spare.relative_to(self.folder.path)) != content:
-            copy += 1
-            spare = path.with_suffix(f".edited-{copy}{path.suffix}")
-        write_atomically(spare, content)
-        draft.notices.append(f"{path.name} was edited, and is kept as {spare.name}")
+    def _stale_pzprv3(self, intake: Intake, book: Book) -> dict[str, bytes | None]:
+        """The content that each should have; None for one to remove."""
+        present, ours = intake.files.pzprv3, intake.written
+        wanted = {pzprv3_path(name): listing.pzprv3 for name, listing in book.by_id.items()}
+        wanted |= dict.fromkeys((ours.keys() & present.keys()) - wanted.keys())
+        return {name: data for name, data in wanted.items() if data != present.get(name) or (data and name not in ours)}

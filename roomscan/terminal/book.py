@@ -6,19 +6,23 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from roomscan.book.storing.resume import Progress
 from roomscan.book.summary import ExportError, Summary
 from roomscan.result import FORMAT
 from roomscan.terminal.streams import emit, say, show_trace
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None]]:
+def progress_bar() -> Iterator[Progress]:
     """A function to call with the pages done and in all. It draws on stderr, if that is a terminal."""
     from tqdm import tqdm
 
     with tqdm(unit="page", disable=None) as bar:
 
-        def advance(done: int, total: int) -> None:
+        def advance(done: int, total: int, unit: str = "page") -> None:
+            if not bar.disable and unit != bar.unit:  # a film is scanned second by second, before its pages are read
+                bar.unit = unit
+                bar.reset()
             bar.total = total
             bar.update(done - bar.n)
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 
 import httpx
 import pytest
@@ -24,6 +25,11 @@ def test_a_correction_reaches_the_exports(collection):
         saved = client.put(f"/collection/{bad['id']}", json=heyawake).json()
         assert (saved["status"], saved["corrected"], saved["label"]) == ("unique", True, bad["label"])
         assert [file.read_text().split()[1] for file in folder.glob("pzprv3/*")] == ["heyawake"] * 2
+
+        deadline = time.monotonic() + 120
+        while (folder / "index.csv").read_text("utf-8").count("heyawake,") < 2:
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
 
         before = (folder / "puzzles.jsonl").read_text()
         assert client.put("/collection/nothing", json=heyawake).status_code == 404
@@ -119,7 +125,7 @@ def test_a_damaged_book_is_reviewed_to_an_empty_list(user, damaged, damaged_once
     ]
 
     user.page.get_by_text("History").click()
-    for number, left in (7, "1 item"), (5, "2 items"), (4, "2 items"):  # the removal, the size and the added grid
+    for number, left in (8, "1 item"), (6, "2 items"), (5, "2 items"):  # the removal, the size and the added grid
         user.press(f"Undo change {number}")
         expect(user.page.locator("#detail")).to_contain_text(f"Undid change {number}")
         user.reads(f"{left} to look at")

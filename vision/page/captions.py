@@ -44,11 +44,12 @@ class Text:
 class Lettering:
     texts: tuple[Text, ...]
     frames: tuple[Box, ...]  # of the grids, on the upright page
+    stamps: tuple[Box, ...] = ()  # the letters of a text layer, in the picture, if there are scanned captions too
 
 
 def typeset_lettering(page: Page, picture: Array, meshes: Sequence[Mesh]) -> Lettering | None:
     """None unless the page has a text layer that holds its captions: a scan's may hold just a stamp."""
-    layer = read_layer(page, picture.shape)
+    layer = read_layer(page, picture)
     matrix, _ = _to_upright(picture.shape, meshes)
     upright = [_moved(mesh, matrix) for mesh in meshes]
     corners = layer.corners @ matrix[:2, :2].T + matrix[:2, 2]
@@ -63,23 +64,41 @@ def typeset_lettering(page: Page, picture: Array, meshes: Sequence[Mesh]) -> Let
     telling = [text for slot, text in zip(slots, words, strict=True) if slot.grid is not None or not meshes]
     has_typeset_clues = len(shown) < len(boxes) and not any(ILLEGIBLE in text for text in words)
     if any(ILLEGIBLE not in text for text in telling) or (words and has_typeset_clues):
-        return _lettering(slots, words, words, upright)
+        lettering = _lettering(slots, words, words, upright)
+        stamps = tuple(map(tuple, np.hstack([layer.corners.min(1), layer.corners.max(1)])[shown].tolist()))
+        if layer.has_images and any(slot.grid is not None for slot in _scanned_slots(_grey(picture, stamps), meshes)):
+            return replace(lettering, stamps=stamps)
+        return lettering
     return None
 
 
-def scanned_lettering(picture: Array, meshes: Sequence[Mesh], lang: str) -> Lettering:
+def scanned_lettering(picture: Array, meshes: Sequence[Mesh], lang: str, stamps: Sequence[Box] = ()) -> Lettering:
     """Only the lines that may be captions or headings are read, in one call. Raises `TesseractError`."""
-    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-    matrix, size = _to_upright(picture.shape, meshes)
-    upright = [_moved(mesh, matrix) for mesh in meshes]
-    page = without_banners(_upright_page(grey, matrix, size), upright)
-    lines = legible_lines(join_letters(find_letters(page, upright), [*map(frame_box, upright)]), page)
-    slots = choose_lines(lines, upright, MOST_SCANNED)
+    grey = _grey(picture, stamps)
+    matrix, _ = _to_upright(picture.shape, meshes)
+    slots, upright = _scanned_slots(grey, meshes), [_moved(mesh, matrix) for mesh in meshes]
     strips = [cut_strip(grey, np.linalg.inv(matrix), slot.line) for slot in slots]
     read = [_with_ones(words) for words in _read_strips(strips, lang)]
     guesses = [_joined([word.text for word in words], words, strip) for words, strip in zip(read, strips, strict=True)]
     sure = [_joined(_sure_texts(words), words, strip) for words, strip in zip(read, strips, strict=True)]
     return _lettering(slots, sure, guesses, upright)
+
+
+def _grey(picture: Array, stamps: Sequence[Box]) -> Array:
+    """With the `stamps` painted over in the paper's tone."""
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+    for box in stamps:
+        left, top, right, bottom = (max(0, round(side)) for side in np.add(box, [-2, -2, 2, 2]))
+        grey[top:bottom, left:right] = grey[top:bottom, left:right].max(initial=0)
+    return grey
+
+
+def _scanned_slots(grey: Array, meshes: Sequence[Mesh]) -> list[Slot]:
+    matrix, size = _to_upright(grey.shape, meshes)
+    upright = [_moved(mesh, matrix) for mesh in meshes]
+    page = without_banners(_upright_page(grey, matrix, size), upright)
+    lines = legible_lines(join_letters(find_letters(page, upright), [*map(frame_box, upright)]), page)
+    return choose_lines(lines, upright, MOST_SCANNED)
 
 
 def _read_strips(strips: list[Array], lang: str) -> list[list[tesseract.Word]]:
@@ -109,12 +128,21 @@ def _lettering(slots: list[Slot], words: list[str], guesses: list[str], upright:
     )
     joined: list[Text] = []
     for text in texts:
-        if joined and _follows(joined[-1], text):
+        if joined and _goes_on_below(joined[-1], text):
+            first = joined.pop()
+            text = replace(first, words=first.words + text.words, guess=first.guess + text.guess)
+        elif joined and _follows(joined[-1], text):
             first = joined.pop()
             box = first.box[0], min(first.box[1], text.box[1]), text.box[2], max(first.box[3], text.box[3])
             text = replace(first, words=f"{first.words} {text.words}", guess=f"{first.guess} {text.guess}", box=box)
         joined.append(text)
     return Lettering(tuple(joined), tuple(map(frame_box, upright)))
+
+
+def _goes_on_below(first: Text, text: Text) -> bool:
+    """Whether a line of a caption ends in a hyphen, and `text` is the next."""
+    is_one_caption = text.grid is not None and (text.grid, text.side) == (first.grid, first.side)
+    return is_one_caption and bool(re.search(r"\w-$", first.guess)) and text.box[1] > first.box[3] - first.height / 2
 
 
 def _follows(first: Text, text: Text) -> bool:

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import pairwise
+from collections import defaultdict
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, pairwise
+from operator import itemgetter
 from typing import Any
 
+import numpy as np
+
+from roomscan.book.assembling.context import PlacedGrid
 from roomscan.book.storing.listing import Listing, PrintedAnswer
+from roomscan.book.storing.parts import size_of
 from roomscan.book.storing.records import Contents, Matrix
 from roomscan.notes import Note
 from roomscan.result import Result
@@ -22,57 +27,100 @@ LEGIBLE_CELLS = 0.8  # share of an answer that must be read for it to confirm
 MOST_NAMED = 30  # differing cells in a message; the doubt's cells have them all
 
 
-@dataclass(frozen=True, eq=False)
-class Print:
-    """A grid of the book, for matching."""
+class Answers:
+    """The grids that may be printed answers, in arrays by size, since each is compared with every puzzle."""
 
-    id: str
-    number: int | None
-    results: tuple[Result, ...]  # as it was read and as it was corrected; none if it is no puzzle
-    filling: Contents | None
-    removed: bool = False  # its answer is still no puzzle, but goes to a copy that was kept
+    def __init__(self, grids: Sequence[PlacedGrid]) -> None:
+        self.grids = {one.grid.id: one for one in grids if one.grid.contents}
+        by_size: dict[tuple[int, int], list[tuple[PlacedGrid, Contents]]] = defaultdict(list)
+        for one in grids:
+            if contents := one.grid.contents:
+                by_size[len(contents.digits), len(contents.digits[0])].append((one, contents))
+        self._stacks = {size: _Stack(own) for size, own in by_size.items()}
 
-    @cached_property
-    def borders(self) -> list[int]:
-        return [_bits(a != b for a, b in _neighbours(result.puzzle.rooms)) for result in self.results]
+    def fits(self, listing: Listing) -> dict[str, float]:
+        """How well each grid that may be this puzzle's answer fits it, as it was read or as it was corrected."""
+        fits: dict[str, float] = {}
+        for result in {one.result.puzzle: one.result for one in (listing.read or listing, listing)}.values():
+            if stack := self._stacks.get(size_of(result.puzzle)):
+                for name, fit in stack.fits(result, listing.number):
+                    fits[name] = max(fit, fits.get(name, fit))
+        fits.pop(listing.id, None)
+        return fits
 
 
-def match_answers(prints: Sequence[Print]) -> dict[str, str]:
-    """For each grid that is the answer to another, that other's id."""
-    puzzles = [(index, other) for index, other in enumerate(prints) if other.results]
-    matches: dict[str, str] = {}
-    for index, answer in enumerate(prints):
-        if not (filling := answer.filling):
-            continue
-        bold = _bits(edge for side in (filling.right, filling.below) for row in side for edge in row)
-        blacks = filling.blacks or [[0] * len(row) for row in filling.digits]
-        visible = _bits(not (a or b) for a, b in _neighbours(blacks))  # a black cell hides its edges
-        fits = []
-        for at, other in puzzles:
+class _Stack:
+    """Answers of one size. Each array has a row for each."""
+
+    def __init__(self, answers: list[tuple[PlacedGrid, Contents]]) -> None:
+        self.answers, every = answers, [contents for _, contents in answers]
+        self.numbers = np.array([-1 if one.number is None else one.number for one, _ in answers])
+        self.bold = np.array([[*chain(*one.right, *one.below)] for one in every], bool)
+        blacks = (one.blacks or [[0] * len(row) for row in one.digits] for one in every)
+        self.visible = np.array(
+            [[not (a or b) for a, b in _neighbours(one)] for one in blacks], bool
+        )  # black hides edges
+        self.edges = self.visible.sum(1).clip(1)
+        self.is_shaded = np.array([one.blacks is not None for one in every])
+        self.digits = np.array([[[_code(digit) for digit in row] for row in one.digits] for one in every], np.int16)
+
+    def fits(self, result: Result, number: int | None) -> Iterator[tuple[str, float]]:
+        puzzle = result.puzzle
+        borders = np.array([a != b for a, b in _neighbours(puzzle.rooms)], bool)
+        rooms = 1 - np.count_nonzero((self.bold ^ borders) & self.visible, axis=1) / self.edges
+        rows, cols = np.array(list(puzzle.clue_cells), int).reshape(-1, 2).T
+        printed = self.digits[:, rows, cols]
+        agreeing = (printed == [_code(clue) for clue in puzzle.clue_cells.values()]).sum(1)
+        has_clues = self.is_shaded | (2 * agreeing >= (printed >= 0).sum(1))  # every sudoku has the same rooms
+        for index in np.flatnonzero(((rooms > SAME_ROOMS) & has_clues) | (self.numbers == number)):
+            one, contents = self.answers[index]
+            if (fit := _fit(result, contents, float(rooms[index]))) is not None:
+                yield one.grid.id, fit + (number is not None and one.number == number)
+
+
+def match_answers(
+    places: Mapping[str, int],
+    answers: Answers,
+    fits: Mapping[str, Mapping[str, float]],
+    no_answers: Container[str],
+    removed: Container[str],
+) -> dict[str, list[PlacedGrid]]:
+    """The printed answers of each puzzle that has any. `fits` are by puzzle, and `places` give the book's order.
+
+    A removed puzzle's answer is still no puzzle, but goes to a copy that was kept.
+    """
+    suitors: dict[str, list[tuple[float, str]]] = defaultdict(list)
+    for name, own in fits.items():
+        for answer, fit in own.items():
             # Of two filled-in copies the later is the answer: the earlier was solved by the book's owner.
-            if other is answer or other.id in matches or (at > index and other.filling):
-                continue
-            same_number = answer.number is not None and answer.number == other.number
-            for result, borders in zip(other.results, other.borders, strict=True):
-                rooms = 1 - ((bold ^ borders) & visible).bit_count() / max(1, visible.bit_count())
-                if (rooms > SAME_ROOMS or same_number) and (fit := _fit(result, filling, rooms)) is not None:
-                    fits.append((fit + same_number - 2 * other.removed, other.id))
-        if fits:
-            matches[answer.id] = max(fits, key=lambda fit: fit[0])[1]
+            if name not in answers.grids or name in no_answers or places[name] < places[answer]:
+                suitors[answer].append((fit - 2 * (name in removed), name))
+    matches: dict[str, list[PlacedGrid]] = {}
+    taken = set()
+    for answer, grid in answers.grids.items():
+        if answer not in no_answers and (own_fits := [fit for fit in suitors[answer] if fit[1] not in taken]):
+            matches.setdefault(max(own_fits, key=itemgetter(0))[1], []).append(grid)
+            taken.add(answer)
     return matches
 
 
-def compared(listing: Listing, filling: Contents, answer: PrintedAnswer) -> Listing:
-    """The puzzle, confirmed by its printed answer or with a doubt that names each cell in which that differs."""
+def compared(listing: Listing, answers: Sequence[PlacedGrid]) -> Listing:
+    """The puzzle, confirmed by its printed answer or with a doubt that names each cell in which that differs.
+
+    Of several pictures of the answer, the most legible counts.
+    """
+    legible = [(_values(listing.result.puzzle, one.grid.contents), one) for one in answers if one.grid.contents]
+    printed, best = max(legible, key=lambda pair: len(pair[0] or ()))
+    contents, answer = best.grid.contents, PrintedAnswer(best.page.where, best.grid.crop, best.page.name, best.number)
     result, puzzle = listing.result, listing.result.puzzle
-    genre, printed = GENRES[puzzle.genre], _values(puzzle, filling)
-    if printed is None:
+    genre = GENRES[puzzle.genre]
+    if printed is None or contents is None:
         return listing
     if result.status == "unique" and result.solution:
         ours: Sequence[Sequence[Any]] = result.solution
         subject, words = "solution", {cell: genre.word(value) for cell, value in printed.items()}
     else:
-        ours, printed = puzzle.clues, dict(_filled(filling.digits))
+        ours, printed = puzzle.clues, dict(_filled(contents.digits))
         subject, words = "clues", {cell: str(value) for cell, value in printed.items()}
     differing = tuple(cell for cell, value in printed.items() if ours[cell[0]][cell[1]] not in (value, None))
     listing = replace(listing, answer=replace(answer, cells=differing))
@@ -83,13 +131,15 @@ def compared(listing: Listing, filling: Contents, answer: PrintedAnswer) -> List
     if len(differing) > MOST_NAMED:
         places.append(f"and {len(differing) - MOST_NAMED} more")
     doubt = Note(differing, f"the printed answer ({answer.where}) differs from the {subject} at {'; '.join(places)}")
-    return replace(listing, confirmed=False, result=replace(result, doubts=(*result.doubts, doubt)))
+    return replace(
+        listing, confirmed=False, result=replace(result, doubts=tuple(dict.fromkeys([*result.doubts, doubt])))
+    )
 
 
-def _fit(result: Result, filling: Contents, rooms: float) -> float | None:
+def _fit(result: Result, contents: Contents, rooms: float) -> float | None:
     """How well an answer fits a puzzle with which it shares `rooms` of its edges; None if it is not this puzzle's."""
-    puzzle, digits = result.puzzle, filling.digits
-    if (values := _values(puzzle, filling)) is None:
+    puzzle, digits = result.puzzle, contents.digits
+    if (values := _values(puzzle, contents)) is None:
         return None
     clues = [clue == digits[r][c] for (r, c), clue in puzzle.clue_cells.items() if digits[r][c] is not None]
     solution = result.solution if result.status == "unique" else None
@@ -99,16 +149,16 @@ def _fit(result: Result, filling: Contents, rooms: float) -> float | None:
     return None
 
 
-def _values(puzzle: Puzzle, filling: Contents) -> dict[Cell, Any] | None:
+def _values(puzzle: Puzzle, contents: Contents) -> dict[Cell, Any] | None:
     """The legible cells as this genre's values; None if the grid is of another size or kind."""
     genre = GENRES[puzzle.genre]
-    if (len(filling.digits), len(filling.digits[0])) != (puzzle.rows, puzzle.cols):
+    if (len(contents.digits), len(contents.digits[0])) != (puzzle.rows, puzzle.cols):
         return None
-    if genre.symbol.shape == "star" and filling.inked:
-        return {cell: int(value) for cell, value in _filled(filling.inked)}
-    if bool(filling.blacks) != genre.shading:
+    if genre.symbol.shape == "star" and contents.inked:
+        return {cell: int(value) for cell, value in _filled(contents.inked)}
+    if bool(contents.blacks) != genre.shading:
         return None
-    return dict(_filled(filling.blacks or filling.digits))
+    return dict(_filled(contents.blacks or contents.digits))
 
 
 def _neighbours(matrix: Sequence[Sequence[Any]]) -> Iterator[tuple[Any, Any]]:
@@ -117,9 +167,8 @@ def _neighbours(matrix: Sequence[Sequence[Any]]) -> Iterator[tuple[Any, Any]]:
     yield from (pair for upper, lower in pairwise(matrix) for pair in zip(upper, lower, strict=True))
 
 
-def _bits(flags: Iterable[bool]) -> int:
-    """One integer, since every answer is compared with every puzzle."""
-    return sum(1 << index for index, flag in enumerate(flags) if flag)
+def _code(clue: object) -> int:
+    return clue if isinstance(clue, int) else -1
 
 
 def _filled(matrix: Matrix) -> Iterator[tuple[Cell, Any]]:

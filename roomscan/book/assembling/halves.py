@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise, product
+from itertools import pairwise, product
 
-from roomscan.book.assembling.context import PlacedGrid
-from roomscan.book.assembling.places import middle
-from roomscan.book.storing.book_folder import digest_of
+from roomscan.book.assembling.context import PlacedGrid, by_page
+from roomscan.book.storing.folder import digest_of
+from roomscan.book.storing.outlines import middle
 from roomscan.book.storing.records import GridRecord
 from roomscan.result import Result
 
@@ -25,54 +25,51 @@ class Halves:
     @property
     def key(self) -> str:
         """Another one once either page is read otherwise."""
-        settings = self.first.leaf.record.settings
-        grids = [(spot.grid.id, spot.grid.corners, spot.grid.size) for spot in (self.first, self.second)]
+        settings = self.first.page.record.settings
+        grids = [(placed.grid.id, placed.grid.corners, placed.grid.size) for placed in (self.first, self.second)]
         return digest_of([grids, self.axis, settings and vars(settings)])
 
 
-def find_halves(spots: Sequence[PlacedGrid]) -> Iterator[Halves]:
+def find_halves(grids: Sequence[PlacedGrid]) -> Iterator[Halves]:
     """Grids that face each other over the fold, or over the foot of a page, and are not both whole puzzles."""
-    pages = [list(page) for _, page in groupby(spots, key=lambda spot: spot.leaf.name)]
-    for page, following in pairwise(pages):
-        a, b = page[0].leaf, following[0].leaf
-        if a.input == b.input and b.record.page != a.record.page + 1:
+    for page, following in pairwise(by_page(grids)):
+        a, b = page[0].page, following[0].page
+        if a.source == b.source and (b.record.page != a.record.page + 1 or a.record.seconds is not None):
             continue
         for first, second, axis in product(filter(_may_be_half, page), filter(_may_be_half, following), (ACROSS, DOWN)):
             is_one_caption = None in (first.number, second.number) or first.number == second.number
-            if is_one_caption and not (_is_solved(first) and _is_solved(second)) and _in_line(first, second, axis):
+            if is_one_caption and not (first.grid.is_sure and second.grid.is_sure) and _in_line(first, second, axis):
                 before, after = _in_lane(first, page, axis), _in_lane(second, following, axis)
                 if before[-1] is first and after[0] is second:
                     yield Halves(first, second, axis)
 
 
-def with_joins(spots: list[PlacedGrid], joins: dict[str, GridRecord | None]) -> list[PlacedGrid]:
+def with_joins(grids: list[PlacedGrid], joins: dict[str, GridRecord | None]) -> list[PlacedGrid]:
     """The whole puzzle stands where its first half did."""
     whole: dict[str, GridRecord | None] = {}
-    for halves in find_halves(spots) if any(joins.values()) else ():
+    for halves in find_halves(grids) if any(joins.values()) else ():
         first, second = halves.first.grid.id, halves.second.grid.id
         if (grid := joins.get(halves.key)) and not whole.keys() & {first, second}:
             whole |= {first: grid, second: None}
-    return [replace(spot, grid=grid) for spot in spots if (grid := whole.get(spot.grid.id, spot.grid))]
+    return [replace(placed, grid=grid) for placed in grids if (grid := whole.get(placed.grid.id, placed.grid))]
 
 
-def _may_be_half(spot: PlacedGrid) -> bool:
-    grid = spot.grid
+def _may_be_half(placed: PlacedGrid) -> bool:
+    grid = placed.grid
     is_open = isinstance(grid.outcome, Result) or grid.outcome.reason != "answer"
     is_other = not isinstance(grid.outcome, Result) and grid.outcome.reason == "other-genre" and grid.titled
-    return bool(spot.leaf.record.shape and grid.corners and grid.size) and is_open and not is_other and not grid.filling
+    return (
+        bool(placed.page.record.shape and grid.corners and grid.size) and is_open and not is_other and not grid.contents
+    )
 
 
-def _is_solved(spot: PlacedGrid) -> bool:
-    return isinstance(spot.grid.outcome, Result) and spot.grid.outcome.sure
-
-
-def _position(spot: PlacedGrid, axis: int) -> float:
+def _position(placed: PlacedGrid, axis: int) -> float:
     """Of its middle along the grid's own across or down, from -0.5 to 0.5 of the page."""
-    assert spot.grid.corners and spot.leaf.record.shape
-    (left, top), (x, y) = spot.grid.corners[0], spot.grid.corners[1 if axis == ACROSS else 3]
+    assert placed.grid.corners and placed.page.record.shape
+    (left, top), (x, y) = placed.grid.corners[0], placed.grid.corners[1 if axis == ACROSS else 3]
     direction = x - left, y - top
     along = 0 if abs(direction[0]) > abs(direction[1]) else 1  # the picture's axis, as it may lie on its side
-    share = middle(spot.grid.corners)[along] / spot.leaf.record.shape[along] - 0.5
+    share = middle(placed.grid.corners)[along] / placed.page.record.shape[along] - 0.5
     return share if direction[along] > 0 else -share
 
 
@@ -83,8 +80,8 @@ def _in_line(first: PlacedGrid, second: PlacedGrid, axis: int) -> bool:
     return is_level and first.grid.size[axis] == second.grid.size[axis]
 
 
-def _in_lane(spot: PlacedGrid, page: Sequence[PlacedGrid], axis: int) -> list[PlacedGrid]:
+def _in_lane(placed: PlacedGrid, page: Sequence[PlacedGrid], axis: int) -> list[PlacedGrid]:
     """The grids of its row or column of the page, in order."""
-    placed = (other for other in page if other.grid.corners)
-    lane = (other for other in placed if abs(_position(other, 1 - axis) - _position(spot, 1 - axis)) < LEVEL)
+    outlined = (other for other in page if other.grid.corners)
+    lane = (other for other in outlined if abs(_position(other, 1 - axis) - _position(placed, 1 - axis)) < LEVEL)
     return sorted(lane, key=lambda other: _position(other, axis))

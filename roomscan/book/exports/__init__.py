@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from roomscan.book.assembling.assemble import Book
 from roomscan.book.exports.index import index_page
-from roomscan.book.exports.pzprv3 import pzprv3_file, pzprv3_path
 from roomscan.book.exports.reprint import reprint
 from roomscan.book.storing.book_folder import Manifest
 from roomscan.book.storing.listing import Listing
@@ -19,15 +18,14 @@ COLUMNS = (
 )
 
 
-def files(book: Book, state: Manifest) -> Iterator[tuple[str, bytes]]:
-    """Each export's path in the collection, and its content."""
-    for listing in book.listings:
-        if data := pzprv3_file(listing.result.puzzle, listing.wording):
-            yield pzprv3_path(listing.id), data
-    title = state.title or _default_title([Path(file.input) for file in state.files])
-    yield "index.csv", _table(book.listings)
-    yield "index.html", index_page(book, title)
-    yield "reprint.pdf", reprint(book.listings, title, state.paper)
+def files(book: Book, state: Manifest) -> dict[str, bytes]:
+    """The content of each export that shows the whole book, by its name."""
+    title = state.title or _default_title([Path(file.input) for file in state.files if not file.replaced])
+    return {
+        "index.csv": _table(book.listings),
+        "index.html": index_page(book, title),
+        "reprint.pdf": reprint(book.listings, title, state.paper),
+    }
 
 
 def _default_title(inputs: Sequence[Path]) -> str:

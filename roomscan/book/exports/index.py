@@ -51,9 +51,9 @@ def _parts(book: Book, title: str) -> Iterator[str]:
         yield '<h2>Other grids</h2><p>These are neither puzzles nor work to review.</p><ul id="apart" class="cards">'
         yield from (_item(item, None) for item in book.apart)
         yield "</ul>"
-    shown = {spot.leaf.name for spot in book.spots}
+    shown = {one.page.name for one in book.grids}
     if empty := [
-        leaf.where for leaf in book.leaves if not (leaf.name in shown or leaf.record.grids or leaf.record.error)
+        page.where for page in book.pages if not (page.name in shown or page.record.grids or page.record.error)
     ]:
         yield f"<h2>Pages without a grid</h2><p>{escape('; '.join(empty))}</p>"
     yield f'</main><script type="module">{_asset("index.js")}</script>'
@@ -67,6 +67,8 @@ def _facets(listing: Listing, needs_look: bool) -> dict[str, str]:
     """What the puzzles can be filtered by."""
     puzzle = listing.result.puzzle
     state = "Needs a look" if needs_look else "Confirmed" if listing.confirmed else "No doubt"
+    if not needs_look and listing.result.status != "unique":
+        state = "Not solved"
     return {
         "genre": GENRES[puzzle.genre].title,
         "size": f"{puzzle.rows} x {puzzle.cols}",
@@ -128,7 +130,11 @@ def _card(listing: Listing, data: dict[str, str], book: Book) -> str:
     notes += [f"Repaired: {note.message}." for note in result.repairs]
     if original := book.by_id.get(listing.duplicate_of or ""):
         notes.append(f"A duplicate of {original.wording.label or 'a puzzle'} ({original.where}).")
-    actions = ['<label><input type="checkbox"> Show the solution</label>'] if result.status == "unique" else []
+    actions = (
+        ['<label><input type="checkbox" autocomplete="off"> Show the solution</label>']
+        if result.status == "unique"
+        else []
+    )
     actions += [
         f'<a href="{escape(line[key])}" rel="noreferrer">{text}</a>'
         for key, text in LINKS.items()

@@ -8,13 +8,12 @@ from collections.abc import Iterable, Sequence
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
 
-from roomscan.book.exports.fonts import draw_text, text_width, wrap
+from roomscan.book.exports.fonts import draw_text, new_canvas, own_font, text_width, wrap
 from roomscan.book.storing.book_folder import Paper
 from roomscan.book.storing.captions import label_number
 from roomscan.book.storing.listing import Listing
 from roomscan.render.pens import PENCIL, answer_shapes
 from roomscan.render.shapes import grid_shapes
-from roomscan.render.svg import DIGIT_HEIGHT
 from solver.genres import GENRES
 from vision.draw.shapes import Label, Shape
 
@@ -23,14 +22,15 @@ MARGIN, GUTTER, CLEAR = 40, 16, 5  # points: around the page, between grids, and
 TITLE, TEXT, LEADING = 18, 9, 1.3  # sizes of type in points, and the lines' distance in those
 PUZZLE_CELL, ANSWER_CELL = 20.5, 14.5  # points a cell, unless the page is too small for that
 NARROWEST_CAPTION = 170  # points
-MOST_CAPTION_LINES = 6
+MOST_CAPTION_LINES = 12
+DIGIT_HEIGHT = 0.74  # of the font's size
 
 Paragraph = tuple[str, bool]  # its text, and whether it is bold
 
 
 def reprint(listings: Sequence[Listing], title: str, paper: Paper) -> bytes:
     file = io.BytesIO()
-    canvas = Canvas(file, PAPERS[paper], invariant=True, pageCompression=1)  # no date, so the same bytes each time
+    canvas = new_canvas(file, PAPERS[paper])
     canvas.setTitle(title.encode(errors="replace").decode())
     sheet = Sheet(canvas, *PAPERS[paper])
     sheet.write(title, TITLE, bold=True)
@@ -75,14 +75,14 @@ class Sheet:
         self.left, self.top, self.tallest = float(MARGIN), height - MARGIN, 0.0
 
     def turn(self) -> None:
-        self.canvas.setFont("Helvetica", TEXT)
+        self.canvas.setFont(own_font(), TEXT)
         self.canvas.drawCentredString(self.width / 2, MARGIN / 2, f"Page {self.canvas.getPageNumber()}")
         self.canvas.showPage()
         self.left, self.top, self.tallest = MARGIN, self.height - MARGIN, 0.0
 
     def write(self, text: str, size: float, bold: bool = False, before: float = 0) -> None:
         self.top -= before
-        for line in wrap(text, self.width - 2 * MARGIN, size, bold):
+        for line in wrap(text, self.width - 2 * MARGIN, size):
             if self.top - size < MARGIN:
                 self.turn()
             draw_text(self.canvas, MARGIN, self.top - size, line, size, bold)
@@ -92,10 +92,10 @@ class Sheet:
         puzzle, solution = listing.result.puzzle, listing.result.solution
         cell = min(ANSWER_CELL if answer else PUZZLE_CELL, (self.width - 2 * MARGIN) / puzzle.cols)
         column = max(cell * puzzle.cols, NARROWEST_CAPTION)
-        lines = [(line, bold) for text, bold in caption for line in wrap(text, column, TEXT, bold)][:MOST_CAPTION_LINES]
+        lines = [(line, bold) for text, bold in caption for line in wrap(text, column, TEXT)][:MOST_CAPTION_LINES]
         head = GUTTER + len(lines) * LEADING * TEXT + CLEAR
         cell = min(cell, (self.height - 2 * MARGIN - head) / puzzle.rows)
-        width = max([cell * puzzle.cols, *(text_width(line, TEXT, bold) for line, bold in lines)])
+        width = max([cell * puzzle.cols, *(text_width(line, TEXT) for line, _ in lines)])
         height = head + cell * puzzle.rows
         if self.left > MARGIN and self.left + width > self.width - MARGIN:
             self.left, self.top, self.tallest = MARGIN, self.top - self.tallest, 0.0
@@ -120,7 +120,7 @@ def _draw(canvas: Canvas, shapes: Iterable[Shape], left: float, top: float, cell
             canvas.setFillColorRGB(*colour)
             canvas.setStrokeColorRGB(*colour)
             canvas.setLineWidth(size)
-            canvas.setFont("Helvetica", size / DIGIT_HEIGHT or 1)
+            canvas.setFont(own_font(), size / DIGIT_HEIGHT or 1)
         if isinstance(shape, Label):
             canvas.drawCentredString(shape.middle[0], -shape.middle[1] - shape.height / 2, shape.text)
         else:

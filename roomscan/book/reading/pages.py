@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from roomscan.book.assembling.places import name_grids, overlap
-from roomscan.book.reading.fillings import filling_of, is_filled, is_shaded
+from roomscan.book.reading.contents import contents_of, is_filled, is_shaded
 from roomscan.book.reading.legends import Legend, chapter_begun, read_legends
 from roomscan.book.reading.tasks import PageTask
 from roomscan.book.storing.captions import Topic, label_number, set_apart
 from roomscan.book.storing.listing import graded
+from roomscan.book.storing.outlines import name_grids, overlap
 from roomscan.book.storing.records import GridRecord, PageRecord
 from roomscan.book.storing.scans import save_scan, without_idle_colour
 from roomscan.notes import Note
@@ -26,7 +26,7 @@ from vision.arrays import Array
 from vision.draw.overlay import encode
 from vision.errors import TesseractError
 from vision.mesh import Mesh
-from vision.page.captions import scanned_lettering, typeset_lettering
+from vision.page.captions import Lettering, scanned_lettering, typeset_lettering
 from vision.page.order import split_spread
 from vision.reading import Reading
 
@@ -49,7 +49,7 @@ class PageReader:
 
     def interpret(self, picture: Array, readings: list[Reading]) -> list[GridResult]:
         self._read_text(picture, [reading.mesh for reading in readings])
-        return [self._sight(*pair) for pair in zip(readings, self.legends, strict=True)]
+        return [self._interpret_grid(*pair) for pair in zip(readings, self.legends, strict=True)]
 
     def save(self, scan: Scan) -> None:
         folder, meshes = self.task.folder, [one.reading.mesh for one in scan.grid_results]
@@ -59,12 +59,13 @@ class PageReader:
             *(rounded(mesh.corners.tolist()) for mesh in meshes),
             *(one.corners or () for one in scan.unread_regions),
         ]
-        names = name_grids(self.task.name, outlines, earlier.grids if earlier else ())
+        known = {grid.id: grid.corners for grid in earlier.grids if grid.corners} if earlier else {}
+        names = name_grids(self.task.name, outlines, self.task.listed | known)
         grids = [
             self.describe(scan, index, name, f"crops/{name}.jpg") for index, name in enumerate(names[: len(meshes)])
         ]
         in_order = (
-            *(grids[index] for index in _page_order(grids, meshes, scan.picture.shape)),
+            *(grids[index] for index in split_spread(meshes, scan.picture.shape)),
             *(
                 self._unread_region(scan.picture, *pair)
                 for pair in zip(scan.unread_regions, names[len(meshes) :], strict=True)
@@ -89,7 +90,7 @@ class PageReader:
             legend.wording,
             titled=legend.genre is not None,
             guess=legend.guess,
-            filling=filling_of(reading, outcome),
+            contents=contents_of(reading, outcome),
             put_off=isinstance(outcome, Skipped) and replace(outcome, page=1, corners=None) == SHADED,
             choices={genre: graded(one, request.timeout) for genre, one in others.items() if isinstance(one, Result)},
         )
@@ -107,19 +108,22 @@ class PageReader:
     def _read_text(self, picture: Array, meshes: Sequence[Mesh]) -> None:
         page, settings = self.task.page, self.task.settings
         self.record = PageRecord(page.number, settings, shape=(picture.shape[1], picture.shape[0]))
+        self.record = replace(self.record, seconds=self.task.seconds, fleeting=self.task.fleeting)
         self.legends = [Legend()] * len(meshes)
-        if (lettering := typeset_lettering(page, picture, meshes)) is None:
+        lettering = typeset_lettering(page, picture, meshes)
+        if lettering is None or lettering.stamps:
             try:
-                lettering = scanned_lettering(picture, meshes, settings.lang)
+                scanned = scanned_lettering(picture, meshes, settings.lang, lettering.stamps if lettering else ())
+                if lettering is None or _captioned(scanned) >= max(_captioned(lettering), (0, 1)):
+                    lettering, self.record = scanned, replace(self.record, text="tesseract")
             except TesseractError as error:
                 cause = str(error) if error.installed else None
                 self.record = replace(self.record, text="failed" if cause else "absent", text_error=cause)
-                return
-            self.record = replace(self.record, text="tesseract")
-        self.legends = read_legends(lettering)
-        self.record = replace(self.record, chapter=chapter_begun(lettering))
+        if lettering:
+            self.legends = read_legends(lettering)
+            self.record = replace(self.record, chapter=chapter_begun(lettering))
 
-    def _sight(self, reading: Reading, legend: Legend) -> GridResult:
+    def _interpret_grid(self, reading: Reading, legend: Legend) -> GridResult:
         page, genre, section = self.task.page, legend.genre, legend.section
         by_hand = self.task.request.outline is not None
         if section and not by_hand and (is_filled(reading) or (section.kind == "hints" and section.firm)):
@@ -177,13 +181,11 @@ def _with_earlier(grids: tuple[GridRecord, ...], earlier: PageRecord | None) -> 
     return *kept, *(old for old in missed if isinstance(old.outcome, Result))
 
 
+def _captioned(lettering: Lettering) -> tuple[int, int]:
+    """How many grids it gives a number, and how many any label."""
+    labels = [legend.wording.label for legend in read_legends(lettering) if legend.wording.label]
+    return sum(label_number(label) is not None for label in labels), len(labels)
+
+
 def _is_plain(outcome: Result | Skipped) -> bool:
     return isinstance(outcome, Result) and outcome.sure and not outcome.repairs
-
-
-def _page_order(grids: list[GridRecord], meshes: list[Mesh], shape: tuple[int, ...]) -> list[int]:
-    """Captions that count up without a gap give the order. Otherwise a spread's left page comes first."""
-    numbers = [number for grid in grids if (number := label_number((grid.guess or grid.wording).label)) is not None]
-    if numbers and sorted(numbers) == list(range(min(numbers), min(numbers) + len(grids))):
-        return sorted(range(len(grids)), key=numbers.__getitem__)
-    return split_spread(meshes, shape)

@@ -10,10 +10,10 @@ import numpy as np
 from roomscan.book.assembling.context import PlacedGrid
 from roomscan.book.assembling.halves import ACROSS, Halves
 from roomscan.book.reading.pages import crop_of
-from roomscan.book.storing.book_folder import Folder
+from roomscan.book.storing.book_folder import BookFolder
+from roomscan.book.storing.inputs import load_scan
 from roomscan.book.storing.listing import graded
 from roomscan.book.storing.records import GridRecord
-from roomscan.book.storing.register import load_scan
 from roomscan.errors import UsageError
 from roomscan.pipeline import Task, run_task
 from roomscan.request import Outline, Request
@@ -29,9 +29,9 @@ MARGIN = 2  # cells around a flattened half, within which its true end is sought
 SECONDS_A_SEAM = 5.0
 
 
-def stitch(halves: Halves, folder: Folder, request: Request) -> GridRecord | None:
+def stitch(halves: Halves, folder: BookFolder, request: Request) -> GridRecord | None:
     """The whole puzzle, if some way of joining the halves has exactly one solution."""
-    flats = [_flat(spot, folder, halves.axis) for spot in (halves.first, halves.second)]
+    flats = [_flat(placed, folder, halves.axis) for placed in (halves.first, halves.second)]
     best: tuple[Result, Array] | None = None
     for seam in _seams(flats):
         picture = _side_by_side(flats, seam, halves.axis)
@@ -54,11 +54,11 @@ def _flaws(result: Result) -> int:
     return len(result.doubts) + len(result.repairs)
 
 
-def _flat(spot: PlacedGrid, folder: Folder, axis: int) -> Array:
+def _flat(placed: PlacedGrid, folder: BookFolder, axis: int) -> Array:
     """A half on white paper with a margin, transposed if need be so that the seam is upright."""
-    assert spot.grid.corners and spot.grid.size
-    picture = load_scan(folder, spot.leaf)
-    mesh = snap_to_lines(picture, Mesh.from_corners(np.array(spot.grid.corners), *spot.grid.size))
+    assert placed.grid.corners and placed.grid.size
+    picture = load_scan(folder, placed.page)
+    mesh = snap_to_lines(picture, Mesh.from_corners(np.array(placed.grid.corners), *placed.grid.size))
     rim = round(MARGIN * max(mesh.cell_shape))  # of white, or the lines of a half at the page's edge would run on
     padded = cv2.copyMakeBorder(picture, rim, rim, rim, rim, cv2.BORDER_CONSTANT, value=(255, 255, 255))
     flat = Mesh(mesh.points + rim).flatten(padded, CELL, MARGIN)

@@ -1,60 +1,84 @@
-"""The changes that are made in a review. Each is checked against the collection as it is at that moment."""
+"""The changes that are made in a review. Each is checked against the collection as it is at that moment.
+
+Doing one a second time, as a double click does, changes nothing and is no failure.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
 from roomscan.book.assembling.assemble import Book
-from roomscan.book.review.edits import Difference, describe, make_edit
-from roomscan.book.storing.changes import Action, Dismissal, Removal, Undoing, standing
-from roomscan.book.storing.listing import Listing
-from roomscan.book.storing.old_history import History
-from roomscan.book.storing.records import Json, parse_result
+from roomscan.book.review.edits import Difference, clashes, describe, make_edit
+from roomscan.book.storing.archive import Archive
+from roomscan.book.storing.changes import BookHistory, Dismissal, Removal
+from roomscan.book.storing.folder import Json
+from roomscan.book.storing.history import Origin
+from roomscan.book.storing.listing import Listing, graded
+from roomscan.book.storing.records import parse_result
 from roomscan.errors import InputError
+from roomscan.notes import Note
 from solver import Puzzle
 
-Done = tuple[Action, str] | None
+
+@dataclass(frozen=True)
+class Desk:
+    """What a command sees, and the history to which it adds."""
+
+    book: Book
+    history: BookHistory
+    archive: Archive
 
 
-def save(name: str, puzzle: Puzzle, keys: Json, seal: str | None, checked: bool, book: Book, history: History) -> Done:
-    """Only what differs from the line with `seal`, which the person opened, is taken; so other changes stay.
+@dataclass(frozen=True)
+class Saving:
+    """What an editor sends."""
 
-    An unchanged puzzle keeps its doubts, unless it is `checked`, or is saved with no other change either.
-    """
-    current = listed(book, name)
-    opened = current.line if seal in (None, current.line["seal"]) else history.line(name, seal)
+    puzzle: Puzzle
+    keys: Json
+    seal: str | None = None  # of the line that was opened
+    doubts: Sequence[Note] | None = None  # those that still stand; if None, a correction answers them all
+
+
+def save(name: str, saving: Saving, desk: Desk) -> None:
+    """Only what differs from the line that the person opened is taken, so other changes stay."""
+    current = listed(desk.book, name)
+    opened = current.line if saving.seal in (None, current.line["seal"]) else desk.archive.line(name, saving.seal)
     if opened is None:
         raise _changed_meanwhile(current)
-    before = parse_result(opened).puzzle
-    changed = {key: value for key, value in keys.items() if value != opened.get(key)}
-    is_checked = puzzle == before == current.result.puzzle and (checked or not changed) and bool(current.result.doubts)
-    if puzzle != before and current.result.puzzle not in (before, puzzle):
+    before = parse_result(opened)
+    puzzles = None if saving.puzzle == before.puzzle else (before.puzzle, saving.puzzle)
+    keys = {key: value for key, value in saving.keys.items() if value != opened.get(key)}
+    standing = saving.doubts if saving.doubts is not None else before.doubts if keys and not puzzles else ()
+    found = Difference(puzzles, keys, settled=tuple(doubt for doubt in before.doubts if doubt not in standing))
+    if clashes(current, found) or any(current.line.get(key) not in (opened.get(key), keys[key]) for key in keys):
         raise _changed_meanwhile(current)
-    if any(current.line.get(key) not in (opened.get(key), value) for key, value in changed.items()):
-        raise _changed_meanwhile(current)
-    edit = make_edit(current, Difference(puzzle if is_checked or puzzle != before else None, changed), is_checked)
-    if edit is None:
-        return None
-    return (edit, f"checked {current.name}" if is_checked else describe(current, edit))
+    if edit := make_edit(current, found):
+        desk.history.add(edit, describe(current, edit), "review")
 
 
-def dismiss(key: str, book: Book, _: History) -> Done:
-    for item in book.items:
-        if item.key == key:
-            return Dismissal([point.key for point in item.points]), f"dismissed {item.title} ({item.where})"
-    raise InputError("conflict", "this item has changed, or was dealt with already; go back to the list")
+def dismiss(key: str, desk: Desk) -> None:
+    if item := next((item for item in desk.book.items if item.key == key), None):
+        summary = f"dismissed {item.title} ({item.where}): {item.points[0].message}"
+        desk.history.add(Dismissal([point.key for point in item.points], key), summary, "review")
+    elif key not in desk.book.dismissed:
+        raise InputError("conflict", "this item has changed, or was dealt with already; go back to the list")
 
 
-def remove(name: str, book: Book, _: History) -> Done:
-    return Removal(name), f"removed {listed(book, name).name}"
+def remove(name: str, desk: Desk) -> None:
+    if name not in desk.book.removed:
+        desk.history.add(Removal(name), f"removed {listed(desk.book, name).name}", "review")
 
 
-def undo(number: int, _: Book, history: History) -> Done:
-    if not 1 <= number <= len(history.changes):
-        last = f"the last is {len(history.changes)}" if history.changes else "nothing has been changed yet"
-        raise InputError("not-found", f"there is no change {number}; {last}")
-    change = history.changes[number - 1]
-    if change not in standing(history.changes):
-        return None
-    return Undoing(number), f"undid change {number} ({change.summary})"
+def undo(number: int, origin: Origin, desk: Desk) -> None:
+    desk.history.undo(number, origin)
+
+
+def grade_again(timeout: float, desk: Desk) -> None:
+    """Try once more where an earlier run ran out of time."""
+    for result in (listing.result for listing in desk.book.listings):
+        if result.status == "unique" and not result.difficulty and (again := graded(result, timeout)).difficulty:
+            desk.archive.keep(replace(again, doubts=(), repairs=()), result.puzzle)
 
 
 def listed(book: Book, name: str) -> Listing:

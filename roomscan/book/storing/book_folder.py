@@ -1,43 +1,28 @@
-"""Where a collection keeps its files, and the locks on them.
+"""Where a book's collection keeps its files.
 
-`.roomscan/` holds a record and a picture of each finished page, the history of changes, and `book.json`. Every
-file is replaced whole, and digests are saved before the files that they describe, so a run may stop anywhere.
+`.roomscan/` holds `book.json`, a record and a picture of each finished page, what came of comparing pages, the
+history of changes, and the digests of the exports.
 """
 
 from __future__ import annotations
 
-import hashlib
-import json
+import os
 from collections import Counter
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from roomscan.book.storing.folder import Folder as Base
-from roomscan.book.storing.records import GridRecord, Json, Leaf, PageRecord
-from roomscan.errors import InputError
-from roomscan.result import FORMAT
-from roomscan.system.files import write_atomically
+from roomscan.book.storing import migrations
+from roomscan.book.storing.folder import Folder
+from roomscan.book.storing.memo import Memo
+from roomscan.book.storing.records import BookPage, Comparisons, GridRecord, PageRecord, Readings
+from roomscan.book.storing.sources import Source
 
 LIST = "puzzles.jsonl"
-LEFTOVERS = f".{LIST}", ".index.*", ".reprint.*", "crops/.*.jpg", "pzprv3/.*", ".roomscan/.*"  # of a killed write
-LOCK_WAIT = 20  # seconds
+NO_READINGS = "exports.json", "pzprv3.json", "summary.json"  # the working files that say nothing of the pages
 
-Lock = Literal["lock", "publishing"]  # one for a whole run, and one for a moment's writing, which the review needs too
 Paper = Literal["a4", "letter"]
-
-
-@dataclass(frozen=True)
-class Source:
-    """An input file."""
-
-    digest: str
-    name: str  # the stem of its pages' names
-    input: str  # as typed
-    pages: int
-
-    def page_name(self, number: int) -> str:
-        return f"{self.name}-p{number}"
+Stamp = tuple[int, int, int]  # a file's inode, size and time of change
 
 
 @dataclass(frozen=True)
@@ -46,97 +31,91 @@ class Manifest:
 
     files: tuple[Source, ...] = ()
     unread: dict[str, str] = field(default_factory=dict)  # the inputs that were left out, and why
-    written: dict[str, list[str]] = field(default_factory=dict)  # each export's digests as this program wrote it
     title: str | None = None
     paper: Paper = "a4"
     lang: str = "eng"
-    listed: list[str] = field(default_factory=list)  # the first release kept these two here, not in a history
-    removed: list[str] = field(default_factory=list)
+    recovering: list[str] = field(default_factory=list)  # pages on which only the list tells what a person removed
 
 
 @dataclass(frozen=True)
-class Folder(Base):
-    path: Path
-
-    @property
-    def work(self) -> Path:
-        return self.path / ".roomscan"
-
+class BookFolder(Folder):
     @property
     def list(self) -> Path:
         return self.path / LIST
 
     def state(self) -> Manifest:
-        stored = self._read("book") or {}
+        stored = self.read("book") or {}
         state = Manifest(**{part.name: stored[part.name] for part in fields(Manifest) if part.name in stored})
         return replace(state, files=tuple(Source(**file) for file in stored.get("files", ())))
 
     def update_state(self, **changes: Any) -> None:
+        """Call it with the lock on publishing."""
         state = self.state()
-        if (changed := replace(state, **changes)) != state:
-            self._write("book", {"format": FORMAT, **asdict(changed)})
+        if (changed := replace(state, **changes)) != state or migrations.is_outdated(self):
+            migrations.move_digests(self)
+            self.write("book", vars(changed) | {"files": [vars(file) for file in changed.files]})
 
     def record(self, name: str) -> PageRecord | None:
         """None if the page has not been read, or its record is damaged."""
-        stored = self._read(name)
+        stored = self.read(name)
         try:
-            return PageRecord.from_dict(stored) if stored else None
+            return PageRecord.from_dict(migrations.upgrade_record(stored)) if stored else None
         except (KeyError, TypeError, ValueError):
             return None
 
     def save_record(self, name: str, record: PageRecord) -> None:
-        self._write(name, record.to_dict())
+        self.write(name, record.to_dict())
 
-    def leaves(self) -> tuple[Leaf, ...]:
-        """The pages that have been read, in the book's order."""
-        files = self.state().files
-        names = Counter(Path(file.input).name for file in files)
-        shown = {file: Path(file.input).name if names[Path(file.input).name] == 1 else file.input for file in files}
-        return tuple(
-            Leaf(file.page_name(number), file.input, record, f"{shown[file]}, page {number}")
-            for file in files
-            for number in range(1, file.pages + 1)
-            if (record := self.record(file.page_name(number)))
-        )
+    def readings(self, memo: Memo) -> Readings:
+        """All that was read. A file is parsed again only if it has changed since `memo` saw it."""
+        stamps = stamps_in(self.work)
+        own = {name: stamp for name, stamp in stamps.items() if name.endswith(".json") and name not in NO_READINGS}
+        return memo(None, self._readings, own, memo)
+
+    def _readings(self, stamps: dict[str, Stamp], memo: Memo) -> Readings:
+        state, pages = self.state(), []
+        names = Counter(Path(file.input).name for file in state.files if not file.replaced)
+        for file in state.files:
+            shown = Path(file.input).name if names[Path(file.input).name] <= 1 else file.input
+            for number in range(1, file.pages + 1):
+                name = file.page_name(number)
+                record = memo(name, self._record_at, name, stamps.get(f"{name}.json"))
+                if record and (record.has_puzzles or not file.replaced):
+                    where = f"{'the earlier ' * file.replaced}{shown}, {record.place}"
+                    pages.append(BookPage(name, file.input, record, where, file.name))
+        return Readings(tuple(pages), self.joins(), self.comparisons(), state.unread, state.recovering)
+
+    def _record_at(self, name: str, _: Stamp | None) -> PageRecord | None:
+        return self.record(name)
 
     def joins(self) -> dict[str, GridRecord | None]:
         """What came of each pair of halves that was tried."""
-        stored = (self._read("joins") or {}).get("pairs", {})
+        stored = (self.read("joins") or {}).get("pairs", {})
         return {pair: grid and GridRecord.from_dict(grid, 1) for pair, grid in stored.items()}
 
     def save_joins(self, joins: dict[str, GridRecord | None]) -> None:
-        self._write("joins", {"format": FORMAT, "pairs": {pair: g and g.to_dict() for pair, g in joins.items()}})
+        self.write("joins", {"pairs": {pair: grid and grid.to_dict() for pair, grid in joins.items()}})
 
-    def scan_path(self, name: str) -> Path:
-        return self.work / f"{name}.jpg"
+    def comparisons(self) -> Comparisons:
+        stored = self.read("comparisons") or {}
+        return Comparisons(stored.get("sharpness", {}), stored.get("alike", {}))
 
-    def content(self, name: str | Path) -> bytes | None:
-        """A file's bytes. A collection may come from someone else, so only a file inside it is read."""
-        try:
-            path = (self.path / name).resolve()
-            return path.read_bytes() if path.is_relative_to(self.path.resolve()) and path.is_file() else None
-        except (OSError, ValueError):
-            return None
-
-    def _read(self, name: str) -> Json | None:
-        try:
-            stored = json.loads((self.work / f"{name}.json").read_bytes())
-        except (OSError, ValueError):
-            return None
-        if not isinstance(stored, dict):
-            return None
-        if stored.get("format", FORMAT) > FORMAT:
-            raise InputError("malformed", f"{self.path} was made by a newer roomscan; upgrade to open it")
-        return stored
-
-    def _write(self, name: str, stored: Json) -> None:
-        write_atomically(self.work / f"{name}.json", json.dumps(stored).encode())
+    def save_comparisons(self, comparisons: Comparisons) -> None:
+        self.write("comparisons", vars(comparisons))
 
 
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
+def stamp_of(status: os.stat_result) -> Stamp:
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
-def digest_of(value: object) -> str:
-    """Of a JSON value."""
-    return digest(json.dumps(value, sort_keys=True).encode())
+def stamps_in(folder: Path) -> dict[str, Stamp]:
+    """By name, of each file but the pictures."""
+    stamps = {}
+    try:
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                if not entry.name.endswith((".jpg", ".part")):  # the latter may be gone by now
+                    stamps[entry.name] = stamp_of(entry.stat(follow_symlinks=False))
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    return stamps

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 from roomscan.skipped import Skipped
@@ -21,6 +22,7 @@ class Wording:
     printed_grade: str | None = None
 
 
+@cache
 def label_number(label: str | None) -> int | None:
     found = re.search(r"(\d{1,6})\D*$", label or "")
     return int(found[1]) if found else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
@@ -19,11 +19,13 @@ class Written:
     failures: list[OutputError] = field(default_factory=list)
 
 
-def write_exports(folder: Folder, files: Mapping[str, bytes | None], ledger: str = "exports") -> Written:
+def write_exports(
+    folder: Folder, files: Mapping[str, bytes | None], ledger: str = "exports", spent: Container[str] = ()
+) -> Written:
     """Write each file under its path in the folder, or remove it for None. One failure stops no other.
 
     The working file `ledger` has the digests of what this program wrote, by which an edited file is known. They are
-    saved before the files, so a run may stop anywhere.
+    saved before the files, so a run may stop anywhere. The `spent` files were edited, but need not be kept.
     """
     before, outcome = written_digests(folder, ledger), Written()
     new = {name: [digest(data)] for name, data in files.items() if data is not None}
@@ -35,7 +37,7 @@ def write_exports(folder: Folder, files: Mapping[str, bytes | None], ledger: str
         try:
             if (present := folder.content(name)) == data:
                 continue
-            if present is not None and digest(present) not in before.get(name, ()):
+            if present is not None and name not in spent and digest(present) not in before.get(name, ()):
                 outcome.notices.append(keep_copy(folder, name, present))
             if data is None:
                 (folder.path / name).unlink()

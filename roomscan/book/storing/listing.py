@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import json
+import re
 from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 
-from roomscan.book.storing.book_folder import digest_of
 from roomscan.book.storing.captions import Wording, label_number
-from roomscan.book.storing.records import READING, Json, parse_corners, parse_result, parse_wording, result_dict
+from roomscan.book.storing.changes import point_key
+from roomscan.book.storing.folder import Json, digest_of
+from roomscan.book.storing.pzprv3 import pzprv3_file
+from roomscan.book.storing.records import READING, parse_corners, parse_result, parse_wording, result_dict
 from roomscan.jobs.run import run_on_transcript
+from roomscan.notes import Note
 from roomscan.result import FORMAT, Result
 from roomscan.skipped import Corners
 from roomscan.transcript import Transcript
@@ -27,6 +32,8 @@ BOOKKEEPING = "format", "id", "crop", "corners", "corrected", "seal"
 class PrintedAnswer:
     where: str
     crop: str
+    page_name: str
+    number: int | None
     cells: tuple[tuple[int, int], ...] = ()  # in which it differs
 
 
@@ -37,7 +44,7 @@ class Listing:
     wording: Wording = field(default_factory=Wording)
     input: str | None = None
     page: int = 1
-    leaf: str | None = None  # the name of its page in the collection
+    page_name: str | None = None  # in the collection
     corners: Corners | None = None
     crop: str | None = None
     where: str = "added by hand"
@@ -46,6 +53,8 @@ class Listing:
     corrected: bool = False  # a person has changed it
     duplicate_of: str | None = None
     own: Json = field(default_factory=dict)  # keys that a person added, or gave a value of their own
+    read: Listing | None = None  # as it was before any edit
+    misfits: tuple[str, ...] = ()  # the sizes of corrections that were made when it had another
 
     @property
     def name(self) -> str:
@@ -55,11 +64,33 @@ class Listing:
 
     @property
     def heading(self) -> str | None:
-        """The caption as printed; with the label before it, if a person has made that another."""
+        """The caption, with the number, the author and the grade as a person has corrected them."""
         label, caption = self.wording.label, self.wording.caption
-        if label and caption and label.replace(" ", "") not in caption.replace(" ", ""):
-            return f"{label} · {caption}" if self.corrected else caption
-        return caption or label
+        if not caption or not self.corrected:
+            return caption or label
+        printed = (self.read or self).wording
+        for key in ("label", "author", "printed_grade"):
+            if (old := getattr(printed, key)) and old != (new := getattr(self.wording, key)):
+                caption = _with_replaced(caption, old, new)
+        return caption if not label or _pattern(label).search(caption) else " · ".join(filter(None, (label, caption)))
+
+    @cached_property
+    def number(self) -> int | None:
+        return label_number(self.wording.label)
+
+    @cached_property
+    def pzprv3(self) -> bytes | None:
+        return pzprv3_file(self.result.puzzle, replace(self.wording, caption=self.wording.caption and self.heading))
+
+    def doubt_key(self, doubt: Note) -> str:
+        """A doubt of the reading stays settled whichever corrections are made or undone."""
+        basis = self.read if self.read and doubt in self.read.result.doubts else self
+        return point_key(self.id, basis.result.puzzle, doubt.message)
+
+    @cached_property
+    def text(self) -> bytes:
+        """Its line as written."""
+        return f"{json.dumps(self.line)}\n".encode()
 
     @cached_property
     def line(self) -> Json:
@@ -85,11 +116,23 @@ class Listing:
             source if isinstance(source, str) else None,
             page if isinstance(page, int) else 1,
             corners=parse_corners(line.get("corners")),
-            crop=line["crop"] if str(line.get("crop")).startswith(f"crops/{name}") else None,
+            crop=line["crop"] if str(line.get("crop")).startswith("crops/") else None,
             where=f"{source}, page {page}" if source else cls.where,
             confirmed=line.get("confirmed") is True,
             corrected=line.get("corrected") is True,
         )
+
+
+def _pattern(words: str) -> re.Pattern[str]:
+    """Finds them however they are spaced, but not "No. 1" in "No. 12"."""
+    return re.compile(r"(?<![0-9A-Za-z])" + r"\s*".join(map(re.escape, "".join(words.split()))) + r"(?![0-9A-Za-z])")
+
+
+def _with_replaced(caption: str, old: str, new: str | None) -> str:
+    if not (found := _pattern(old).search(caption)):
+        return caption
+    before = caption[: found.start()] if new else re.sub(r"\bby\s*$", "", caption[: found.start()], flags=re.IGNORECASE)
+    return " ".join(f"{before}{new or ''}{caption[found.end() :]}".split())
 
 
 def graded(result: Result, timeout: float) -> Result:

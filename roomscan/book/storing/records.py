@@ -2,27 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal
 
 from roomscan.book.storing.captions import Topic, Wording
+from roomscan.book.storing.folder import Json
 from roomscan.notes import parse_notes
 from roomscan.request import Request
-from roomscan.result import FORMAT, Result
+from roomscan.result import Result
 from roomscan.skipped import Corners, Skipped
 from solver.formats import from_dict
 from solver.model import Cell, Grid
 
-Json = dict[str, Any]
 Matrix = list[list[Any]]
 TextSource = Literal["layer", "tesseract", "absent", "failed"]  # "absent": Tesseract was needed, and not installed
 
 READING = Request("read")
-FIRST_RELEASE_SKIPS = {  # its records hold only a word
-    "cut-off": Skipped("cut-off", "a grid is cut off by the edge of the page"),
-    "no-rooms": Skipped("unreadable", "a grid shows no rooms that could be read"),
-    "filled": Skipped("answer", "a grid is printed full, like an answer or a table"),
-}
 
 
 @dataclass(frozen=True)
@@ -46,9 +41,13 @@ class GridRecord:
     wording: Wording = field(default_factory=Wording)
     titled: bool = False  # its own page names its genre
     guess: Wording | None = None  # with the words that were left out for low confidence, if any
-    filling: Contents | None = None
+    contents: Contents | None = None
     put_off: bool = False  # it may be a shaded puzzle, but has not been solved as one
     choices: dict[str, Result] = field(default_factory=dict)  # as each genre that comes close
+
+    @property
+    def is_sure(self) -> bool:
+        return isinstance(self.outcome, Result) and self.outcome.sure
 
     def to_dict(self) -> Json:
         outcome = self.outcome
@@ -57,7 +56,7 @@ class GridRecord:
             "guess": self.guess and asdict(self.guess),
             **asdict(self.wording),
             **({"puzzle": result_dict(outcome)} if isinstance(outcome, Result) else {"skipped": outcome.to_dict()}),
-            "answer": self.filling and vars(self.filling),
+            "answer": self.contents and vars(self.contents),
             "choices": {genre: result_dict(result) for genre, result in self.choices.items()},
         }
 
@@ -100,11 +99,26 @@ class PageRecord:
     text: TextSource = "layer"
     text_error: str | None = None  # why Tesseract failed
     chapter: Topic | None = None  # what its last title announces
+    seconds: float | None = None  # into the film from which it is taken
+    fleeting: bool = False  # the film never rests on it
+
+    @property
+    def has_puzzles(self) -> bool:
+        return any(isinstance(grid.outcome, Result) for grid in self.grids)
+
+    @property
+    def place(self) -> str:
+        """In its file, for a person."""
+        if self.seconds is None:
+            return f"page {self.page}"
+        return f"at {int(self.seconds // 60)}:{self.seconds % 60:04.1f}"
 
     def to_dict(self) -> Json:
         return {
-            "format": FORMAT,
-            **{name: getattr(self, name) for name in ("page", "error", "shape", "text", "text_error")},
+            **{
+                name: getattr(self, name)
+                for name in ("page", "error", "shape", "text", "text_error", "seconds", "fleeting")
+            },
             "settings": self.settings and asdict(self.settings),
             "chapter": self.chapter and asdict(self.chapter),
             "grids": [grid.to_dict() for grid in self.grids],
@@ -122,17 +136,39 @@ class PageRecord:
             record.get("text", "layer"),
             record.get("text_error"),
             Topic(**chapter) if chapter else None,
+            record.get("seconds"),
+            record.get("fleeting", False),
         )
 
 
 @dataclass(frozen=True)
-class Leaf:
+class BookPage:
     """A page of the collection that has been read."""
 
     name: str  # unique in the collection; the stem of its files and of its grids' ids
     input: str
     record: PageRecord
     where: str  # for a person, such as "book.pdf, page 3"
+    source: str  # the name of its file in the collection
+
+
+@dataclass(frozen=True)
+class Comparisons:
+    """What the crops of grids that may be retakes of each other have shown."""
+
+    sharpness: dict[str, float]  # by id; from 0 to 1
+    alike: dict[str, list[tuple[str, str]]]  # by the names of two pages: the ids of the grids that look the same
+
+
+@dataclass(frozen=True)
+class Readings:
+    """All that was read."""
+
+    pages: tuple[BookPage, ...]  # in the order of the inputs
+    joins: dict[str, GridRecord | None]
+    comparisons: Comparisons
+    unread: dict[str, str]  # the inputs that were left out, and why
+    recovering: list[str]  # the pages of a copy without records that are still to be read
 
 
 def result_dict(result: Result) -> Json:
@@ -173,9 +209,7 @@ def _is_point(value: Any) -> bool:
     return isinstance(value, list | tuple) and len(value) == 2 and all(type(part) in (int, float) for part in value)
 
 
-def _skipped(stored: Json | str, page: int) -> Skipped:
-    if isinstance(stored, str):
-        return replace(FIRST_RELEASE_SKIPS[stored], page=page)
+def _skipped(stored: Json, page: int) -> Skipped:
     return Skipped(stored["reason"], stored["message"], page, parse_corners(stored["corners"]))
 
 

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from roomscan.errors import OutputError, RoomscanError
 from roomscan.system.workers import map_in_order
 
 Task = TypeVar("Task")
-Progress = Callable[[int, int], None]  # is told the pages done, and how many there are
+
+
+class Progress(Protocol):
+    def __call__(self, done: int, total: int, unit: str = ..., /) -> None:
+        """Is told the pages done and how many there are, or the same in another `unit`."""
 
 
 def work_through(

@@ -4,6 +4,7 @@ import json
 from functools import cache, partial
 
 import cv2
+import numpy as np
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
@@ -14,6 +15,7 @@ from roomscan.book.exports.fonts import draw_text
 from roomscan.book.review import commands
 from roomscan.render.pens import INK, answer_shapes
 from solver import solve
+from solver.formats import from_dict
 from solver.genres import GENRES
 from tests.support import SAMPLES, printed
 from training.simulator.generate import generate
@@ -59,6 +61,23 @@ def photos(folder, grids):
     return folder
 
 
+def spread(puzzles):
+    """A picture of puzzles side by side."""
+    return np.hstack([np.pad(printed(one)[0], ((40, 40), (40, 40), (0, 0)), constant_values=255) for one in puzzles])
+
+
+def edit_records(folder, edit, pattern="*"):
+    """Change the stored grids of each page whose name matches, as if they had been read so."""
+    for path in folder.glob(f".roomscan/{pattern}-p[0-9].json"):
+        record = json.loads(path.read_text())
+        edit(record["grids"])
+        path.write_text(json.dumps(record))
+
+
+def puzzle_in(line):
+    return from_dict(line).puzzle
+
+
 def lines(folder):
     return [json.loads(line) for line in (folder / "puzzles.jsonl").read_text().splitlines()]
 
@@ -67,12 +86,16 @@ def rewrite(folder, entries, end="\n"):
     (folder / "puzzles.jsonl").write_bytes("".join(json.dumps(entry) + end for entry in entries).encode())
 
 
-def save(folder, line, puzzle, **keys):
+def save(folder, line, puzzle, doubts=None, **keys):
     """As the editor does, having opened `line`."""
-    edition = Collection(folder).publish(partial(commands.save, line["id"], puzzle, keys, line["seal"], False))
+    collection, saving = Collection(folder), commands.Saving(puzzle, keys, line["seal"], doubts)
+    edition = collection.publish(partial(commands.save, line["id"], saving))
+    collection.export()
     return edition.book.by_id[line["id"]].line
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name not in ("lock", "publishing"))
+    files = (
+        path for path in folder.rglob("*") if path.is_file() and path.name not in ("lock", "publishing", "exporting")
+    )
     return {path.relative_to(folder): path.read_bytes() for path in files}

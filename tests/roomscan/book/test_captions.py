@@ -6,13 +6,16 @@ from dataclasses import astuple
 import numpy as np
 import pypdfium2
 import pytest
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 
 import roomscan
 from roomscan.book.reading.titles import named_genre, named_section
 from roomscan.book.reading.wording import parse_caption
 from solver.formats import from_dict
+from tests.roomscan.book import support
 from tests.roomscan.book.support import lines, photos, small, typeset
-from tests.support import labels, needs_tesseract, with_clues
+from tests.support import labels, needs_japanese, needs_tesseract, with_clues
 
 CAPTIONS = {
     "No.18 Hard by Night Owl": ("No. 18", "Night Owl", "Hard"),
@@ -106,8 +109,14 @@ def scanned(tmp_path, *page):
     return photos(tmp_path / "scans", {"1.png": np.array(picture.to_numpy())})
 
 
-@needs_tesseract
-def test_japanese_is_read_in_its_language_and_left_out_in_another(tmp_path):
+@needs_japanese
+def test_japanese_is_read_in_its_language_and_left_out_in_another(tmp_path, monkeypatch):
+    def in_gothic(canvas, x, y, text, size):
+        pdfmetrics.registerFont(UnicodeCIDFont("HeiseiKakuGo-W5"))
+        canvas.setFont("HeiseiKakuGo-W5", size)
+        canvas.drawString(x, y, text)
+
+    monkeypatch.setattr(support, "draw_text", in_gothic)
     pages = scanned(tmp_path, "波及効果", ("第9問 おてごろ 作\uff1aきつね", small("ripple")))
     (entry,) = roomscan.digitise(pages, tmp_path / "out").entries()
     assert (entry["caption"], entry["author"]) == (None, None)

@@ -3,21 +3,16 @@
 import json
 import shutil
 from functools import partial
-from pathlib import Path
 
 import pytest
 
 import roomscan
-from roomscan.book import exports
 from roomscan.book.collection import Collection
 from roomscan.book.review import commands
-from solver.formats import from_dict, to_dict, to_pzprv3, to_url
-from tests.roomscan.book.support import BOOK, contents, lines, rewrite, save
+from roomscan.book.storing.archive import Archive
+from solver.formats import to_dict, to_pzprv3, to_url
+from tests.roomscan.book.support import BOOK, contents, lines, puzzle_in, rewrite, save
 from tests.support import SAMPLES, label, puzzle, run, with_clues
-
-
-def puzzle_in(line):
-    return from_dict(line).puzzle
 
 
 def again(folder, **options):
@@ -71,8 +66,8 @@ def test_a_list_broken_by_hand_is_not_replaced(copy):
     assert contents(copy) == before
 
 
-def test_edits_saved_while_the_exports_are_made_are_kept(copy, monkeypatch):
-    entries, make = lines(copy), exports.files
+def test_edits_saved_while_the_list_is_made_are_kept(copy, monkeypatch):
+    entries, make = lines(copy), Archive.save
     file = copy / "pzprv3" / f"{entries[1]['id']}.pzprv3"
     saves = [lambda: file.write_text(to_pzprv3(puzzle("suguru"))), lambda: rewrite(copy, entries)]
     entries[0]["note"] = "just in time"
@@ -82,8 +77,8 @@ def test_edits_saved_while_the_exports_are_made_are_kept(copy, monkeypatch):
             saves.pop()()
         return make(*arguments)
 
-    monkeypatch.setattr(exports, "files", make_slowly)
-    assert again(copy).entries()[0]["note"] == lines(copy)[0]["note"] == "just in time"
+    monkeypatch.setattr(Archive, "save", make_slowly)
+    assert again(copy, title="Mine").entries()[0]["note"] == lines(copy)[0]["note"] == "just in time"
     again(copy)
     assert puzzle_in(lines(copy)[1]) == puzzle("suguru")
 
@@ -205,22 +200,3 @@ def test_the_list_alone_is_a_collection(copy):
     assert [[line.get(key) for key in kept] for line in lines(copy)] == [
         [line.get(key) for key in kept] for line in before
     ]
-
-
-def test_a_collection_of_the_first_release_opens_whole(tmp_path, monkeypatch):
-    """That release made it from four samples. Then a key was added to the first, a clue to the second, and the third
-    line was deleted."""
-    folder = shutil.copytree(Path(__file__).with_name("first-release"), tmp_path / "collection")
-    names = [f"samples/{name}.jpg" for name in ("ayeheya", "ripple", "sudoku", "suguru")]
-    monkeypatch.chdir(SAMPLES.parent)
-    before, files = lines(folder), contents(folder)
-    assert (before[0]["shelf"], puzzle_in(before[1]) == puzzle("ripple"), len(before)) == ("B 12", False, 3)
-
-    def gist(entries):
-        keys = "id", "input", "page", "label", "status", "solution", "url", "crop", "corrected", "shelf"
-        return [(puzzle_in(one), len(one["doubts"]), *map(one.get, keys)) for one in entries]
-
-    assert gist(listing.line for listing in Collection(folder).look().book.listings) == gist(before)
-    assert contents(folder) == files
-    assert gist(roomscan.digitise(names, folder, pages="2-3").entries()) == gist(lines(folder)) == gist(before)
-    assert not list(folder.rglob("*.edited*"))

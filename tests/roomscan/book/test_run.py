@@ -11,7 +11,7 @@ import pytest
 
 import roomscan
 from solver.formats import from_dict, read_text
-from tests.roomscan.book.support import BOOK, contents, lines, photos, rewrite, save, small
+from tests.roomscan.book.support import BOOK, contents, lines, photos, rewrite, small
 from tests.support import COMMAND, SAMPLES, labels, printed, puzzle
 from training.simulator.generate import generate
 
@@ -48,7 +48,7 @@ def test_a_killed_run_goes_on_to_the_same_files(finished, tmp_path):
 def test_a_page_that_takes_its_worker_down_is_recorded_and_tried_again(tmp_path):
     pages = photos(tmp_path / "pages", {f"{n}.png": puzzle("sudoku" if n % 2 else "ripple") for n in range(2)})
     for n in range(2, 4):
-        cv2.imwrite(str(pages / f"{n}.png"), printed(puzzle("sudoku"), 48 + n)[0])
+        cv2.imwrite(str(pages / f"{n}.png"), printed(small("suguru", n))[0])
     words = ["digitise", str(pages), "-o", str(tmp_path / "out"), "--jobs", "1"]
     with psutil.Popen([*COMMAND, *words], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         while not list(tmp_path.glob("out/.roomscan/*-p1.json")):
@@ -119,15 +119,6 @@ def test_a_shared_page_does_not_make_two_books_one(tmp_path):
     roomscan.digitise(first, tmp_path / "out")
     with pytest.raises(roomscan.UsageError, match="another book"):
         roomscan.digitise(second, tmp_path / "out")
-
-
-def test_a_correction_outlives_the_photo_that_is_taken_again(tmp_path):
-    pages = photos(tmp_path / "pages", {"1.png": small("ripple"), "2.png": small("suguru")})
-    first = roomscan.digitise(pages, tmp_path / "out").entries()[0]
-    save(tmp_path / "out", first, small("heyawake"))
-    summary = roomscan.digitise(photos(pages, {"1.png": small("ripple", 1)}), tmp_path / "out")
-    assert [entry["genre"] for entry in summary.entries()] == ["ripple", "suguru", "heyawake"]
-    assert ("kept at the end" in summary.review[0], summary.changes) == (True, ())
 
 
 def test_an_export_that_is_held_open_leaves_no_other_stale(copy, monkeypatch):

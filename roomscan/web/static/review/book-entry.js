@@ -49,8 +49,9 @@ function save() {
     const { draft } = state.item;
     const wording = Object.fromEntries(changedKeys().map((key) => [key, fields[key].value]));
     // The seal tells the server what was opened, so that it keeps what another tab has changed since.
-    const query = { seal: opened.seal, checked: opened.doubts.length > 0 && !draft.doubts.length };
-    await send("PUT", puzzlePath(opened.id), { query, body: JSON.stringify({ ...printOf(draft), ...wording }), signal });
+    const query = { seal: opened.seal };
+    const body = JSON.stringify({ ...printOf(draft), ...wording, doubts: draft.doubts });
+    await send("PUT", puzzlePath(opened.id), { query, body, signal });
     isSaved = true;
     back();
   });

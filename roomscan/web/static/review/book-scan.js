@@ -11,13 +11,13 @@ import { byId, html, icon, refill, svg } from "../shell/dom.js";
 import { back, defineRoute, go } from "../shell/navigation.js";
 import { state } from "../shell/store.js";
 import { nameKind, sentence } from "../shell/words.js";
-import { book, change, loadBook, nameOf, pagePath, puzzlePath, send } from "./book-state.js";
+import { book, change, loadBook, nameOf, pagePath, puzzlePath, send, toneOf, UNSOLVED } from "./book-state.js";
 
 const AROUND = 0.2; // of a grid's size: what is shown around it, for its caption
 const points = html("ul", { id: "points" });
 const answer = html("div", { id: "printed-answer" });
-const deeds = html("div", { id: "deeds" });
-byId("panel").append(html("div", { id: "scan", "data-on": "scan" }, points, deeds, answer));
+const commands = html("div", { id: "commands" });
+byId("panel").append(html("div", { id: "scan", "data-on": "scan" }, points, commands, answer));
 
 let page = null; // { name, where, picture, grids }
 let puzzle = null; // the line of the puzzle on show
@@ -56,7 +56,7 @@ defineRoute("scan", {
     const rows = messages.map((message) => html("li", {}, sentence(message)));
     points.hidden = !rows.length;
     refill(points, rows);
-    refill(deeds, actions());
+    refill(commands, actions());
     refill(answer, puzzle?.answer_crop && puzzle.differing.length ? [printedAnswer()] : []);
   },
 });
@@ -64,8 +64,9 @@ defineRoute("scan", {
 function status() {
   const item = openItem();
   if (puzzle) {
-    const detail = [nameKind(puzzle), puzzle.confirmed && "confirmed by the printed answer"].filter(Boolean).join(", ");
-    return { tone: item ? "warn" : "good", headline: nameOf(puzzle), detail: sentence(detail) };
+    const outcome = puzzle.confirmed ? "confirmed by the printed answer" : UNSOLVED[puzzle.status]?.toLowerCase();
+    const detail = [nameKind(puzzle), outcome].filter(Boolean).join(", ");
+    return { tone: toneOf(puzzle, item), headline: nameOf(puzzle), detail: sentence(detail) };
   }
   if (item) return { tone: "warn", headline: item.title };
   const headline = book.apart.find(isShown)?.title ?? "A page of the book";
@@ -144,7 +145,8 @@ defineRoute("page-corners", {
     // The size of a grid that gave no puzzle is likely wrong, so its cells are counted afresh.
     startOutline(page.picture, outline ?? (isPuzzle ? { corners, rows, cols } : { corners }), pageTurn());
   },
-  async read(query, signal) {
+  async read(outlined, signal) {
+    const query = { ...outlined, id: state.address.id ?? "new" };
     placed = (await send("POST", `${pagePath(page.name)}/grids`, { query, signal })).id;
   },
 });

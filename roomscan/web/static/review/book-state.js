@@ -15,13 +15,29 @@ export const book = {
 
 export const puzzlePath = (id) => `collection/${encodeURIComponent(id)}`;
 export const pagePath = (name) => `review/pages/${encodeURIComponent(name)}`;
-export const nameOf = ({ label, caption, id }) => (caption?.includes(label ?? "") ? caption : (label ?? id));
+export const nameOf = ({ heading, id }) => heading ?? id;
+export const UNSOLVED = { multiple: "Several solutions", none: "No solution", timeout: "Out of time" };
+
+/** Dismissing an item takes it off the list, and does not solve its puzzle. */
+export const toneOf = ({ status }, needsLook) => (needsLook ? "warn" : status === "unique" ? "good" : "bad");
+
+// The second half of a double click would land on whatever the change has brought under the pointer.
+let hasClickChanged = false;
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail > 1 && hasClickChanged) event.stopPropagation();
+    else hasClickChanged = false;
+  },
+  { capture: true },
+);
 
 export async function loadBook(signal) {
   Object.assign(book, await call("GET", "collection", { signal }));
 }
 
 export async function send(method, path, options) {
+  hasClickChanged = true;
   const answer = await call(method, path, options);
   book.isUntouched = false;
   return answer;

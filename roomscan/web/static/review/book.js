@@ -4,13 +4,12 @@ import { open } from "../recent/uploads.js";
 import { badge, byId, html, icon, refill } from "../shell/dom.js";
 import { amend, defineRoute, go } from "../shell/navigation.js";
 import { state } from "../shell/store.js";
-import { capital, count, nameKind, sentence } from "../shell/words.js";
+import { count, nameKind, sentence } from "../shell/words.js";
 import "./book-entry.js";
 import "./book-scan.js";
-import { book, change, loadBook, nameOf } from "./book-state.js";
+import { book, change, loadBook, nameOf, toneOf, UNSOLVED } from "./book-state.js";
+import { historyRows, lastChange, lines } from "./history.js";
 
-const UNSOLVED = { multiple: "Several solutions", none: "No solution", timeout: "Out of time" };
-const ORIGINS = { review: "here", list: "in puzzles.jsonl", pzprv3: "in its pzprv3 file", command: "in the terminal" };
 const TITLES = { entries: "Puzzles", apart: "Other grids", pages: "Pages", changes: "History" };
 
 const items = html("ul", { id: "items", class: "book-list", "aria-label": "To look at" });
@@ -30,7 +29,7 @@ defineRoute("book", {
     const last = book.changes.at(-1);
     const told = [last && !book.isUntouched ? sentence(last.summary) : "", ...book.notices.map(sentence)];
     const detail = `${told.join(" ")} ${count(book.puzzles.length, "puzzle")} in all.`.trim();
-    const next = last && !book.isUntouched && { text: last.is_undoing ? "Redo" : "Undo", run: () => undo(last.number) };
+    const next = !book.isUntouched && lastChange(book.changes, undo);
     const left = book.items.length;
     if (left) return { tone: "warn", headline: `${count(left, "item")} to look at`, detail, next };
     return { tone: "good", headline: "Nothing left to look at", detail, next };
@@ -40,7 +39,7 @@ defineRoute("book", {
     fill("entries", book.puzzles.map(puzzleRow));
     fill("apart", book.apart.map(apartRow));
     fill("pages", book.pages.map(pageRow));
-    fill("changes", book.changes.map(changeRow).reverse());
+    fill("changes", historyRows(book.changes, undo));
   },
 });
 
@@ -73,9 +72,6 @@ function returnToPlace() {
   rows[Math.min(place.row, rows.length - 1)]?.querySelector("button")?.focus({ preventScroll: true });
 }
 
-const lines = (title, ...more) =>
-  html("span", {}, html("strong", {}, title), ...more.filter(Boolean).map((text) => html("small", {}, text)));
-
 /** Without a page or a puzzle to show, a row is only text. */
 function opener({ key, id, leaf }, ...content) {
   if (!leaf && !id) return html("div", { class: "entry" }, ...content);
@@ -95,15 +91,8 @@ function puzzleRow(puzzle) {
   const outcome = UNSOLVED[status] ?? (doubts.length ? count(doubts.length, "doubt") : "Solved");
   const facts = [nameKind(puzzle), `page ${puzzle.page}`, puzzle.difficulty].filter(Boolean);
   const text = lines(nameOf(puzzle), facts.join(", "), outcome + (puzzle.corrected ? ", corrected" : ""));
-  return html("li", {}, opener(puzzle, badge(puzzle.needs_look ? "warn" : "good"), text));
+  return html("li", {}, opener(puzzle, badge(toneOf(puzzle, puzzle.needs_look)), text));
 }
 
 const apartRow = (item) => html("li", {}, opener(item, lines(item.title, item.where, sentence(item.messages[0]))));
 const pageRow = ({ name, where }) => html("li", {}, opener({ leaf: name }, lines(where)));
-
-function changeRow({ number, summary, origin, time, undone }) {
-  const when = `Change ${number}, made ${ORIGINS[origin]}, ${new Date(time).toLocaleString()}`;
-  const text = html("div", { class: "entry" }, lines(capital(summary), when, undone && "Undone"));
-  const button = html("button", { "aria-label": `Undo change ${number}`, onclick: () => undo(number) }, "Undo");
-  return html("li", {}, text, !undone && button);
-}

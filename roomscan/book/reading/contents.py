@@ -26,7 +26,7 @@ def is_filled(reading: Reading) -> bool:
     return bool(is_full or is_shaded(reading) or (marked.any(0).all() and marked.any(1).all()))
 
 
-def filling_of(reading: Reading, outcome: Result | Skipped) -> Contents | None:
+def contents_of(reading: Reading, outcome: Result | Skipped) -> Contents | None:
     glyphs, inked = reading.glyphs, _inked(reading)
     if isinstance(outcome, Skipped):
         may_be_answer = outcome.reason == "answer" or is_filled(reading)
