@@ -29,7 +29,7 @@ TINT = 0.3  # opacity
 NOTE, NOTE_DOWN = 0.24, 0.8  # cells: the height of small digits, and how far down their cell they stand
 RAISED_DIGIT, RAISED = 0.42, 0.1  # cells: a number that makes room for small ones under it
 LETTER_HEIGHT = 0.3  # cells, unless the view is wide
-LETTER_WIDTH, LETTER_PADDING = 0.9, 0.17  # of its height
+LETTER_WIDTH, LETTER_PADDING = 0.8, 0.08  # of its height; a wider patch would hide a clue in the middle of the cell
 ANY_NUMBER = "n"  # in the key, where a real digit would be taken for part of the answer
 SAMPLE = (0, 0)
 
@@ -228,7 +228,7 @@ def _digit(number: int | str, middle: Point, height: float, pen: Pen) -> Iterato
 
 def _badge(cell: Cell, letter: str, height: float) -> Iterator[Shape]:
     """A letter on a patch of paper in the cell's top right corner, which is clear of most printed clues."""
-    right, top, padding = cell[1] + 0.95, cell[0] + 0.05, LETTER_PADDING * height
+    right, top, padding = cell[1] + 0.96, cell[0] + 0.05, LETTER_PADDING * height
     left, bottom = right - LETTER_WIDTH * height * len(letter) - 2 * padding, top + height + 2 * padding
     yield PAPER.line([(left, top), (right, top), (right, bottom), (left, bottom)], 0)
     yield Label(letter, ((left + right) / 2, (top + bottom) / 2), height, LETTER.colour, LETTER.role)

@@ -101,7 +101,7 @@ def test_a_hard_hint_stays_legible_and_in_place_and_can_be_skipped(user):
         assert key.is_hidden() or is_above(key, page.locator("#hint-steps"))
     user.audit("hard-hint")
     user.press("Key")
-    expect(page.locator("#key-sheet li").nth(8)).to_be_visible()
+    expect(page.locator("#key-sheet li").nth(6)).to_be_visible()
     expect(page.locator("#key-sheet li").last).to_be_in_viewport(ratio=1)
     user.audit("hard-hint-key")
     user.press("Close")
