@@ -38,12 +38,16 @@ class Seen:
         hidden = frozenset(cell for doubt in result.doubts if doubt.kind == "hidden" for cell in doubt.cells)
         return cls(result.puzzle, result.marks, result.place.mesh, result.sure, unclear, hidden - set(result.covered))
 
+    @property
+    def is_mostly_unclear(self) -> bool:
+        return 1 - len(self.unclear) / (self.puzzle.rows * self.puzzle.cols) < MIN_COMPARED
+
     def agrees_with(self, other: Seen) -> bool:
         return self.marks == other.marks and self.puzzle.genre == other.puzzle.genre and self._is_printed_as(other)
 
     def is_same_puzzle(self, other: Seen) -> bool:
         """Two sure readings must be equal. With doubts they may differ a little, even outside the doubts' cells."""
-        return self._is_printed_as(other) if self.sure and other.sure else self.likeness(other) >= SAME_PUZZLE
+        return self._is_printed_as(other) or (not (self.sure and other.sure) and self.likeness(other) >= SAME_PUZZLE)
 
     def likeness(self, other: Seen) -> float:
         """The share of clues and borders that the two have in common, in the cells that both show clearly."""

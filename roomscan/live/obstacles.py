@@ -38,6 +38,7 @@ class Obstacle(Enum):
     BLURRED = "Blurred", "Hold still. If it stays blurred, move back a little."
     GLARE = "Glare", "Tilt the page or the phone, so that the bright spot moves."
     COVERED = "Covered", "Move what lies on the grid. If that is ink, take the picture as it is."
+    UNCLEAR = "Hard to read", "Flatten the page, and hold the phone straight above it in good light."
 
 
 def obstacle_without_grid(frame: Array) -> Obstacle:
@@ -55,7 +56,7 @@ def obstacle_to_puzzle(frame: Array, seen: Seen) -> Obstacle | None:
         return Obstacle.BLURRED
     if seen.hidden:
         return Obstacle.GLARE if _is_bright(flat, seen.hidden) else Obstacle.COVERED
-    return None
+    return Obstacle.UNCLEAR if seen.is_mostly_unclear else None
 
 
 def obstacle_to_skipped(frame: Array, skipped: Skipped) -> Obstacle | None:

@@ -18,7 +18,7 @@ export class Layer {
     const widened = corners.map((corner) =>
       corner.map((value, axis) => middle[axis] + (value - middle[axis]) * MARGIN),
     );
-    this.grid = grid;
+    Object.assign(this, { grid, size: pyramid.size });
     this.tracker = new Tracker(pyramid, boxAround(widened), motion);
     this.fingerprint = overlay && new Fingerprint(pyramid, mesh);
     this.element = svg(
@@ -43,13 +43,15 @@ export class Layer {
     return overlap(this.#corners(), other.#corners());
   }
 
-  /** Move onto a new frame, or hide if the grid is not in it. `fit` takes the frame's pixels to the screen's. */
-  follow(pyramid, fit) {
+  /** Move onto a new frame, or hide if the grid is not in it. The frame is fitted into the element `holder`. */
+  follow(pyramid, holder) {
     this.tracker.follow(pyramid);
     const { isLocked, motion } = this.tracker;
     this.isShown = isLocked && (this.fingerprint?.matches(pyramid, motion) ?? true);
     this.element.setAttribute("display", this.isShown ? "block" : "none");
-    if (this.isShown) this.element.style.transform = fit.multiply(motion).multiply(fit.inverse());
+    this.element.style.transform = fit(pyramid.size, holder)
+      .multiply(motion)
+      .multiply(fit(this.size, holder).inverse());
   }
 
   #corners() {
@@ -57,4 +59,10 @@ export class Layer {
     const moved = this.grid.corners.map(([x, y]) => motion.transformPoint({ x, y }));
     return moved.map(({ x, y, w }) => [x / w, y / w]);
   }
+}
+
+/** From a frame's pixels to those of an element that shows all of it, in its middle. */
+function fit([width, height], { clientWidth, clientHeight }) {
+  const scale = Math.min(clientWidth / width, clientHeight / height);
+  return new DOMMatrix().translate((clientWidth - scale * width) / 2, (clientHeight - scale * height) / 2).scale(scale);
 }

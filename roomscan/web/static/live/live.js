@@ -11,6 +11,7 @@ import { Reader } from "./reader.js";
 const NAME = "Live.jpg";
 const JPEG_QUALITY = 0.92;
 const STATUS_PAUSE = 500; // milliseconds between changes of the words, so that they can be read
+const STARTING = { tone: "busy", headline: "Starting…" };
 
 const video = Object.assign(html("video", { "aria-hidden": true }), { muted: true, playsInline: true });
 const canvas = html("canvas", { role: "img", "aria-label": "What the camera sees" });
@@ -31,7 +32,7 @@ let reading = null; // aborts the reader
 let reader = null;
 let photos = []; // the ids of the uploads that the reader has taken
 let noCamera = ""; // why
-let said = { status: null, at: -Infinity };
+let said = { status: STARTING, at: -Infinity };
 
 defineRoute("live", {
   screen: "live",
@@ -52,17 +53,16 @@ defineRoute("live", {
 function keepInStep() {
   const isLive = state.route?.name === "live";
   if (reader && (!isLive || reader.job !== state.job)) stopReading();
-  if (isLive && !document.hidden) {
-    if (!filming) startFilming();
-  } else {
+  if (!isLive) noCamera = "";
+  if (!isLive || document.hidden) {
     filming?.abort();
-    [filming, noCamera] = [null, ""];
-  }
+    filming = null;
+  } else if (!filming && !noCamera) startFilming();
 }
 
 function startFilming() {
   const { signal } = (filming = new AbortController());
-  said = { status: { tone: "busy", headline: "Starting the camera…" }, at: -Infinity };
+  said = { status: STARTING, at: -Infinity };
   canvas.width = 0; // the last visit's frame
   holder.replaceChildren();
   film(video, canvas, onFrame, signal).catch(({ message }) => {
@@ -75,7 +75,7 @@ function stopReading() {
   reading.abort();
   holder.replaceChildren();
   [reader, photos] = [null, []];
-  said = { status: null, at: -Infinity };
+  said = { status: STARTING, at: -Infinity };
 }
 
 function onFrame() {
@@ -93,7 +93,7 @@ function onFrame() {
 
 function statusOf({ failure, answer, waiting, layers: [aimed] }) {
   if (failure) return { tone: "bad", headline: "Not reading", detail: sentence(failure.message) };
-  if (!answer) return { tone: "busy", headline: waiting || "Looking for a puzzle" };
+  if (!answer) return waiting ? { ...STARTING, headline: waiting } : STARTING;
   if (!aimed || (aimed.grid.overlay && !aimed.isShown)) return answer.status;
   const { status, overlay } = aimed.grid;
   return overlay ? { ...status, detail: `${status.detail} The photo is kept in Recent.`.trim() } : status;

@@ -68,11 +68,7 @@ export class Reader {
   }
 
   #place(layers) {
-    const [{ width, height }, { clientWidth, clientHeight }] = [this.canvas, this.holder];
-    const scale = Math.min(clientWidth / width, clientHeight / height);
-    const corner = [(clientWidth - scale * width) / 2, (clientHeight - scale * height) / 2];
-    const fit = new DOMMatrix().translate(...corner).scale(scale);
-    for (const layer of layers) layer.follow(this.#latest, fit);
+    for (const layer of layers) layer.follow(this.#latest, this.holder);
   }
 }
 
