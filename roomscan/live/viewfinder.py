@@ -35,6 +35,8 @@ class GridInView:
 
     outcome: Result | Skipped
     obstacle: Obstacle | None
+    seen: Seen | None = None  # if it gave a puzzle
+    is_ready: bool = False  # nothing is in its way, and its reading is sure or the same as in the frame before
     shown: Result | None = None  # what may be drawn on it, once its puzzle is in a photo
     photo: int | None = None  # the number of that photo, from 0
 
@@ -48,34 +50,29 @@ class Look:
 
 
 def look(frame: Array, spare_frame: Array | None, memory: Memory, request: Request) -> Look:
-    """A puzzle is ready if nothing is in its way, and its reading is sure or the same as in the frame before.
-
-    The picture is taken when the puzzle that is aimed at is ready, and some ready puzzle is in no photo yet.
-    """
+    """The picture is taken when the puzzle that is aimed at is ready, and some ready puzzle is in no photo yet."""
     quick = replace(request, timeout=min(request.timeout, FRAME_SECONDS))
     scan = _scan(frame, quick)
-    spare, is_spare = _choose_spare(scan, memory.spare if spare_frame is not None else ())
+    grids = _judged(scan, memory)
+    spare, is_spare = _choose_spare(grids, memory.spare if spare_frame is not None else ())
     if spare_frame is not None and (whole := _with_patches(scan, spare_frame, memory.spare)) is not scan.picture:
         scan = min(scan, _scan(whole, quick), key=_faults)
-    grids = _judged(scan)
-    seen = [Seen.of(grid.outcome) if isinstance(grid.outcome, Result) else None for grid in grids]
-    ready = [
-        one is not None and not grid.obstacle and (one.sure or any(map(one.agrees_with, memory.last)))
-        for grid, one in zip(grids, seen, strict=True)
-    ]
-    puzzles = [(one, is_ready) for one, is_ready in zip(seen, ready, strict=True) if one]
-    is_due = bool(grids) and ready[0] and any(is_ready and _is_new(one, memory) for one, is_ready in puzzles)
-    is_taken = is_due and (memory.waited >= MAX_WAIT or all(is_ready for _, is_ready in puzzles))
-    taken = memory.taken
-    if is_taken:
-        number = taken[-1][0] + 1 if taken else 0
-        taken = (*taken, *((number, one) for one, is_ready in puzzles if is_ready))[-MAX_TAKEN:]
-        if any(result.status == "timeout" for result in scan.results):
-            scan = _scan(scan.picture, request)
-    last = tuple(one for grid, one in zip(grids, seen, strict=True) if one and not grid.obstacle)
-    after = Memory(last, spare, taken, memory.waited + 1 if is_due and not is_taken else 0)
-    grids = [_with_result(*each, after) for each in zip(grids, seen, ready, strict=True)]
-    return Look(grids, after, scan if is_taken else None, is_spare)
+        grids = _judged(scan, memory)
+
+    ready = [grid.seen for grid in grids if grid.seen and grid.is_ready]
+    is_due = any(_is_new(seen, memory) for seen in ready) and grids[0].is_ready
+    is_taken = is_due and (len(ready) == len(scan.results) or memory.waited >= MAX_WAIT)
+    if is_taken and any(result.status == "timeout" for result in scan.results):
+        scan = _scan(scan.picture, request)
+
+    number = memory.taken[-1][0] + 1 if memory.taken else 0
+    after = Memory(
+        last=tuple(grid.seen for grid in grids if grid.seen and not grid.obstacle),
+        spare=spare,
+        taken=(*memory.taken, *((number, seen) for seen in ready if is_taken))[-MAX_TAKEN:],
+        waited=memory.waited + 1 if is_due and not is_taken else 0,
+    )
+    return Look([_with_result(grid, after) for grid in grids], after, scan if is_taken else None, is_spare)
 
 
 def _scan(frame: Array, request: Request) -> Scan:
@@ -86,10 +83,14 @@ def _scan(frame: Array, request: Request) -> Scan:
     return scans[0]
 
 
-def _judged(scan: Scan) -> list[GridInView]:
+def _judged(scan: Scan, memory: Memory) -> list[GridInView]:
     """From the middle of the frame outwards; but a table or an answer is never aimed at beside a puzzle."""
-    frame = scan.picture
-    grids = [GridInView(result, obstacle_to_puzzle(frame, Seen.of(result))) for result in scan.results]
+    frame, grids = scan.picture, []
+    for result in scan.results:
+        seen = Seen.of(result)
+        obstacle = obstacle_to_puzzle(frame, seen)
+        is_ready = obstacle is None and (seen.sure or any(map(seen.agrees_with, memory.last)))
+        grids.append(GridInView(result, obstacle, seen, is_ready))
     grids += [GridInView(skipped, obstacle_to_skipped(frame, skipped)) for skipped in scan.skipped if skipped.corners]
 
     def remoteness(grid: GridInView) -> tuple[bool, float]:
@@ -99,22 +100,19 @@ def _judged(scan: Scan) -> list[GridInView]:
     return sorted(grids, key=remoteness)
 
 
-def _choose_spare(scan: Scan, held: tuple[Seen, ...]) -> tuple[tuple[Seen, ...], bool]:
+def _choose_spare(grids: Sequence[GridInView], held: tuple[Seen, ...]) -> tuple[tuple[Seen, ...], bool]:
     """What the frame to hold shows, and whether that is this frame.
 
     Glare moves little from one frame to the next, so an old frame is kept for as long as it is about as good.
     """
-    if not scan.results:
-        return held, False
-    seen = map(Seen.of, scan.results)
-    hiding = tuple(one for one in seen if obstacle_to_puzzle(scan.picture, one) in (Obstacle.GLARE, Obstacle.COVERED))
-    if not hiding:
-        return (() if all(result.sure for result in scan.results) else held), False
+    if grids and all(grid.is_ready for grid in grids):
+        return (), False
+    hiding = tuple(grid.seen for grid in grids if grid.seen and grid.obstacle in (Obstacle.GLARE, Obstacle.COVERED))
 
     def is_served(one: Seen) -> bool:
         return any(one.is_same_puzzle(old) and len(one.hidden) >= BETTER_SPARE * len(old.hidden) for old in held)
 
-    return (held, False) if any(map(is_served, hiding)) else (hiding, True)
+    return (hiding, True) if hiding and not any(map(is_served, hiding)) else (held, False)
 
 
 def _with_patches(scan: Scan, spare_frame: Array, spare: Sequence[Seen]) -> Array:
@@ -141,9 +139,9 @@ def _is_new(seen: Seen, memory: Memory) -> bool:
     return taken is None or (seen.sure and not taken[1].sure)
 
 
-def _with_result(grid: GridInView, seen: Seen | None, is_ready: bool, memory: Memory) -> GridInView:
+def _with_result(grid: GridInView, memory: Memory) -> GridInView:
     """An unsure reading that differs from a sure photo in no clear cell gets the photo's result."""
-    result = grid.outcome
+    result, seen = grid.outcome, grid.seen
     if not (isinstance(result, Result) and seen and (taken := _in_photo(seen, memory))):
         return grid
     photo, known = taken
@@ -151,6 +149,6 @@ def _with_result(grid: GridInView, seen: Seen | None, is_ready: bool, memory: Me
         if seen.likeness(known) < 1:
             return grid
         result = replace(run_on_transcript(Transcript(known.puzzle), result.request), place=result.place)
-    elif not (seen.sure or is_ready):
+    elif not (seen.sure or grid.is_ready):
         return grid
-    return GridInView(result, None, result, photo)
+    return replace(grid, obstacle=None, shown=result, photo=photo)

@@ -6,10 +6,8 @@ from functools import cache
 import cv2
 import numpy as np
 
-from roomscan.render.shapes import grid_shapes
 from solver.formats import read_text
-from tests.support import SAMPLES
-from vision.draw.overlay import blank_page, draw
+from tests import support
 
 WIDTH, HEIGHT = 600, 800
 FRAMES_A_SECOND = 15
@@ -26,15 +24,14 @@ STAMP_BITS, STAMP_SIDE = 7, 8  # a frame's number stands in its top left corner,
 
 @cache
 def sample(name):
-    return cv2.imread(str(SAMPLES / f"{name}.jpg"))
+    return cv2.imread(str(support.SAMPLES / f"{name}.jpg"))
 
 
 @cache
 def printed(url):
     """On grey paper. Puzzles of one size have their thin lines and their frame in the very same pixels."""
     (entry,) = read_text(url)
-    page, mesh = blank_page(entry.puzzle.rows, entry.puzzle.cols, 80)
-    draw(page, mesh, grid_shapes(entry.puzzle))
+    page, _ = support.printed(entry.puzzle, 80)
     return (cv2.copyMakeBorder(page, *[80] * 4, cv2.BORDER_REPLICATE) * 0.85).astype(np.uint8)
 
 

@@ -1,3 +1,4 @@
+import json
 import re
 from dataclasses import replace
 
@@ -12,9 +13,11 @@ from roomscan.render.pens import ANSWER
 from roomscan.render.shapes import caption_of, result_shapes
 from roomscan.request import Request
 from roomscan.transcript import Transcript
+from solver.formats import to_dict
 from tests.solver.boards import draw
-from tests.support import SAMPLES
+from tests.support import SAMPLES, run
 from vision.draw.shapes import Label
+from vision.load import list_pages
 
 HARD_HEYAWAKE = (
     "https://puzz.link/p?heyawake/8/8/ou7hsfbqun5g000bofi181ugh51i2i1g1h"  # the first on page 3 of samples/book.pdf
@@ -156,6 +159,13 @@ def test_a_walk_has_a_page_for_each_step(walk):
     for number, ((page,), step) in enumerate(zip(pages, walk.steps, strict=True), 1):
         words = caption_of(page).paragraphs[0]
         assert words.startswith(f"Step {number}. ") and words.endswith(step.answer)
+
+
+def test_the_command_binds_a_walk_into_a_pdf(tmp_path):
+    puzzle = tmp_path / "puzzle.json"
+    puzzle.write_text(json.dumps(to_dict(draw("ripple", "aab#ccd", "..1...1"))))
+    run("hint", puzzle, "--steps", "99", "-o", tmp_path / "walk.pdf")
+    assert len(list_pages(tmp_path / "walk.pdf", "PDF")) == 4
 
 
 def test_a_hint_about_a_cell_leads_there(walk):

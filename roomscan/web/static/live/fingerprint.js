@@ -34,34 +34,35 @@ export class Fingerprint {
   }
 
   matches(pyramid, motion) {
-    const cells = visible(
-      this.cells.map((cell) => ({ ...cell, now: valuesAt(pyramid, this.level, cell.points, motion) })),
-    );
-    if (cells.length < MIN_VISIBLE * this.cells.length) return false;
-    const [usualBefore, usualNow] = ["before", "now"].map((time) => meanCell(cells.map((cell) => cell[time])));
-    const sums = new Map();
-    for (const { parts, before, now } of cells) {
-      const [a, b] = [
-        before.map((value, spot) => value - usualBefore[spot]),
-        now.map((value, spot) => value - usualNow[spot]),
-      ];
-      const own = [1, dot(a, a), dot(b, b), dot(a, b)];
-      for (const part of ["whole", ...parts])
-        sums.set(
-          part,
-          own.map((sum, at) => sum + (sums.get(part)?.[at] ?? 0)),
-        );
-    }
-    return [...sums].every(
-      ([part, [count, before, now, both]]) =>
-        count < MIN_PART_CELLS ||
-        both > (part === "whole" ? MIN_WHOLE_MATCH : MIN_PART_MATCH) * Math.sqrt(before * now),
-    );
+    const sampled = this.cells.map((cell) => ({ ...cell, now: valuesAt(pyramid, this.level, cell.points, motion) }));
+    const cells = visible(sampled);
+    if (cells.length < MIN_VISIBLE * sampled.length) return false;
+    const [before, now] = ["before", "now"].map((time) => lessTheirMean(cells.map((cell) => cell[time])));
+    const products = cells.map((_, at) => [
+      dot(before[at], before[at]),
+      dot(now[at], now[at]),
+      dot(before[at], now[at]),
+    ]);
+    const parts = {};
+    cells.forEach((cell, at) => cell.parts.forEach((name) => (parts[name] ??= []).push(products[at])));
+    const differs = (part) => part.length >= MIN_PART_CELLS && !(correlation(part) > MIN_PART_MATCH);
+    return correlation(products) > MIN_WHOLE_MATCH && !Object.values(parts).some(differs);
   }
 }
 
 const dot = (a, b) => a.reduce((sum, value, index) => sum + value * b[index], 0);
-const meanCell = (cells) => cells[0].map((_, spot) => cells.reduce((sum, cell) => sum + cell[spot], 0) / cells.length);
+const meanOf = (rows) => rows[0].map((_, at) => rows.reduce((sum, row) => sum + row[at], 0) / rows.length);
+
+function lessTheirMean(cells) {
+  const mean = meanOf(cells);
+  return cells.map((values) => values.map((value, spot) => value - mean[spot]));
+}
+
+/** From each cell's sums of before², now² and before × now. */
+function correlation(products) {
+  const [before, now, both] = meanOf(products);
+  return both / Math.sqrt(before * now);
+}
 
 function contrast(values) {
   const mean = values.reduce((sum, value) => sum + value) / values.length;
