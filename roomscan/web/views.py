@@ -13,8 +13,6 @@ from roomscan.render.view import view_of
 from roomscan.result import Result
 from roomscan.skipped import Skipped, SkipReason
 from roomscan.web.drawings import shape_views
-from roomscan.web.pictures import data_url as data_url
-from roomscan.web.pictures import picture_view as picture_view
 from roomscan.web.reveals import Reveal, reveal_shapes
 from roomscan.web.stages import stages_view
 from roomscan.web.summary import summarise

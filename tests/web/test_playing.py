@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.support import cells, marks_of, truth, typed
-from tests.web.visitor import on_both_engines, on_desktop
+from tests.web.support import SAMPLES, cells, marks_of, truth, typed
+from tests.web.visitor import on_both_engines, on_desktop, on_phone
 
 BLANKS = cells(truth("ripple")["clues"], lambda clue: clue is None)
 SOLUTION = truth("ripple")["solution"]
@@ -113,6 +113,28 @@ def test_a_game_starts_from_the_handwriting_on_a_photo(user):
     user.press("Check")
     user.reads("1 mistake")
     assert digits(user, "marks").count() >= len(cells(label["marks"], bool)) - 3  # an unclear one is left out
+
+
+@pytest.mark.slow
+@on_phone
+def test_a_cell_with_pencil_notes_shows_the_paper_until_it_is_written_in(user):
+    r, c = cell = BLANKS[0]
+
+    def as_notes(route):
+        answer = route.fetch(post_data=(SAMPLES / "ripple-filled.jpg").read_bytes()).json()
+        answer["puzzles"][0]["marks"][r][c] = None
+        route.fulfill(json=answer)
+
+    user.page.route("**/api/check*", as_notes, times=1)
+    user.choose("Check")
+    user.upload("ripple-filled.jpg")
+    user.is_on("result")
+    user.press("Play")
+    on_paper, square = user.page.locator("#drawing .on-paper"), re.compile(f"M{c} {r}h")
+    expect(on_paper).to_have_attribute("d", square)
+    user.audit("play-paper")
+    user.write(cell, 1)
+    expect(on_paper).not_to_have_attribute("d", square)
 
 
 @pytest.mark.slow

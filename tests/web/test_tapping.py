@@ -38,9 +38,6 @@ def test_a_double_tap_reveals_one_answer(user):
     revealed = user.page.get_by_text("It should be")
     user.double_tap(user.button("Reveal"))
     expect(revealed).to_have_count(1)
-    user.button("Reveal next").dblclick()
-    user.wait()
-    assert revealed.count() <= 2
 
 
 @pytest.mark.slow

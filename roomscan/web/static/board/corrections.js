@@ -30,7 +30,9 @@ const patch = (cell) => ({ points: square(cell, PATCH_INSET), colour: PAPER });
 
 function digits(cell, value, colour, height = DIGIT) {
   const text = `${value}`;
-  return value === null ? [] : [{ text, middle: middle(cell), height: height * Math.min(1, 1.6 / text.length), colour }];
+  return value === null
+    ? []
+    : [{ text, middle: middle(cell), height: height * Math.min(1, 1.6 / text.length), colour }];
 }
 
 const tag = (cell, value) =>

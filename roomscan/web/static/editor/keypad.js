@@ -6,7 +6,17 @@ import { byId, refill } from "../shell/dom.js";
 import { state, update } from "../shell/store.js";
 import { count } from "../shell/words.js";
 import { toggleSide } from "./editor-scene.js";
-import { ERASE, genreOf, keyButton, keysOf, listenToKeys, numberTyped, renderUndo, shadingKeys, SIDES } from "./keys.js";
+import {
+  ERASE,
+  genreOf,
+  keyButton,
+  keysOf,
+  listenToKeys,
+  numberTyped,
+  renderUndo,
+  shadingKeys,
+  SIDES,
+} from "./keys.js";
 
 const BLOCK = { key: "#", name: "Blocked cell", sign: "block" };
 const CLUE_KEYS = [...keysOf("12345?"), ERASE, ...keysOf("67890"), { key: "L", name: "S/A", look: "small" }, BLOCK];

@@ -1,8 +1,18 @@
 // A game is an item of its own: the print of a puzzle that was read, with the player's marks and `candidates`.
 // It starts from what was written on the paper, and no move changes what was read there.
 
-import { blank, cellsOf, hasSamePrint, includes, isAboutMarks, isBlocked, printOf, put, standingDoubts } from "../puzzle/draft.js";
-import { ask, isFresh, newItem, revise } from "../puzzle/item.js";
+import {
+  blank,
+  cellsOf,
+  hasSamePrint,
+  includes,
+  isAboutMarks,
+  isBlocked,
+  printOf,
+  put,
+  standingDoubts,
+} from "../puzzle/draft.js";
+import { ask, isBegun, isFresh, newItem, revise } from "../puzzle/item.js";
 import { state } from "../shell/store.js";
 
 const PAUSE = 300; // milliseconds in which a further move spares a check
@@ -19,10 +29,11 @@ export function firstDraft({ draft }) {
   return { ...printOf(draft), marks, candidates: blank(draft), doubts, repairs: [], corrections: {} };
 }
 
-/** The item's game, begun if need be. It takes up what has been corrected in the print since. */
+/** The item's game. It takes up what has been corrected since: in the print, and before the first move in the marks. */
 export function gameOf(item) {
   const first = firstDraft(item);
-  const game = (item.game ??= { ...newItem(first), draft: first });
+  if (!isBegun(item.game)) item.game = { ...newItem(first), draft: first };
+  const { game } = item;
   const { draft } = game;
   if (hasSamePrint(first, draft) && JSON.stringify(first.doubts) === JSON.stringify(draft.doubts)) return game;
   const fits = first.rows === draft.rows && first.cols === draft.cols && isShading(first) === isShading(draft);
@@ -48,7 +59,8 @@ export const withMarks = (draft, cells, value) => ({
 /** The draft with a pencil note put into a cell, or taken out. The notes take the place of its digit. */
 export function withCandidate(draft, [r, c], digit) {
   const old = draft.candidates[r][c] ?? [];
-  const digits = old.includes(digit) && draft.marks[r][c] === null ? old.filter((one) => one !== digit) : [...old, digit];
+  const digits =
+    old.includes(digit) && draft.marks[r][c] === null ? old.filter((one) => one !== digit) : [...old, digit];
   const candidates = put(draft.candidates, [r, c], digits.length ? [...new Set(digits)].sort() : null);
   return { ...withMarks(draft, [[r, c]], null), candidates };
 }

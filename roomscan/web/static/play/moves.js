@@ -20,7 +20,8 @@ const valueOf = (key) => (key === ERASE.key ? null : Number(key));
 export const cellAt = ([x, y]) => [Math.floor(y), Math.floor(x)];
 
 function pad() {
-  if (isShading()) return shadingKeys(genreOf(state.item.draft)).map((key) => ({ ...key, isPressed: key.key === hand.brush }));
+  if (isShading())
+    return shadingKeys(genreOf(state.item.draft)).map((key) => ({ ...key, isPressed: key.key === hand.brush }));
   return [...keysOf("12345"), { ...NOTES, isPressed: hand.isNoting }, ...keysOf("67890"), { ...ERASE, look: "double" }];
 }
 

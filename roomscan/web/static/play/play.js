@@ -8,7 +8,9 @@ import { nextReveal } from "../check/checking.js";
 import { genreOf, renderUndo } from "../editor/keys.js";
 import { renderHint, stageTitle } from "../hint/hints.js";
 import { cellsOf, isInside } from "../puzzle/draft.js";
-import { edit, FRESH, isFresh, isWon, readPicture, refresh, resultOf } from "../puzzle/item.js";
+import { edit, isFresh, isWon, refresh, resultOf } from "../puzzle/item.js";
+import { readPicture } from "../puzzle/rereading.js";
+import { FRESH } from "../puzzle/version.js";
 import { reopen } from "../recent/uploads.js";
 import { renderNotes } from "../result/notes.js";
 import { byId, scrollBack, svg } from "../shell/dom.js";
@@ -21,6 +23,8 @@ import { cellAt, onStroke, renderPad, withStroke } from "./moves.js";
 
 const NOTE_HEIGHT = 0.2; // cells
 const NOTE_PITCH = 0.28; // cells between the nine places of a cell's pencil notes
+const SMALL_GRID = 12; // cells a side that are large enough to tap when the whole grid is in view
+let focus = null; // the box that the view was last sent to
 let help = null; // what is on show: "check", "hint", or "pick" while the cell for a hint is being chosen
 
 const paperItem = () => state.sheet.items[state.sheet.open];
@@ -33,6 +37,7 @@ defineRoute("play", {
     if (!state.item) throw new Error("this page has no puzzle to play");
     Object.assign(state, { item: gameOf(state.item), cursor: null });
     setHelp(null);
+    focus = gridBox(state.item.draft);
   },
   entered: () => checkIfWon(state.item),
   edited() {
@@ -75,7 +80,8 @@ function showHelp(kind, about) {
 function status() {
   const game = state.item;
   if (isWon(game)) return { tone: "good", headline: "Solved", detail: "Every cell is right." };
-  if (help === "pick") return { tone: "hint", headline: "Which cell?", detail: "Tap the one that you want a hint about." };
+  if (help === "pick")
+    return { tone: "hint", headline: "Which cell?", detail: "Tap the one that you want a hint about." };
   if (!help) return { tone: "hint", sign: "play", ...restingStatus(game) };
   const verdict = verdictOf(game);
   const headline = [verdict.headline, isFresh(game) && stageTitle(game)].filter(Boolean).join(" · ");
@@ -85,7 +91,8 @@ function status() {
 function restingStatus(game) {
   const { draft } = game;
   const { verdict, missing_count: missing } = isFresh(game) ? resultOf(game) : {};
-  if (verdict && !missing) return { tone: "warn", sign: undefined, headline: "Filled in", detail: "Check tells what is in the way." };
+  if (verdict && !missing)
+    return { tone: "warn", sign: undefined, headline: "Filled in", detail: "Check tells what is in the way." };
   const headline = nameKind(draft);
   if (draft.doubts.length) {
     return { headline, detail: `The print has ${count(draft.doubts.length, "doubt")}: go Back to look.` };
@@ -124,12 +131,19 @@ function scene() {
   return {
     key: game,
     bounds,
-    focus: help === "hint" ? focusBox(game) : bounds,
+    focus: focusOn(game),
     image: onPaper.length ? paperItem().place.crop : undefined,
     nodes: [board],
     onTap,
     onStroke: genreOf(draft).shading && help !== "pick" && help !== "hint" ? onStroke : undefined,
   };
+}
+
+/** A hint brings its cells into view. On a large grid the view then stays there, for the move to be made. */
+function focusOn(game) {
+  if (help === "hint" && isFresh(game)) focus = focusBox(game);
+  else if (help !== "hint" && Math.max(game.draft.rows, game.draft.cols) <= SMALL_GRID) focus = gridBox(game.draft);
+  return focus;
 }
 
 function pencilNotes({ marks, candidates, ...size }) {
@@ -161,7 +175,7 @@ function toggleHelp({ currentTarget: button }, show) {
 /** The marks are read while the result is still on show, where the wait can be told of. */
 async function startPlaying() {
   const { item, address } = state;
-  const read = (signal) => item.game || readPicture(item, "check", signal);
+  const read = (signal) => readPicture(item, "check", signal);
   if ((await attempt("Reading your marks…", read, startPlaying)) !== "done") return;
   go({ route: "play", upload: address.upload });
 }

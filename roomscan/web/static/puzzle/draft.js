@@ -48,7 +48,7 @@ export const sideBetween = (cell, other) => Object.keys(STEPS).find((side) => is
 export const roomSize = ({ rooms }, [r, c]) => rooms.flat().filter((room) => room === rooms[r][c]).length;
 export const hasBorder = (draft, cell, side) => draft.walls.some(isSame(wallAt(cell, side)));
 export const isAboutMarks = ({ kind }) => kind === "mark" || kind === "notation";
-export const isSameNote = (a) => (b) => JSON.stringify(a) === JSON.stringify(b);
+const isSameNote = (a) => (b) => JSON.stringify(a) === JSON.stringify(b);
 
 /** Marks that were held back for doubts about the print are let go once those are settled. */
 export const standingDoubts = ({ doubts }) =>

@@ -1,20 +1,12 @@
 // An item is one puzzle as the page holds it: its draft, where it was seen, its results, and what can be undone.
 // Its fields are replaced and never changed in place, which is how a change is noticed and kept.
 
-import { contains, cornersOf, middleOf, turnOf } from "../board/geometry.js";
+import { contains, cornersOf } from "../board/geometry.js";
 import { call } from "../engine/api.js";
 import { attempt, showProgress, state, update } from "../shell/store.js";
-import {
-  correctionsOf,
-  draftOf,
-  hasSamePrint,
-  includes,
-  isAboutMarks,
-  printOf,
-  standingDoubts,
-  withCorrections,
-} from "./draft.js";
-import { findAgain, readAfresh } from "./rereading.js";
+import { correctionsOf, includes, standingDoubts, withCorrections } from "./draft.js";
+import { readPicture } from "./rereading.js";
+import { hasSameCells, progressFor, queryOf, resultFor, versionOf } from "./version.js";
 
 const WORKING = { solve: "Solving…", hint: "Finding a hint…", check: "Checking…" };
 const TYPING_PAUSE = 120; // milliseconds in which a further edit spares a request
@@ -22,10 +14,8 @@ const MOST_UNDONE = 100; // steps back
 export const LAST_STAGE = 999; // of a step whose stages are not known yet
 const SET_ASIDE = {
   title: "Corrections set aside",
-  message: "the grid now has other cells than those you corrected; Correct, then Undo, brings the earlier one back",
+  message: "the grid now has other cells than those you corrected; Undo brings the earlier one back",
 };
-// Progress, which holds for one puzzle and its marks. `about` is the cell that the hints are to lead to.
-export const FRESH = { hint: { step: 1, stage: 0 }, about: undefined, revealed: [] };
 
 /** `puzzle` is one of the API's puzzles, and `job` the job that it answers, if any. */
 export function newItem(puzzle, job = null) {
@@ -34,29 +24,13 @@ export function newItem(puzzle, job = null) {
   return item;
 }
 
-/** The fields that Undo brings back. */
-function versionOf(puzzle) {
-  return {
-    draft: draftOf({ ...puzzle, marks: puzzle.given_marks ?? puzzle.marks }),
-    place: puzzle.place, // { mesh, blue, crop }, if it was seen in a picture
-    written: puzzle.written, // [row, col, digit] for each that is filled in there
-    inked: puzzle.inked, // the cells that a player has put anything in
-    readFor: puzzle.steps ? "hint" : puzzle.marks ? "check" : "solve", // the job that the picture was read for
-    marksUnread: Boolean(puzzle.place) && !puzzle.marks, // solving leaves handwriting out
-    notation: puzzle.notation,
-    black: undefined, // the kind of mark that the person says is black
-    byCorners: false, // the person placed the grid
-    isGiven: false, // the rooms and clues are those of a clean copy
-    ...FRESH,
-  };
-}
-
 function currentVersion({ label, final, past, future, results, job, game, ...version }) {
   return version;
 }
 
 export const currentJob = () => state.item?.job ?? state.route.job ?? state.job;
 export const resultOf = (item) => item?.results[currentJob()];
+export const isBegun = (game) => game?.past.length > 0 || game?.future.length > 0;
 export const isWon = (game) => isFresh(game, "check") && game.results.check.summary.tone === "good";
 export const isUnder = (point) => (item) => contains(cornersOf(item.place.mesh), point);
 
@@ -72,25 +46,12 @@ export function revise(item, draft, more = {}) {
   Object.assign(item, more, progressFor(item, draft), { draft, past, future: [] });
 }
 
-function progressFor(item, draft) {
-  const isSame = hasSamePrint(draft, item.draft) && String(draft.marks) === String(item.draft.marks);
-  const { hint, about, revealed } = isSame ? item : FRESH;
-  return { hint, about, revealed };
-}
-
 /** Take a new reading of an item's grid. Its `corrections` are made again, unless the cells are other ones. */
 export function reread(item, puzzle, more = {}, corrections = correctionsOf(item.draft)) {
   const version = versionOf(puzzle);
   const fitting = hasSameCells(item, version) ? corrections : [];
   if (fitting.length < corrections.length) state.warning = SET_ASIDE;
   revise(item, withCorrections(version.draft, fitting), { ...version, black: item.black, ...more });
-}
-
-function hasSameCells(a, b) {
-  if (a.draft.rows !== b.draft.rows || a.draft.cols !== b.draft.cols) return false;
-  if (!a.place?.mesh) return true;
-  const [one, other] = [a, b].map(({ place }) => cornersOf(place.mesh));
-  return String(turnOf(one)) === String(turnOf(other)) && contains(one, middleOf(other));
 }
 
 export function edit(draft, more) {
@@ -168,56 +129,6 @@ function writtenOn({ written, draft }) {
 function progressIn({ shown, steps }, { hint }) {
   if (shown) return { revealed: shown.map(({ cell }) => cell) };
   return steps?.length && steps.length < hint.step ? { hint: { step: steps.length, stage: LAST_STAGE } } : {};
-}
-
-function queryOf({ hint, about, final, revealed }, job) {
-  if (job === "hint") return { steps: hint.step, cell: about };
-  return job === "check" ? { final, show: revealed.length ? revealed : undefined } : {};
-}
-
-function resultFor(item, job, { place, written, inked, ...puzzle }) {
-  return { ...puzzle, asked: { draft: item.draft, query: JSON.stringify(queryOf(item, job)) } };
-}
-
-/** Take from the picture what `job` needs and the item lacks. Resolves to whether there was anything. */
-export async function readPicture(item, job, signal) {
-  if (!item.place?.mesh) return false;
-  if (job !== "solve" && (item.marksUnread || (job === "check" && item.readFor === "hint"))) {
-    const found = !item.isGiven && (await readAfresh(item, job, signal));
-    if (!found || !adopt(item, job, found)) await readMarks(item, signal);
-    return true;
-  }
-  if (job !== "solve" || item.written) return false;
-  const { written, inked } = await findAgain(item, [printOf(item.draft)], signal, true);
-  Object.assign(item, { written, inked });
-  return true;
-}
-
-/**
- * Take the job's own reading, so that its result is the same by whichever job the picture was opened.
- * It is refused if it differs from a print that the person has corrected or confirmed.
- */
-function adopt(item, job, found) {
-  const [version, corrections] = [versionOf(found), correctionsOf(item.draft)];
-  if (corrections.length && !hasSameCells(item, version)) return false;
-  const draft = withCorrections(version.draft, corrections);
-  if (corrections.some(({ of }) => of !== "marks") && !hasSamePrint(draft, item.draft)) return false;
-  Object.assign(item, version, progressFor(item, draft), { draft, black: item.black, byCorners: item.byCorners });
-  if (!corrections.length) {
-    item.results = { ...item.results, [job]: resultFor({ ...version, final: false }, job, found) };
-  }
-  return true;
-}
-
-/** Read the marks alone, for the puzzle as it is now. What the person typed stays. */
-async function readMarks(item, signal) {
-  const found = await findAgain(item, [printOf(item.draft)], signal, true);
-  const stands = (old) => !isAboutMarks(old) && !found.doubts.some(({ message }) => message === old.message);
-  const doubts = [...item.draft.doubts.filter(stands), ...found.doubts];
-  const typed = correctionsOf(item.draft).filter(({ of }) => of === "marks" || of === "doubt");
-  const draft = withCorrections({ ...item.draft, marks: found.marks, doubts }, typed);
-  const { place, written, inked, readFor, marksUnread, notation } = versionOf(found);
-  Object.assign(item, { draft, place, written, inked, readFor, marksUnread, notation });
 }
 
 export function chooseItem(index) {

@@ -2,6 +2,8 @@
 
 import { cornersOf, overlap, turnOf } from "../board/geometry.js";
 import { state } from "../shell/store.js";
+import { correctionsOf, hasSamePrint, isAboutMarks, printOf, withCorrections } from "./draft.js";
+import { hasSameCells, progressFor, resultFor, versionOf } from "./version.js";
 
 const NOT_FOUND = ["no-puzzle", "cut-off"];
 
@@ -14,8 +16,49 @@ export function clockwise({ corners: [a, b, c, d], rows, cols }) {
   return p * s - q * r > 0 ? { corners: [a, b, c, d], rows, cols } : { corners: [b, a, d, c], rows, cols };
 }
 
+/** Take from the picture what `job` needs and the item lacks. Resolves to whether there was anything. */
+export async function readPicture(item, job, signal) {
+  if (!item.place?.mesh) return false;
+  if (job !== "solve" && (item.marksUnread || (job === "check" && item.readFor === "hint"))) {
+    const found = !item.isGiven && (await readAfresh(item, job, signal));
+    if (!found || !adopt(item, job, found)) await readMarks(item, signal);
+    return true;
+  }
+  if (job !== "solve" || item.written) return false;
+  const { written, inked } = await findAgain(item, [printOf(item.draft)], signal, true);
+  Object.assign(item, { written, inked });
+  return true;
+}
+
+/**
+ * Take the job's own reading, so that its result is the same by whichever job the picture was opened.
+ * It is refused if it differs from a print that the person has corrected or confirmed.
+ */
+function adopt(item, job, found) {
+  const [version, corrections] = [versionOf(found), correctionsOf(item.draft)];
+  if (corrections.length && !hasSameCells(item, version)) return false;
+  const draft = withCorrections(version.draft, corrections);
+  if (corrections.some(({ of }) => of !== "marks") && !hasSamePrint(draft, item.draft)) return false;
+  Object.assign(item, version, progressFor(item, draft), { draft, black: item.black, byCorners: item.byCorners });
+  if (!corrections.length) {
+    item.results = { ...item.results, [job]: resultFor({ ...version, final: false }, job, found) };
+  }
+  return true;
+}
+
+/** Read the marks alone, for the puzzle as it is now. What the person typed stays. */
+async function readMarks(item, signal) {
+  const found = await findAgain(item, [printOf(item.draft)], signal, true);
+  const stands = (old) => !isAboutMarks(old) && !found.doubts.some(({ message }) => message === old.message);
+  const doubts = [...item.draft.doubts.filter(stands), ...found.doubts];
+  const typed = correctionsOf(item.draft).filter(({ of }) => of === "marks" || of === "doubt");
+  const draft = withCorrections({ ...item.draft, marks: found.marks, doubts }, typed);
+  const { place, written, inked, readFor, marksUnread, notation } = versionOf(found);
+  Object.assign(item, { draft, place, written, inked, readFor, marksUnread, notation });
+}
+
 /** What `job` makes of an item's grid, as if the picture had been opened for it. */
-export function readAfresh(item, job, signal) {
+function readAfresh(item, job, signal) {
   const query = { black: item.black, genre: item.draft.corrections.rules?.value.genre };
   return find(item, job, { ...query, ...(item.byCorners && clockwise(outlineOf(item))) }, signal);
 }

@@ -2,7 +2,7 @@
 // A tab never writes over what another has stored since. It takes that up instead.
 
 import { correctionsOf, isAboutMarks, printOf } from "../puzzle/draft.js";
-import { isFresh, isWon } from "../puzzle/item.js";
+import { isBegun, isFresh, isWon } from "../puzzle/item.js";
 import { resume } from "../shell/navigation.js";
 import { onChange, state, update } from "../shell/store.js";
 import { forgetUpload, keepUpload, listUploads, loadUpload } from "./device.js";
@@ -57,8 +57,8 @@ function describe({ items, open }, { prints, page, hasWork }) {
     puzzle: item && printOf(item.draft),
     corrections: item ? correctionsOf(item.draft).length : 0,
     step: item?.hint.step,
-    game: item?.game && (isWon(item.game) ? "won" : "open"),
-    hasWork: hasWork || items.some(({ past, game }) => past.length > 0 || game?.past.length > 0),
+    game: isBegun(item?.game) && (isWon(item.game) ? "won" : "open"),
+    hasWork: hasWork || items.some(({ past, game }) => past.length > 0 || isBegun(game)),
     prints: { ...prints, [page]: items.filter(isClean).map(({ draft, label }) => ({ ...printOf(draft), label })) },
   };
 }

@@ -41,7 +41,7 @@ export class Upload {
     }
     const summary = { id: newId(), name, page: 1, pages: 1, job: state.job, prints: {} };
     const upload = new Upload(summary, await file.arrayBuffer());
-    await keep(upload);
+    keep(upload);
     return upload;
   }
 
@@ -90,7 +90,7 @@ export class Upload {
   async keepFront() {
     const sheet = this.sheets.get(this.summary.page);
     this.summary.thumbnail = sheet.picture && (await thumbnailOf(sheet.items[0]?.place.crop ?? sheet.picture.src));
-    await keep(this, sheet);
+    keep(this, sheet);
     return sheet;
   }
 

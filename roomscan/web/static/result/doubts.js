@@ -36,7 +36,10 @@ function valueChoices(note, draft, held, openAt) {
     run: change((now) => (layer === "clues" && value === read ? accept(now, held) : write(now, layer, [r, c], value))),
   });
   const other = { text: "Other", label: `Write ${nameCell([r, c])}`, run: () => openAt(note) };
-  return { question: `Read as ${name(read)}. It is`, actions: [...[...new Set([read, ...options])].map(choice), other] };
+  return {
+    question: `Read as ${name(read)}. It is`,
+    actions: [...[...new Set([read, ...options])].map(choice), other],
+  };
 }
 
 function edgeChoices({ kind, cells }, draft, keep) {

@@ -14,7 +14,7 @@ const GUIDE = {
   board: "A clue is what is printed, and a mark is your own answer.",
 };
 const SHARED = "only what every solution shares is drawn; a question mark is an open cell";
-let listed = {}; // { item, address, job, notes }: the result screen's list as it was last drawn
+let listed = {}; // { about, notes }: the result screen's list as it was last drawn
 
 export function renderNotes() {
   const { item, route } = state;
@@ -25,7 +25,8 @@ export function renderNotes() {
 /** A doubt that has been settled keeps its row until the screen is left, so that no other slides under the finger. */
 function resultNotes(item) {
   const { address, job, sheet } = state;
-  const isSameList = listed.item === item && listed.address === address && listed.job === job;
+  const about = [item, item?.place, address, job]; // a new reading has a new place
+  const isSameList = listed.about?.every((value, index) => value === about[index]);
   const isSettled = (note) => note.wasHeld && !heldIn(item.draft, note);
   const notes = itemNotes(item).map((note) => ({ ...note, wasHeld: Boolean(heldIn(item.draft, note)) }));
   (isSameList ? listed.notes : []).forEach((note, index) => {
@@ -34,7 +35,7 @@ function resultNotes(item) {
     if (outdated >= 0) notes.splice(outdated, 1);
     notes.splice(index, 0, { ...note, tone: "settled" });
   });
-  listed = { item, address, job, notes };
+  listed = { about, notes };
   const cautions = (sheet.cautions ?? []).map((message) => ({ tone: "doubt", message }));
   return [...cautions, ...notes, ...sheet.skipped.map(skippedNote)];
 }
@@ -65,17 +66,15 @@ function itemNotes(item) {
 /** The mistakes, and the missing cells that were revealed. */
 function checkNotes({ draft }, { mistakes, broken, shown, status }) {
   const due = (cell) => shown.find((one) => includes([one.cell], cell));
-  return [...mistakes, ...shown.map(({ cell }) => cell).filter((cell) => !includes(mistakes, cell))].map(
-    (cell) => {
-      const rule = broken.find(({ cells }) => includes(cells, cell));
-      const reason = includes(mistakes, cell) ? (rule?.message ?? "No solution has that mark") : "It is not filled in";
-      const answer = due(cell) && `It should be ${nameMark(due(cell).value, draft.genre)}.`;
-      const message = [`${nameCell(cell)}:`, answer, sentence(reason)].filter(Boolean).join(" ");
-      const [text, run] = due(cell) ? ["Hide", () => hide(cell)] : ["Reveal", () => reveal(cell)];
-      const actions = status === "unique" ? [{ text, label: `${text} ${nameCell(cell)}`, run }] : [];
-      return { tone: "mistake", message, cells: [cell], actions };
-    },
-  );
+  return [...mistakes, ...shown.map(({ cell }) => cell).filter((cell) => !includes(mistakes, cell))].map((cell) => {
+    const rule = broken.find(({ cells }) => includes(cells, cell));
+    const reason = includes(mistakes, cell) ? (rule?.message ?? "No solution has that mark") : "It is not filled in";
+    const answer = due(cell) && `It should be ${nameMark(due(cell).value, draft.genre)}.`;
+    const message = [`${nameCell(cell)}:`, answer, sentence(reason)].filter(Boolean).join(" ");
+    const [text, run] = due(cell) ? ["Hide", () => hide(cell)] : ["Reveal", () => reveal(cell)];
+    const actions = status === "unique" ? [{ text, label: `${text} ${nameCell(cell)}`, run }] : [];
+    return { tone: "mistake", message, cells: [cell], actions };
+  });
 }
 
 const reveal = (cell) => ask({ revealed: [...state.item.revealed, cell] });
@@ -111,6 +110,8 @@ function noteRow(note) {
     html("button", { class: "choice", "aria-label": label, title: label, onclick: run }, sign ? icon(sign) : text),
   );
   for (const button of buttons) button.disabled = isSettled;
-  const rest = question ? [html("div", { class: "choices" }, html("span", {}, isSettled ? "Settled." : question), ...buttons)] : buttons;
+  const rest = question
+    ? [html("div", { class: "choices" }, html("span", {}, isSettled ? "Settled." : question), ...buttons)]
+    : buttons;
   return html("li", { "data-tone": tone }, text, ...rest);
 }
