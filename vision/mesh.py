@@ -12,14 +12,14 @@ from vision.arrays import Array
 TURNS = 8  # four quarter turns, then the same four of the mirror image
 
 
-def turn(matrix: Array, way: int) -> Array:
-    """View the first two axes after `way` anticlockwise quarter turns; from 4 on, mirrored first."""
-    return np.rot90(matrix[:, ::-1] if way >= 4 else matrix, way % 4)
+def turn(matrix: Array, orientation: int) -> Array:
+    """View the first two axes after `orientation` anticlockwise quarter turns; from 4 on, mirrored first."""
+    return np.rot90(matrix[:, ::-1] if orientation >= 4 else matrix, orientation % 4)
 
 
-def undo(way: int) -> int:
-    """The way that takes back `turn(..., way)`."""
-    return way if way >= 4 else -way % 4
+def undo(orientation: int) -> int:
+    """The orientation that takes back `turn(..., orientation)`."""
+    return orientation if orientation >= 4 else -orientation % 4
 
 
 def halved(picture: Array) -> Array:
@@ -36,11 +36,11 @@ class Gutter:
     at: float  # cells along that axis; never a whole number, so that every line lies on one side
     jump: Array  # the (x, y) in pixels across the gap, for each line that crosses it
 
-    def turned(self, way: int, rows: int, cols: int) -> Gutter:
+    def turned(self, orientation: int, rows: int, cols: int) -> Gutter:
         """The same gutter once its grid of `rows` and `cols` is turned."""
         sizes = [rows, cols]
-        gutter = self._reversed(1, cols) if way >= 4 else self
-        for _ in range(way % 4):  # a quarter turn reverses the columns, then swaps the axes
+        gutter = self._reversed(1, cols) if orientation >= 4 else self
+        for _ in range(orientation % 4):  # a quarter turn reverses the columns, then swaps the axes
             gutter = replace(gutter._reversed(1, sizes[1]), axis=1 - gutter.axis)
             sizes.reverse()
         return gutter
@@ -111,9 +111,9 @@ class Mesh:
         """The median cell's shorter side in pixels."""
         return min(self.cell_shape)
 
-    def turned(self, way: int) -> Mesh:
-        gutter = self.gutter and self.gutter.turned(way, self.rows, self.cols)
-        return Mesh(np.ascontiguousarray(turn(self.points, way)), gutter)
+    def turned(self, orientation: int) -> Mesh:
+        gutter = self.gutter and self.gutter.turned(orientation, self.rows, self.cols)
+        return Mesh(np.ascontiguousarray(turn(self.points, orientation)), gutter)
 
     def scaled(self, factor: float | Array) -> Mesh:
         """The same mesh in a resized copy of the picture."""

@@ -59,7 +59,7 @@ def list_doubts(
         doubts += _lone_entries(reading)
     if reading.way_unsure and not checking:
         doubts.append(Note((), "it is unclear which way is up, so rows and columns may be turned", "frame"))
-    doubts += doubt_framing(reading.framing)
+    doubts += doubt_framing(reading.framing, chosen.puzzle)
     if found.outcome.status == "unique" or (found.outcome.status == "multiple" and chosen.evidence.lacks_clues):
         return (*doubts, *_close_calls(found))
     return (*doubts, *_failure(found, reading, request))

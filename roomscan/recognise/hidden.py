@@ -21,7 +21,10 @@ FEWEST_PAIRS = 3  # notes wider than a digit, from which one more is no clue, ho
 LEGIBLE = np.log(0.99)  # the log-probability of a digit from which its cell is not hidden, whatever lies near
 SCRIBBLED = 0.05  # mean ink in a shaded cell besides its even tint; a printed tint or an app's highlight has none
 MARKED_AREA = 0.5  # share of an area's cells with a pen mark, from which nothing covers it; its fringe has fewer
-FEWEST_SHOWING, AS_MANY = 8, 0.7  # digits in an area, and their density beside that of the rest, if nothing covers it
+FEWEST_SHOWING, MIN_DIGIT_DENSITY = (
+    8,
+    0.7,
+)  # digits in an area, and their density beside that of the rest, if nothing covers it
 FAINT_EDGE = 0.25, 2.5  # the share of its log-odds that a faded edge keeps, and the most that it keeps
 ODD_EDGE = 3.0  # log-odds that an edge loses where its ink speaks against it, and the most that it keeps
 NEAR_DAMAGE = 6.0  # the most that another reading costs beside damage; it may be a repair, but is no rival
@@ -57,7 +60,7 @@ def _only_lines_are_lost(reading: Reading, washed: Array, digit: Array) -> bool:
     """Whether an area of a screen shows as many digits as the rest, as on an app's tiles in the colour of its lines."""
     if np.count_nonzero(digit & washed) < FEWEST_SHOWING or washed.all():
         return False
-    return bool(digit[washed].mean() > AS_MANY * digit[~washed].mean()) and is_screen(reading.board)
+    return bool(digit[washed].mean() > MIN_DIGIT_DENSITY * digit[~washed].mean()) and is_screen(reading.board)
 
 
 def find_strays(reading: Reading, shading: bool, marked: bool) -> Array:

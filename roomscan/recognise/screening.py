@@ -8,7 +8,7 @@ from roomscan.recognise.boxes import ALIKE
 from roomscan.recognise.causes import is_poor, picture_fault
 from roomscan.recognise.evidence import CLEAR, Evidence
 from roomscan.recognise.recognition import Recognition
-from roomscan.recognise.strangers import as_stranger
+from roomscan.recognise.unsupported import as_unsupported
 from roomscan.skipped import Skipped
 from solver import Puzzle
 from vision.cells.explain import tint_steps
@@ -57,7 +57,7 @@ def refuse_unsolved(reading: Reading, found: Recognition, genre_named: bool) -> 
         if not (_has_rooms(puzzle) or reading.mismatch.has_bold):
             return NO_ROOMS
         lucky = len(evidence.unexplained) > FEW_STRAYS
-        return as_stranger(reading, found.chosen) if lucky and not genre_named else None
+        return as_unsupported(reading, found.chosen) if lucky and not genre_named else None
     if np.mean((reading.glyphs.kind.argmax(2) == PRINTED) | reading.roles.entries) >= FULL:
         return PRINTED_FULL
     if len(evidence.blocked) > MOST_BLOCKED * puzzle.rows * puzzle.cols:
@@ -66,7 +66,7 @@ def refuse_unsolved(reading: Reading, found: Recognition, genre_named: bool) -> 
         return _without_rooms(reading, evidence)
     if framing.clipped.any() or ("cropped" in framing.sides and not evidence.covered):
         return CUT_OFF
-    return None if genre_named else as_stranger(reading, found.chosen)
+    return None if genre_named else as_unsupported(reading, found.chosen)
 
 
 def _rooms_are_invented(reading: Reading, found: Recognition) -> bool:

@@ -8,7 +8,7 @@ import roomscan
 from tests.support import padded, printed, puzzle
 from vision.grid.counting import suggest_size
 from vision.grid.lattice import find_grids, grid_at, outermost
-from vision.grid.sides import Piece
+from vision.grid.sides import Lattice
 from vision.grid.view import view_of
 from vision.mesh import TURNS, Gutter, Mesh, turn
 
@@ -293,5 +293,5 @@ def test_a_grid_out_of_focus_is_no_show_through():
 def test_a_mesh_that_took_in_a_scrap_gives_way_to_the_whole_grid():
     page, mesh = page_of()
     grey = cv2.cvtColor(page, cv2.COLOR_BGR2GRAY)
-    whole, overgrown = (Piece(view_of(grey, one)) for one in (mesh, mesh.block(-1, 10, 0, 10)))
+    whole, overgrown = (Lattice(view_of(grey, one)) for one in (mesh, mesh.block(-1, 10, 0, 10)))
     assert outermost([overgrown, whole]) == [whole]

@@ -18,7 +18,10 @@ TILE = 40  # a cell with an eighth of its neighbours, for strokes that run over 
 PAPER_SPAN = 1.4  # cells; wider than one shaded cell, so that shading counts as ink and a shadow does not
 BLACK_SPAN = 4.4  # cells; wider than any block of black cells
 DEEPEST_SHADOW = 0.3  # share of the nearby paper's brightness; an area darker than this is black, not in shadow
-AS_MARGIN, FEW_EDGES = 0.7, 0.08  # of the margin's brightness, bare paper; and the share of edges that shows it
+MIN_PAPER_BRIGHTNESS, MIN_PAPER_EDGES = (
+    0.7,
+    0.08,
+)  # of the margin's brightness, bare paper; and the share of edges that shows it
 FAINTEST_PRINT = 0.12  # share of the paper's brightness; contrast is not stretched beyond this
 
 
@@ -102,7 +105,9 @@ def is_light_on_dark(grey: Array) -> bool:
         grounds.append(sides.min(1))
     ridge, ground = np.concatenate(ridges), np.concatenate(grounds)
     margin = np.median(np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]]))
-    on_paper = ground > AS_MARGIN * margin
+    on_paper = ground > MIN_PAPER_BRIGHTNESS * margin
     # Many black cells with light gaps between them are still print, if the cells like the margin have dark lines.
-    printed = margin > 2 * ground.min(initial=margin) and on_paper.mean() > FEW_EDGES and np.median(ridge[on_paper]) < 0
+    printed = (
+        margin > 2 * ground.min(initial=margin) and on_paper.mean() > MIN_PAPER_EDGES and np.median(ridge[on_paper]) < 0
+    )
     return bool(ridge.sum() > 0 and not printed)

@@ -13,11 +13,11 @@ from vision.arrays import Array
 from vision.cells.board import CELL, Board, tiles
 from vision.cells.lines import half_edges, weight
 
-RIM = 2  # pixels at each side of a cell's contents, where a bold border reaches in
+BORDER_REACH = 2  # pixels at each side of a cell's contents, where a bold border reaches in
 BODY = 0.5  # of a glyph's darkest ink; its outline
 PRINT, LOWEST = 0.35, 4  # the least darkness of small type, and its least height in pixels
-AS_DARK = 0.6  # of the usual clue's darkness; show-through and rubbed-out pencil are fainter
-AS_TALL = 0.72, 1.35  # of the usual clue's height; dots and candidates are lower, marks taller
+MIN_CLUE_DARKNESS = 0.6  # of the usual clue's darkness; show-through and rubbed-out pencil are fainter
+CLUE_HEIGHTS = 0.72, 1.35  # of the usual clue's height; dots and candidates are lower, marks taller
 WHOLE = 0.9  # of its height, that a glyph fills; candidates one above the other leave a gap
 SAME_PLACE = 0.13  # cells from where the usual clue stands, up or down
 SAME_COLOUR = 0.2  # the difference in the share of ink that stays in the lightest colour
@@ -62,7 +62,7 @@ def tint_steps(board: Board) -> tuple[Array, Array]:
 
 def _compare_cells(board: Board, digits: Array, free: Array) -> tuple[Array, Array, Array]:
     clues = digits > 0
-    contents = board.contents[..., RIM:-RIM, RIM:-RIM]
+    contents = board.contents[..., BORDER_REACH:-BORDER_REACH, BORDER_REACH:-BORDER_REACH]
     darkness = contents.max((2, 3))
     body = contents > BODY * darkness[..., None, None]
     (top, bottom), (left, right) = _span(body.any(3)), _span(body.any(2))
@@ -74,11 +74,11 @@ def _compare_cells(board: Board, digits: Array, free: Array) -> tuple[Array, Arr
     grey, lightest = ((tiles(board.ink, contents.shape[2])[:, :, channel] * body).sum((2, 3)) for channel in (0, 1))
     colour = lightest / np.maximum(grey, 1e-3)
     tall = height / np.median(height[clues])
-    dark = free & (darkness > AS_DARK * np.median(darkness[clues]))
+    dark = free & (darkness > MIN_CLUE_DARKNESS * np.median(darkness[clues]))
     like_a_clue = (
         (body.any(3).sum(2) > WHOLE * height)
-        & (tall > AS_TALL[0])
-        & (tall < AS_TALL[1])
+        & (tall > CLUE_HEIGHTS[0])
+        & (tall < CLUE_HEIGHTS[1])
         & (np.abs(middle - np.median(middle[clues])) < SAME_PLACE * CELL)
         & (np.abs(colour - np.median(colour[clues])) < SAME_COLOUR)
     )

@@ -18,10 +18,13 @@ from vision.cells.lines import half_edges, sharpness
 
 GONE, FADED = 0.25, 0.5  # of a line's usual sharpness; light and focus alone seldom take away more than half
 LEAST_GONE = 3  # half edges in one area, counted from each cell; a dash or a speck takes out fewer
-ONE_SIDE = 4  # what both halves of one edge of the frame count for
-A_BORDER, SOME_BORDERS = 2.0, 0.2  # of a thin line's sharpness; and more of an area's edges than its fringe has
+FRAME_EDGE_COUNT = 4  # what both halves of one edge of the frame count for
+MIN_BORDER_SHARPNESS, MIN_BORDER_SHARE = (
+    2.0,
+    0.2,
+)  # of a thin line's sharpness; and more of an area's edges than its fringe has
 ABOVE_GRAIN = 3.0  # how much sharper than bare paper the thin lines must be for their absence to tell anything
-SOME_LINES = 0.12  # share of the thin lines that show very plainly, from which the grid is known to have them
+MIN_PLAIN_LINES = 0.12  # share of the thin lines that show very plainly, from which the grid is known to have them
 LEAST_GRAIN = 0.005  # a share of brightness; a screenshot has no grain, but its lines are rounded to pixels
 FLARE = 40.0  # grey levels added before taking ratios, so that noise in the dark is not magnified
 STEP = 0.12  # the share of brightness by which the two sides of an edge differ where one is tinted or shaded
@@ -30,7 +33,7 @@ STROKE = 11  # pixels; a third of a cell, and wider than the boldest border or d
 PATCH = 0.3  # of the print's darkness; a lighter patch lets the print show through
 SHADOW = 0.4  # likewise; the edge of a hard shadow or a fold leaves no more once the light is divided out
 BLURRED = 1.6  # blur fills in a digit's loops; a patch is this much darker than what that leaves of the digits
-A_STYLE = 3  # digits on a dark ground; so many are set white on black, and are no blots
+MIN_INVERTED_DIGITS = 3  # digits on a dark ground; so many are set white on black, and are no blots
 INSIDE = 22  # pixels; a cell without its borders
 TO_CORNERS, CORNER = 28, 5  # pixels; a cell up to its thin lines, and the part of that which no round patch reaches
 EVEN = 0.8  # the corners of a printed fill are at least this share of its darkness
@@ -57,14 +60,14 @@ def judge_visibility(board: Board, right: Array, below: Array, digits: Array) ->
     if lost.any():  # one side of the frame alone may have slipped off the mesh, or out of the picture
         inner_faded = _halves_per_cell(upright < FADED, level < FADED, frame_counts=0) > 0
         unlike = _stands_out(board, 2 * STEP) | _outshines(light)
-        lost = _spread(lost & (inner_faded | (gone > ONE_SIDE) | unlike), lost)
+        lost = _spread(lost & (inner_faded | (gone > FRAME_EDGE_COUNT) | unlike), lost)
         lost &= ~_borders_show(lost, upright, level) | _spread(reached, lost)  # the rim of a tear looks like a border
     bodies = _bodies(board)
     outlines = cv2.morphologyEx(bodies, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
     darkest, steepest = (tiles(layer[..., None], INSIDE).max((2, 3, 4)) for layer in (bodies, outlines))
     filled = (darkest > PATCH) & _reaches_corners(board)
     on_black = digits & (np.median(tiles(board.ink, INSIDE)[:, :, 0, ::3, ::3], (2, 3)) > 2 * PATCH)
-    if on_black.sum() >= A_STYLE:
+    if on_black.sum() >= MIN_INVERTED_DIGITS:
         filled |= on_black
     blurred = BLURRED * np.quantile(darkest[digits & ~filled], 0.8) if (digits & ~filled).sum() > 5 else 0.0
     solid = (steepest > PATCH / 2) & (darkest > SHADOW) | (darkest > 2 * PATCH)  # a shadow comes on gradually
@@ -90,7 +93,7 @@ def _presence(light: Array, thin: Array) -> Array:
     thin_lines = seen[..., 1:-1].min(1)[thin & ~stepped]
     plain = thin_lines[thin_lines > ABOVE_GRAIN * grain]
     most_show = len(plain) > len(thin_lines) / 2
-    some_stand_out = np.count_nonzero(plain > 2 * ABOVE_GRAIN * grain) > SOME_LINES * len(thin_lines)
+    some_stand_out = np.count_nonzero(plain > 2 * ABOVE_GRAIN * grain) > MIN_PLAIN_LINES * len(thin_lines)
     presence = seen / np.quantile(plain, 0.25) if most_show or some_stand_out else np.ones_like(seen)
     frame = np.median(seen[..., [0, -1]], axis=(0, 1))
     # Without a frame on both sides, the picture is cropped to the grid or the grid is drawn so.
@@ -173,8 +176,10 @@ def _borders_show(lost: Array, upright: Array, level: Array) -> Array:
     for cells, presence in ((np.asarray(areas), upright), (areas.T, level)):
         within = (cells[:, :-1] == cells[:, 1:]) & (cells[:, 1:] > 0)
         edges += np.bincount(cells[:, 1:][within], minlength=count)
-        plain += np.bincount(cells[:, 1:][within & (presence[..., 1:-1].min(1) > A_BORDER)], minlength=count)
-    return np.asarray((plain > SOME_BORDERS * edges)[np.asarray(areas, int)])
+        plain += np.bincount(
+            cells[:, 1:][within & (presence[..., 1:-1].min(1) > MIN_BORDER_SHARPNESS)], minlength=count
+        )
+    return np.asarray((plain > MIN_BORDER_SHARE * edges)[np.asarray(areas, int)])
 
 
 def _spread(seeds: Array, within: Array) -> Array:

@@ -7,17 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.arrays import Array
-from vision.grid.ghosts import GHOST
 from vision.grid.growth import FEWEST_LINES, crossings_beyond
-from vision.grid.sides import FRAME, JOINED, Piece, Side
-from vision.grid.view import PAST_EDGE, RIM, SHADING, View, view_of
+from vision.grid.overview import MAX_SHOW_THROUGH
+from vision.grid.sides import CROPPED, FRAME, JOINED, Lattice, Side
+from vision.grid.view import BEYOND, PAST_EDGE, SHADING, View, view_of
 from vision.mesh import Mesh, turn
 
 SOLID = 0.55  # a line's ink as a share of the frame's, from which it is a frame or a border
-CROPPED = 0.2  # cells by which a picture that is cropped to a frame may miss it
 KEY_ROWS = 2  # of bold print that may lie outside a frame, and yet be taken for rows
 MOST_OF_ROW = 0.7  # of a further row's crossings
-DEEPEST = 4  # lines; how far inside a weak side the frame is sought
+MOST_OVERHANG = 4  # columns by which a lattice may be wider than the frame that is sought in it
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +26,10 @@ class Framing:
     sides: tuple[Side, ...]  # top, right, bottom and left
     clipped: Array  # a boolean per cell: part of it lies outside the picture
 
-    def turned(self, way: int) -> Framing:
+    def turned(self, orientation: int) -> Framing:
         top, right, bottom, left = self.sides
-        sides = (top, left, bottom, right) if way >= 4 else self.sides
-        return Framing(sides[way % 4 :] + sides[: way % 4], turn(self.clipped, way))
+        sides = (top, left, bottom, right) if orientation >= 4 else self.sides
+        return Framing(sides[orientation % 4 :] + sides[: orientation % 4], turn(self.clipped, orientation))
 
     def cells_along(self, side: int) -> list[tuple[int, int]]:
         """The (row, col) of the cells along one of `sides`."""
@@ -38,11 +37,11 @@ class Framing:
         return sorted((row, col) for row, col in cells.tolist())
 
 
-def judge_framing(piece: Piece) -> Framing:
-    mesh = piece.mesh
-    room = np.minimum(mesh.points, np.array(piece.view.size) - 1 - mesh.points).min(2) / mesh.cell_size
+def judge_framing(lattice: Lattice) -> Framing:
+    mesh = lattice.mesh
+    room = np.minimum(mesh.points, np.array(lattice.view.size) - 1 - mesh.points).min(2) / mesh.cell_size
     clipped = np.minimum.reduce([room[:-1, :-1], room[1:, :-1], room[:-1, 1:], room[1:, 1:]]) < -PAST_EDGE
-    return Framing(piece.sides, clipped)
+    return Framing(lattice.sides, clipped)
 
 
 def fit_to_frame(grey: Array, view: View) -> Mesh:
@@ -51,7 +50,7 @@ def fit_to_frame(grey: Array, view: View) -> Mesh:
     spans = [_rows_outside_frame(side, bold) for side in view.sides]
     if not any(spans):
         spans = [-_has_further_row(grey, side, bold) for side in view.sides]
-    if min(spans) < 0 and Piece(view).looks_whole:
+    if min(spans) < 0 and Lattice(view).looks_whole:
         # It looks complete, and lettering can pass for lines, so the network must see most of the further row.
         spans = [
             span if span and crossings_beyond(grey, side.mesh).mean() > MOST_OF_ROW else 0
@@ -63,32 +62,32 @@ def fit_to_frame(grey: Array, view: View) -> Mesh:
     return mesh.block(top, mesh.rows - bottom, left, mesh.cols - right)
 
 
-def with_hidden_rows(grey: Array, piece: Piece) -> Piece:
+def with_hidden_rows(grey: Array, lattice: Lattice) -> Lattice:
     """Add a row beyond the one side that is an inner line: something covers it. Two, if that makes a square.
 
     Nine in ten published grids that are not square have even sides, so such a one stays as it is, with its open side.
     """
-    mesh, sides = piece.mesh, piece.sides
+    mesh, sides = lattice.mesh, lattice.sides
     if sides.count("open") != 1 or "cut" in sides or mesh.rows == mesh.cols:
-        return piece
+        return lattice
     short = mesh.turned(sides.index("open"))
     count = 2 if short.cols - short.rows == 2 else 1
     if count == 1 and short.rows % 2 == short.cols % 2 == 0:
-        return piece
+        return lattice
     top, right, bottom, left = (count * (side == "open") for side in sides)
-    return Piece(view_of(grey, mesh.block(-top, mesh.rows + bottom, -left, mesh.cols + right)))
+    return Lattice(view_of(grey, mesh.block(-top, mesh.rows + bottom, -left, mesh.cols + right)))
 
 
 def _rows_outside_frame(side: View, bold: float) -> int:
     """How many rows lie beyond a frame that no print crosses."""
     # One stroke may be a caption's letter, unless the grid looks complete as it is.
     spared = int(side.mesh.rows != side.mesh.cols and side.margin > PAST_EDGE)
-    for line in range(1, min(DEEPEST + 1, side.mesh.rows - 2)):
+    for line in range(1, side.mesh.rows - 2):
         if line > KEY_ROWS and side.upright_edges[:line].max() > SOLID * bold:
             break  # so much bold print is the grid's own, beyond a gutter
         strokes = side.strokes(line - 1, SHADING)
         crossing = max(strokes[0], strokes[-1], np.sort(strokes)[-1 - spared])
-        if crossing < SOLID * bold and crossing < GHOST * _frame_at(side, line, bold):
+        if crossing < SOLID * bold and crossing < MAX_SHOW_THROUGH * _frame_at(side, line, bold):
             return line
     return 0
 
@@ -97,7 +96,7 @@ def _frame_at(side: View, line: int, bold: float) -> float:
     """The ink of a level line if it is a frame: long, bold, with a corner and no bold print beside it. Else 0."""
     edges = side.edges_near(line)
     solid = np.flatnonzero(edges > SOLID * bold)
-    if len(solid) < max(FEWEST_LINES, side.mesh.cols - DEEPEST):
+    if len(solid) < max(FEWEST_LINES, side.mesh.cols - MOST_OVERHANG):
         return 0
     first, last = solid[0], solid[-1] + 1
     beside = np.delete(side.upright_edges[line:], np.s_[first : last + 1], axis=1)
@@ -116,7 +115,7 @@ def _has_further_row(grey: Array, side: View, bold: float) -> bool:
     is_cropped = side.margin < 1 + CROPPED  # then the frame may be out of the picture
     if is_cropped and side.joins(1 / 8, 3 / 4) > JOINED:
         return True
-    if side.level_lines()[RIM] >= FRAME * bold or not beyond.any():
+    if side.level_lines()[BEYOND] >= FRAME * bold or not beyond.any():
         return False
     if is_cropped:
         return True
@@ -126,6 +125,6 @@ def _has_further_row(grey: Array, side: View, bold: float) -> bool:
 
 def _bold_ink(view: View) -> float:
     """The ink of the second boldest side, or where the frame is out of sight, of a room border."""
-    sides = np.sort([side.level_lines()[RIM] for side in view.sides])
+    sides = np.sort([side.level_lines()[BEYOND] for side in view.sides])
     edges = np.sort(view.upright_edges[:, 1:-1], axis=None)
     return float(max(sides[-2], FRAME * edges[len(edges) * 9 // 10]))

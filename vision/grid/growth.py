@@ -19,7 +19,7 @@ from vision.mesh import Mesh
 
 FEWEST_LINES, MOST_LINES = 4, 50  # rows or columns in a grid
 FLAT_CELL = 24  # pixels a cell in the flattened view
-RIM = 2  # cells looked at beyond the present frame
+BEYOND = 2  # cells looked at beyond the present frame
 SNAP = 0.22  # cells; how far from its expected place a vertex may be found
 AT_EDGE = 0.1  # cells; the network misplaces a crossing this near the picture's edge
 TOO_TALL = 1.19  # a row's height over its neighbours'
@@ -73,22 +73,22 @@ def snap(grey: Array, mesh: Mesh) -> Mesh:
     """Move a roughly placed mesh onto the printed lines near it, keeping its rows and columns."""
     for _ in range(2):
         seen = survey(grey, mesh)
-        mesh = seen.fit(RIM, RIM + mesh.rows, RIM, RIM + mesh.cols) or mesh
-    return _follow_lines(grey, mesh, seen.points[RIM:-RIM, RIM:-RIM])
+        mesh = seen.fit(BEYOND, BEYOND + mesh.rows, BEYOND, BEYOND + mesh.cols) or mesh
+    return _follow_lines(grey, mesh, seen.points[BEYOND:-BEYOND, BEYOND:-BEYOND])
 
 
 def crossings_beyond(grey: Array, mesh: Mesh) -> Array:
     """A boolean per upright line: the network sees a crossing on it, one cell above the mesh."""
-    return np.asarray(survey(grey, mesh.block(0, 1, 0, mesh.cols)).misses[RIM - 1, RIM:-RIM] < SNAP)
+    return np.asarray(survey(grey, mesh.block(0, 1, 0, mesh.cols)).misses[BEYOND - 1, BEYOND:-BEYOND] < SNAP)
 
 
 def share_seen(grey: Array, mesh: Mesh) -> float:
     """The share of a mesh's vertices at which the network sees a crossing."""
-    return float(np.mean(survey(grey, mesh).misses[RIM:-RIM, RIM:-RIM] < SNAP))
+    return float(np.mean(survey(grey, mesh).misses[BEYOND:-BEYOND, BEYOND:-BEYOND] < SNAP))
 
 
 def survey(grey: Array, mesh: Mesh) -> Survey:
-    margin, shape = RIM + 0.5, (mesh.rows + 2 * RIM + 1, mesh.cols + 2 * RIM + 1)
+    margin, shape = BEYOND + 0.5, (mesh.rows + 2 * BEYOND + 1, mesh.cols + 2 * BEYOND + 1)
     crossings = find_crossings(mesh.flatten(grey, FLAT_CELL, margin))
     spots = (crossings.vertices + 0.5) / FLAT_CELL - margin
     spots = spots[((spots > -margin) & (spots < np.array([mesh.cols, mesh.rows]) + margin)).all(1)]
@@ -96,7 +96,7 @@ def survey(grey: Array, mesh: Mesh) -> Survey:
     spots = spots[np.minimum(placed, np.array(grey.shape[::-1]) - 1 - placed).min(1) > AT_EDGE * mesh.cell_size]
     errors = np.linalg.norm(spots - np.round(spots), axis=1)
     order = np.argsort(errors, kind="stable")[: np.count_nonzero(errors < CRUMPLED)]
-    cols, rows = np.round(spots[order]).astype(int).T + RIM
+    cols, rows = np.round(spots[order]).astype(int).T + BEYOND
     first = np.unique(rows * shape[1] + cols, return_index=True)[1]
     points, misses, at = np.full((*shape, 2), np.nan), np.full(shape, np.nan), (rows[first], cols[first])
     points[at], misses[at] = mesh.place(spots[order[first]]), errors[order[first]]
@@ -106,7 +106,7 @@ def survey(grey: Array, mesh: Mesh) -> Survey:
     near = np.where(misses[..., None] < SNAP, points, np.nan)
     cells[_too_tall(near)] = 0
     cells[:, _too_tall(near.transpose(1, 0, 2))] = 0
-    centres = mesh.at(*(np.arange(n) - RIM + 0.5 for n in cells.shape))
+    centres = mesh.at(*(np.arange(n) - BEYOND + 0.5 for n in cells.shape))
     cells[((centres < 0) | (centres >= grey.shape[::-1])).any(2)] = np.nan
     return Survey(points, misses, cells)
 
@@ -125,7 +125,7 @@ def _follow_lines(grey: Array, mesh: Mesh, points: Array) -> Mesh:
         mesh = replace(mesh, points=mesh.points + np.where(unseen, local_mean(offsets, 1.0 - unseen, 1.0), offsets))
         if moves.sum() < FEWEST_MOVES:
             break
-        points = survey(grey, mesh).points[RIM:-RIM, RIM:-RIM]
+        points = survey(grey, mesh).points[BEYOND:-BEYOND, BEYOND:-BEYOND]
     return mesh
 
 
@@ -144,7 +144,7 @@ def _too_tall(seen: Array) -> Array:
 
 def _extent(present: Array) -> tuple[int, int, int, int]:
     """Top, bottom, left and right of the block of cells that holds the middle of the survey."""
-    spans = [(RIM, n - RIM) for n in present.shape]
+    spans = [(BEYOND, n - BEYOND) for n in present.shape]
     for axis in (0, 1, 0, 1):
         lines = np.moveaxis(present, axis, 0)[:, slice(*spans[1 - axis])]
         seen = np.isfinite(lines).sum(1)

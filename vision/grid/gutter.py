@@ -9,11 +9,12 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.cells.board import CELL
-from vision.grid.sides import JOINED, Piece
-from vision.grid.view import EDGE, HALF, RIM, View, view_of
+from vision.grid.sides import JOINED, Lattice
+from vision.grid.view import EDGE, HALF, BEYOND, View, view_of
 from vision.mesh import Gutter, Mesh, undo
 
 GUTTER = 0.35  # how far the ink falls between two frames, as a share of the boldest line's
+MIN_GAP = 0.65  # cells without a line, from which the gap may have been counted as a column
 WIDEST = 8  # cells between the parts of a grid; two inner margins of a book come to less
 ASKEW = 1.0  # cells by which the parts may be out of line, or differ in length
 WHOLE = 0.2  # cells; a gap this near a whole number of cells may be cells that something covers
@@ -23,10 +24,10 @@ SWALLOWED = 0.4  # cells that both parts may show; a spine may swallow the rest 
 
 def split_at_gutter(whole: View) -> tuple[Mesh, Mesh] | None:
     """Two grids set close together look like one with a double line: two frames, and no line between them."""
-    for way in (0, 1):
-        view = whole.sides[way]
+    for orientation in (0, 1):
+        view = whole.sides[orientation]
         rows, cols = view.mesh.rows, view.mesh.cols
-        lines = view.ink[EDGE:-EDGE, RIM * CELL : -RIM * CELL].reshape(rows, CELL, -1, CELL)
+        lines = view.ink[EDGE:-EDGE, BEYOND * CELL : -BEYOND * CELL].reshape(rows, CELL, -1, CELL)
         along = np.sort(np.sort(lines, 1)[:, CELL // 6], 0)[rows // 3]  # the ink that is there nearly all the way
         around, steady, frame = lines[:, :, 1:-1], along[1:-1], along[:, HALF - 3 : HALF + 3].max()
         before, after = np.maximum.accumulate(steady, 1), np.maximum.accumulate(steady[:, ::-1], 1)[:, ::-1]
@@ -38,19 +39,40 @@ def split_at_gutter(whole: View) -> tuple[Mesh, Mesh] | None:
             frames = line + 1 + (ridges + 0.5 - HALF) / CELL
             parts = np.r_[: line + 1, frames[0]], np.r_[frames[1], line + 2 : cols + 1]
             first, second = (Mesh(view.mesh.at(np.arange(rows + 1), part).astype(float)) for part in parts)
-            return first.turned(undo(way)), second.turned(undo(way))
+            return first.turned(undo(orientation)), second.turned(undo(orientation))
     return None
 
 
-def join_across_gutters(grey: Array, pieces: list[Piece]) -> list[Piece]:
+def without_gutter_column(whole: View) -> Mesh | None:
+    """The grid less a column or row that is only the gap at a spine, where no line runs across.
+
+    Glare leaves such a gap too, so the grid must also become square by it, or get the even sides of most others.
+    """
+    for orientation in (0, 1):
+        view = whole.sides[orientation]
+        rows, cols = view.mesh.rows, view.mesh.cols
+        if cols != rows + 1 and (rows % 2 or not cols % 2 or cols == rows - 1):
+            continue
+        across = view.ink[BEYOND * CELL : -BEYOND * CELL, EDGE:-EDGE].reshape(rows + 1, CELL, -1)
+        lines = (across[:, HALF - 3 : HALF + 3].max(1) - across[:, [HALF - 7, HALF + 6]].max(1)).mean(0)
+        gap = np.convolve(lines < GUTTER * np.median(lines), np.ones(CELL) / CELL, "valid")
+        at = float(np.flatnonzero(gap == gap.max()).mean() + 0.25) / CELL  # a quarter pixel keeps it off a line
+        if gap.max() > MIN_GAP and 2 < at < cols - 3:
+            points, lost = view.mesh.points, math.floor(at) + 1
+            gutter = Gutter(1, at, (points[:, lost + 1] - points[:, lost - 1]) / 2)
+            return Mesh(np.delete(points, lost, 1), gutter).turned(undo(orientation))
+    return None
+
+
+def join_across_gutters(grey: Array, lattices: list[Lattice]) -> list[Lattice]:
     """Make one grid of two parts that face each other with sides that are no frames."""
-    if len(pieces) < 2:
-        return pieces
+    if len(lattices) < 2:
+        return lattices
     sides = [
-        (piece, side, state in ("open", "hidden") or abs(_overhang(side)) > NO_CORNER)
-        for piece in pieces
-        if not piece.looks_whole
-        for side, state in zip(piece.view.sides, piece.sides, strict=True)
+        (lattice, side, state in ("open", "hidden") or abs(_overhang(side)) > NO_CORNER)
+        for lattice in lattices
+        if not lattice.looks_whole
+        for side, state in zip(lattice.view.sides, lattice.sides, strict=True)
     ]
     for (first, one, is_open), (second, other, other_is_open) in combinations(sides, 2):
         if first is second or not (is_open or other_is_open):
@@ -58,9 +80,9 @@ def join_across_gutters(grey: Array, pieces: list[Piece]) -> list[Piece]:
         mesh = _joined(one, other)
         # A part may end on a line that is bold all along, but so does a whole grid beside one that is covered.
         if mesh and ((is_open and other_is_open) or mesh.rows == mesh.cols):
-            rest = [piece for piece in pieces if piece not in (first, second)]
-            return join_across_gutters(grey, [*rest, Piece(view_of(grey, mesh))])
-    return pieces
+            rest = [lattice for lattice in lattices if lattice not in (first, second)]
+            return join_across_gutters(grey, [*rest, Lattice(view_of(grey, mesh))])
+    return lattices
 
 
 def _joined(one: View, other: View) -> Mesh | None:
@@ -95,7 +117,7 @@ def _joined(one: View, other: View) -> Mesh | None:
 
 def _overhang(side: View) -> float:
     """How far the frame's two ends run on past a side, in cells; negative if they stop short of it."""
-    lines = side.ink[: EDGE + CELL].reshape(EDGE + CELL, -1, CELL)[:, [RIM, -RIM - 1]]
+    lines = side.ink[: EDGE + CELL].reshape(EDGE + CELL, -1, CELL)[:, [BEYOND, -BEYOND - 1]]
     stroke = (lines[..., HALF - 4 : HALF + 4].max(2) - lines[..., [HALF - 8, HALF + 7]].min(2)).mean(1)[::-1]
     usual = np.median(stroke[CELL // 8 : CELL // 3])
     faint = stroke[CELL // 8 :] < JOINED * usual

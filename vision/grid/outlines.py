@@ -10,9 +10,10 @@ import numpy as np
 from vision.arrays import Array
 from vision.grid.counting import suggest_size
 from vision.grid.growth import share_seen, snap
+from vision.grid.overview import Overview
 from vision.grid.patches import MOST_ASPECT
-from vision.grid.seeds import Overview
-from vision.grid.sides import JOINED, Piece
+from vision.grid.show_through import without_show_through
+from vision.grid.sides import JOINED, Lattice
 from vision.grid.view import View, view_of
 from vision.mesh import Mesh
 
@@ -70,28 +71,32 @@ def clockwise(corners: Array) -> Array:
     return np.roll(ordered, -int(ordered.sum(1).argmin()), 0)
 
 
-def fill_outlines(grey: Array, outlines: list[Contour], pieces: list[Piece]) -> list[Piece]:
-    """Count the lines in each outline that holds no whole grid, and put its mesh in place of the pieces there."""
+def fill_outlines(grey: Array, overview: Overview, outlines: list[Contour], lattices: list[Lattice]) -> list[Lattice]:
+    """Count the lines in each outline that holds no whole grid, and put its mesh in place of the lattices there."""
     budget = MOST_OUTLINES
     for outline in outlines:
-        if budget and outline.grid_odds > FAINTEST_SIGN and not _is_explained(outline.box, pieces):
-            budget -= 1
-            if (view := _counted(grey, outline.box)) is None:
-                continue
-            found, inside = Piece(view), [piece for piece in pieces if outline.box.covers(piece.mesh)]
-            if found.is_closed or not any(piece.looks_whole for piece in inside):
-                pieces = [*(piece for piece in pieces if piece not in inside), found]
-    return pieces
+        if not budget or outline.grid_odds <= FAINTEST_SIGN or _is_explained(outline.box, lattices):
+            continue
+        framed = [lattice.mesh for lattice in lattices if lattice.is_closed]
+        if framed and overview.is_faint(outline.box.corners, framed):
+            continue
+        budget -= 1
+        if (view := _counted(grey, outline.box)) is None:
+            continue
+        found, inside = Lattice(view), [lattice for lattice in lattices if outline.box.covers(lattice.mesh)]
+        if found.is_closed or not any(lattice.looks_whole for lattice in inside):
+            lattices = without_show_through(grey, overview, [*(one for one in lattices if one not in inside), found])
+    return lattices
 
 
-def _is_explained(box: Mesh, pieces: list[Piece]) -> bool:
+def _is_explained(box: Mesh, lattices: list[Lattice]) -> bool:
     """Whether an outline is a frame that was found, lies within one, or has only whole grids in it."""
-    for piece in pieces:
-        share = piece.mesh.area / box.area
-        if piece.mesh.covers(box) and share > SAME_AREA and (share < 1 / SAME_AREA or "open" not in piece.sides):
+    for lattice in lattices:
+        share = lattice.mesh.area / box.area
+        if lattice.mesh.covers(box) and share > SAME_AREA and (share < 1 / SAME_AREA or "open" not in lattice.sides):
             return True
-    inside = [piece for piece in pieces if box.covers(piece.mesh)]
-    return bool(inside) and all(piece.is_closed for piece in inside)
+    inside = [lattice for lattice in lattices if box.covers(lattice.mesh)]
+    return bool(inside) and all(lattice.is_closed for lattice in inside)
 
 
 def _counted(grey: Array, box: Mesh) -> View | None:

@@ -9,11 +9,10 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.grid.ghosts import without_ghost_regions
 from vision.grid.growth import FEWEST_LINES
 from vision.grid.outlines import Contour, clockwise
-from vision.grid.seeds import Overview
-from vision.grid.sides import Piece
+from vision.grid.overview import Overview
+from vision.grid.sides import Lattice
 from vision.mesh import Mesh
 
 # hidden:   glare or something else covers much of it
@@ -44,30 +43,32 @@ class UnreadRegion:
 
 
 def find_unread_regions(
-    overview: Overview, outlines: list[Contour], scraps: list[Piece], meshes: list[Mesh]
+    overview: Overview, outlines: list[Contour], fragments: list[Lattice], meshes: list[Mesh]
 ) -> list[UnreadRegion]:
     """Account for all signs of a grid outside `meshes`.
 
-    The signs are the network's map, the outlines that it takes for a grid's, and `scraps`: lattices of the wrong size.
+    The signs are the network's map, the outlines that it takes for a grid's, and lattices of the wrong size.
     """
-    unread_regions = [UnreadRegion(scrap.mesh.corners, cause) for scrap in scraps if (cause := _misfit(scrap))]
-    parts = [scrap for scrap in scraps if not _misfit(scrap)]
+    unread_regions = [
+        UnreadRegion(fragment.mesh.corners, cause) for fragment in fragments if (cause := _misfit(fragment))
+    ]
+    parts = [fragment for fragment in fragments if not _misfit(fragment)]
     frames = [one.box for one in outlines if one.grid_odds > GRID_LIKE and not any(map(one.box.covers, meshes))]
     signs = (overview.grid_map > GRID_LIKE).astype(np.uint8)
     for mesh in frames + [part.mesh for part in parts]:
         _paint(signs, mesh.scaled(overview.map_scale), 1)
-    for mesh in meshes + [scrap.mesh for scrap in scraps if scrap not in parts]:
+    for mesh in meshes + [fragment.mesh for fragment in fragments if fragment not in parts]:
         _paint(signs, mesh.block(-1, mesh.rows + 1, -1, mesh.cols + 1).scaled(overview.map_scale), 0)
-    grids = [mesh.scaled(overview.map_scale).outline for mesh in meshes]
-    for region in without_ghost_regions(overview, _regions(signs), grids):
-        if unread_region := _explain_region(region, overview, parts, frames):
+    for region in _regions(signs):
+        unread_region = _explain_region(region, overview, parts, frames)
+        if unread_region and not overview.is_faint(region / overview.map_scale, meshes):
             unread_regions.append(unread_region)
     least = SMALLEST * min((mesh.area for mesh in meshes), default=0)
-    middles = [mesh.corners.mean(0) for mesh in meshes]  # scraps on two sides of a grid merge into one region around it
+    middles = [mesh.corners.mean(0) for mesh in meshes]  # fragments on two sides of a grid merge around it
     return [one for one in unread_regions if one.box.area >= least and not any(map(one.box.contains, middles))]
 
 
-def _explain_region(region: Array, overview: Overview, parts: list[Piece], frames: list[Mesh]) -> UnreadRegion | None:
+def _explain_region(region: Array, overview: Overview, parts: list[Lattice], frames: list[Mesh]) -> UnreadRegion | None:
     """Why a polygon in the network's map gave no grid; None if it is too unlike one."""
     box = Mesh.from_corners(clockwise(cv2.boxPoints(cv2.minAreaRect(region))), 1, 1).scaled(1 / overview.map_scale)
     parts = [part for part in parts if box.covers(part.mesh)]
@@ -83,16 +84,16 @@ def _explain_region(region: Array, overview: Overview, parts: list[Piece], frame
     return UnreadRegion(box.corners, "blurred" if is_framed else "unruled")
 
 
-def _is_broken_off(part: Piece) -> bool:
+def _is_broken_off(part: Lattice) -> bool:
     return "open" in part.sides and part.mesh.rows * part.mesh.cols >= FEWEST_CELLS
 
 
-def _misfit(scrap: Piece) -> Cause | None:
-    """Why a whole lattice is of no use; None for a piece of one."""
-    fewer, more = sorted((scrap.mesh.rows, scrap.mesh.cols))
+def _misfit(fragment: Lattice) -> Cause | None:
+    """Why a whole lattice is of no use; None for a lattice of one."""
+    fewer, more = sorted((fragment.mesh.rows, fragment.mesh.cols))
     if fewer >= FEWEST_LINES:
         return "too-many"
-    return "too-few" if more <= MOST_ASPECT * fewer and scrap.is_closed else None
+    return "too-few" if more <= MOST_ASPECT * fewer and fragment.is_closed else None
 
 
 def _paint(mask: Array, mesh: Mesh, value: int) -> None:

@@ -13,8 +13,8 @@ from vision.cells.board import CELL, is_light_on_dark
 from vision.mesh import Mesh, turn
 
 HALF = CELL // 2
-RIM = 1  # lines looked at beyond each side
-EDGE = HALF + RIM * CELL  # pixels from the view's edge to the mesh's
+BEYOND = 1  # lines looked at beyond each side
+EDGE = HALF + BEYOND * CELL  # pixels from the view's edge to the mesh's
 PAST_EDGE = 0.3  # cells; a line this near the picture's edge, on either side of it, may be out of sight
 SHADING = 0.15  # a step in darkness across a line that shows a shaded cell beside it
 GAP = 0.45  # the share of a stroke's darkness under which it is broken
@@ -31,23 +31,23 @@ class View:
     ink: Array  # darkness against the paper
     size: tuple[int, int]  # the picture's width and height
 
-    def turned(self, way: int) -> View:
-        return View(self.mesh.turned(way), turn(self.grey, way), turn(self.ink, way), self.size)
+    def turned(self, orientation: int) -> View:
+        return View(self.mesh.turned(orientation), turn(self.grey, orientation), turn(self.ink, orientation), self.size)
 
     @cached_property
     def sides(self) -> list[View]:
         """The view with its top, right, bottom and left side on top."""
-        return [self.turned(way) for way in range(4)]
+        return [self.turned(orientation) for orientation in range(4)]
 
     @cached_property
     def level_edges(self) -> Array:
-        """The ink of each level edge, the rim's included: shape (rows + 1 + 2 * RIM, cols)."""
+        """The ink of each level edge, the rim's included: shape (rows + 1 + 2 * BEYOND, cols)."""
         return ridges(self.ink.T[EDGE:-EDGE], CELL, SHADING).T
 
     @cached_property
     def upright_edges(self) -> Array:
         """The ink of each of the mesh's upright edges: shape (rows, cols + 1)."""
-        return ridges(self.ink[EDGE:-EDGE], CELL)[:, RIM:-RIM]
+        return ridges(self.ink[EDGE:-EDGE], CELL)[:, BEYOND:-BEYOND]
 
     @cached_property
     def darkness(self) -> float:
@@ -62,15 +62,15 @@ class View:
 
     def edges_near(self, line: int) -> Array:
         """The ink of each edge of the boldest level line within a fifth of a cell of the given one."""
-        tops = ((RIM + line) * CELL + shift * CELL // 5 for shift in (0, -1, 1))
+        tops = ((BEYOND + line) * CELL + shift * CELL // 5 for shift in (0, -1, 1))
         return max((ridges(self.ink[top : top + CELL].T[EDGE:-EDGE], CELL, SHADING)[:, 0] for top in tops), key=middle)
 
     def strokes(self, row: int, shading: float = np.inf) -> Array:
         """The ink of each upright edge of a row, from -1; 0 unless it runs unbroken from the row's foot."""
         band = self.ink[EDGE + row * CELL + CELL // 8 : EDGE + (row + 1) * CELL]
-        darkness = band.reshape(len(band), -1, CELL)[:, RIM:-RIM, HALF - 4 : HALF + 4].max(2)
+        darkness = band.reshape(len(band), -1, CELL)[:, BEYOND:-BEYOND, HALF - 4 : HALF + 4].max(2)
         unbroken = darkness.min(0) > GAP * middle(darkness)
-        return np.asarray(ridges(band[: -CELL // 8], len(band) - CELL // 8, shading)[0, RIM:-RIM] * unbroken)
+        return np.asarray(ridges(band[: -CELL // 8], len(band) - CELL // 8, shading)[0, BEYOND:-BEYOND] * unbroken)
 
     def running(self, start: float, end: float) -> Array:
         """How strongly each upright line runs all the way between two heights, against its usual ink.
@@ -79,8 +79,19 @@ class View:
         """
         top, bottom = EDGE - round(end * CELL), EDGE - round(start * CELL)
         third = max(1, (bottom - top) // 3)
-        bands = ridges(self.ink[bottom - min(3 * third, bottom - top) : bottom], third)[:, RIM:-RIM]
+        bands = ridges(self.ink[bottom - min(3 * third, bottom - top) : bottom], third)[:, BEYOND:-BEYOND]
         return np.asarray(bands.min(0) / np.maximum(middle(self.upright_edges), FAINTEST))
+
+    def stubs(self, start: float, end: float) -> Array:
+        """The mean ink of each upright line between two heights beyond the side, so that dashes count."""
+        band = self.ink[EDGE - round(end * CELL) : EDGE - round(start * CELL)]
+        return ridges(band, len(band))[0, BEYOND:-BEYOND]
+
+    @cached_property
+    def thin_ink(self) -> float:
+        """The ink of a thin upright line."""
+        edges = np.sort(self.upright_edges[:, 1:-1], axis=None)
+        return max(float(edges[len(edges) // 4]), FAINTEST)
 
     def joins(self, start: float, end: float) -> float:
         """The median of `running` over the inner lines. Ink that is far heavier than its line is lettering."""
@@ -102,9 +113,9 @@ class View:
 
 
 def view_of(picture: Array, mesh: Mesh) -> View:
-    flat = mesh.flatten(picture, CELL, RIM + 0.5)
+    flat = mesh.flatten(picture, CELL, BEYOND + 0.5)
     flat = flat if flat.ndim == 2 else cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY)
-    if is_light_on_dark(flat[RIM * CELL : -RIM * CELL, RIM * CELL : -RIM * CELL]):
+    if is_light_on_dark(flat[BEYOND * CELL : -BEYOND * CELL, BEYOND * CELL : -BEYOND * CELL]):
         flat = 255 - flat
     span = np.ones((CELL * 3 // 2 | 1,) * 2, np.uint8)
     ink = 1 - flat / (cv2.morphologyEx(flat, cv2.MORPH_CLOSE, span) + np.float32(1))

@@ -22,7 +22,7 @@ OTHER_SYMBOLS = Skipped("other-genre", "a grid has symbols that belong to no gen
 OTHER_RULES = Skipped("other-genre", "a grid has many clues that fit no genre that roomscan knows")
 
 
-def as_stranger(reading: Reading, chosen: Hypothesis) -> Skipped | None:
+def as_unsupported(reading: Reading, chosen: Hypothesis) -> Skipped | None:
     """Why a grid is of another genre, if its print shows that."""
     if _has_foreign_symbols(reading, chosen):
         return OTHER_SYMBOLS
