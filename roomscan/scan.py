@@ -102,7 +102,8 @@ def scan_page(
         return Scan(page, picture, interpreter(picture, readings), unread_regions)
     if given:
         return Scan(page, picture, _with_given(page, picture, readings, request, given), unread_regions)
-    scan = Scan(page, picture, [interpret(page, reading, request) for reading in readings], unread_regions)
+    alone = len(readings) == 1 and not page.paged
+    scan = Scan(page, picture, [interpret(page, reading, request, alone) for reading in readings], unread_regions)
     if request.command == "check" and not scan.results:  # beside a puzzle, a full grid is the publisher's answer
         return replace(
             scan, grid_results=[_checked_if_full(page, grid_result, request) for grid_result in scan.grid_results]
@@ -110,14 +111,18 @@ def scan_page(
     return scan
 
 
-def interpret(page: Page, reading: Reading, request: Request) -> GridResult:
-    """Do the job on one grid, unless it is no puzzle. A grid that the user has outlined is always one."""
+def interpret(page: Page, reading: Reading, request: Request, alone: bool = False) -> GridResult:
+    """Do the job on one grid, unless it is no puzzle. A grid that the user has outlined is always one.
+
+    So is a shaded grid that is to be checked, or is `alone` in its picture: that is a finished game, not an answer.
+    """
+    skips_answers = not alone and not request.reads_marks
     screened = request.outline is None
-    if screened and (refusal := refuse_on_sight(reading)):
+    if screened and (refusal := refuse_on_sight(reading, skips_answers)):
         return set_aside(page, reading, refusal)
     deadline = Deadline.after(request.timeout)
     reading, found = recognise_any_way(reading, request, deadline)
-    if screened and (refusal := refuse_unsolved(reading, found, request.genre is not None)):
+    if screened and (refusal := refuse_unsolved(reading, found, request.genre is not None, skips_answers)):
         return set_aside(page, reading, refusal)
     puzzle = found.chosen.puzzle
     marks = None

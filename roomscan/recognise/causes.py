@@ -16,7 +16,7 @@ CLEAR_EDGE, MANY_EDGES = 3.0, 0.2  # log-odds, and the share of edges under them
 def is_poor(reading: Reading) -> bool:
     """Whether borders may have gone unseen because the picture is small or faint, and leaves many edges unclear."""
     unclear = np.mean(np.abs(np.concatenate([reading.right.ravel(), reading.below.ravel()])) < CLEAR_EDGE)
-    return bool(unclear > MANY_EDGES and (reading.mesh.cell_size < SMALL_CELL or reading.board.contrast < DIM))
+    return bool(unclear > MANY_EDGES and (reading.mesh.cell_size < SMALL_CELL or reading.visibility.contrast < DIM))
 
 
 def picture_fault(reading: Reading) -> str:
@@ -28,6 +28,6 @@ def picture_fault(reading: Reading) -> str:
     sides = np.linalg.norm(np.diff(reading.mesh.points, axis=1), axis=2)
     if sides.max() > STEEP * sides.min():
         return "the page is bent or seen at a slant; take it again with the page flatter and from straight above"
-    if reading.board.contrast < DIM:
+    if reading.visibility.contrast < DIM:
         return "the print is too faint to be read; take the picture again in more light"
     return "much of the print is unclear; take the picture again closer and in focus"

@@ -11,16 +11,19 @@ from roomscan.deadline import Deadline
 from roomscan.jobs.solve import SETTLE_SECONDS
 from roomscan.notes import Note
 from roomscan.recognise.causes import picture_fault
-from roomscan.recognise.changes import Change
+from roomscan.recognise.changes import Change, ClueChange
 from roomscan.recognise.framing import doubt_framing
 from roomscan.recognise.recognition import CLOSE, Hypothesis, Recognition
 from roomscan.request import Request
 from solver import settled, violations
-from solver.model import Cell, Grid, name_cell
+from solver.genres import GENRES
+from solver.genres.conventions import rooms_are_rectangles
+from solver.model import Cell, Clue, Grid, name_cell
 from vision.reading import Reading
 
 MOST_NAMED = 8  # places given a doubt of their own
 FEW = 3  # unclear places that are worth naming when a reading fails; more have a common cause
+MAX_ODD_ROOMS = 0.125  # share of the rooms that are no rectangles; 24 of 25 published Heyawacky have more
 TOSS_UP = 1.0  # a cost within which a glyph may as well be a mark as a clue
 
 
@@ -55,6 +58,8 @@ def list_doubts(
     ]
     doubts += _hidden(chosen.evidence.hidden)
     doubts += _unexplained(chosen)
+    if not request.genre:
+        doubts += _odd_rooms(chosen)
     if not request.reads_marks:
         doubts += _lone_entries(reading)
     if reading.way_unsure and not checking:
@@ -103,6 +108,19 @@ def _unexplained(chosen: Hypothesis) -> list[Note]:
     return [Note(cells, f"there is ink at {name_cell(cells[0])}{more} that was not read; check it for a clue", "ink")]
 
 
+def _odd_rooms(chosen: Hypothesis) -> list[Note]:
+    """The room or two that alone keep a variant from being its parent. A border may have been lost there."""
+    parent = GENRES[chosen.genre.parent or chosen.genre.name]
+    if parent is chosen.genre or rooms_are_rectangles not in parent.conventions or chosen.genre.rules != parent.rules:
+        return []
+    cells = set(rooms_are_rectangles(chosen.puzzle))
+    odd = [room for room in chosen.puzzle.room_cells if room[0] in cells]
+    if len(odd) > round(MAX_ODD_ROOMS * len(chosen.puzzle.room_cells)):
+        return []
+    advice = f"check it for a lost border, or name the genre if this is {chosen.genre.title}"
+    return [Note(room, f"the room at {name_cell(room[0])} is no rectangle; {advice}", "room") for room in odd]
+
+
 def _lone_entries(reading: Reading) -> list[Note]:
     """One or two digits that are set unlike the rest are too few to be surely a player's."""
     cells = [(r, c) for r, c in np.argwhere(reading.roles.entries).tolist()]
@@ -118,18 +136,29 @@ def _in_order(changes: Iterable[Change]) -> list[Change]:
     return sorted(changes, key=lambda change: (change.place, change.cost))
 
 
-def _unclear(changes: Iterable[Change]) -> Iterator[Note]:
+def _unclear(changes: Iterable[Change], chosen: Hypothesis) -> Iterator[Note]:
     """A note for each of the first few places, and one for all the rest."""
-    places = list({change.place: change for change in reversed(_in_order(changes))}.values())[::-1]
+    changes = _in_order(changes)
+    places = list({change.place: change for change in reversed(changes)}.values())[::-1]
     named = MOST_NAMED if len(places) > MOST_NAMED + 1 else len(places)
     for change in places[:named]:
         yield Note(
             change.cells,
             f"{change.where} is unclear: {' or '.join(change.words)}",
             change.kind,
+            _options(change, changes, chosen),
         )
     if rest := places[named:]:
         yield Note(_cells(rest), f"{len(rest)} more places are unclear", rest[0].kind)
+
+
+def _options(change: Change, changes: list[Change], chosen: Hypothesis) -> tuple[Clue, ...]:
+    """What an unclear cell may hold, with the chosen reading first."""
+    if not isinstance(change, ClueChange):
+        return ()
+    r, c = change.place
+    others = [one.new for one in changes if isinstance(one, ClueChange) and one.place == change.place]
+    return tuple(dict.fromkeys([chosen.puzzle.clues[r][c], change.old, *others]))
 
 
 def _cells(changes: Iterable[Change]) -> tuple[Cell, ...]:
@@ -139,7 +168,7 @@ def _cells(changes: Iterable[Change]) -> tuple[Cell, ...]:
 def _close_calls(found: Recognition) -> Iterator[Note]:
     chosen = found.chosen
     open_changes = {change for rival in found.rivals for change in rival.changes ^ chosen.changes}
-    yield from _unclear(change for change in open_changes if not _is_hidden(change, chosen))
+    yield from _unclear((change for change in open_changes if not _is_hidden(change, chosen)), chosen)
     for title in dict.fromkeys(rival.genre.title for rival in found.rivals if rival.genre != chosen.genre):
         yield Note((), f"this may be {title} rather than {chosen.genre.title}; name the genre to be sure", "genre")
     for rival in found.rivals:
@@ -183,7 +212,7 @@ def _failure(found: Recognition, reading: Reading, request: Request) -> Iterator
         if not chosen.evidence.hidden:
             yield Note(_cells(unclear), picture_fault(reading), "picture")
         return
-    yield from _unclear(unclear)
+    yield from _unclear(unclear, chosen)
     if chosen.evidence.hidden or found.outcome.status == "timeout":
         return
     missing = "a clue" if chosen.genre.has_clues else "a border"

@@ -9,9 +9,9 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.cells.glyphs import BLANK, SHADED
-from vision.cells.lines import gaps
 from vision.cells.pieces import is_screen
 from vision.cells.roles import Role
+from vision.mesh import Mesh
 from vision.network import log_softmax
 from vision.reading import Reading
 
@@ -19,12 +19,10 @@ MOST_BLOTS = 2  # separate dark patches on a shading puzzle; more are a solver's
 FEWEST_MARKS = 6  # on a page that someone is solving; fewer may be small zeros taken for dots
 FEWEST_PAIRS = 3  # notes wider than a digit, from which one more is no clue, however it is set
 LEGIBLE = np.log(0.99)  # the log-probability of a digit from which its cell is not hidden, whatever lies near
-SCRIBBLED = 0.05  # mean ink in a shaded cell besides its even tint; a printed tint or an app's highlight has none
 MARKED_AREA = 0.5  # share of an area's cells with a pen mark, from which nothing covers it; its fringe has fewer
-FEWEST_SHOWING, MIN_DIGIT_DENSITY = (
-    8,
-    0.7,
-)  # digits in an area, and their density beside that of the rest, if nothing covers it
+FEWEST_SHOWING = 8  # digits in an area without lines, from which they may show that nothing covers it
+MIN_DIGIT_DENSITY = 0.7  # and their density beside that of the rest
+SPLIT = 0.15  # cells from a line; a gutter further from it runs through where clues stand
 FAINT_EDGE = 0.25, 2.5  # the share of its log-odds that a faded edge keeps, and the most that it keeps
 ODD_EDGE = 3.0  # log-odds that an edge loses where its ink speaks against it, and the most that it keeps
 NEAR_DAMAGE = 6.0  # the most that another reading costs beside damage; it may be a repair, but is no rival
@@ -43,17 +41,31 @@ def find_damage(reading: Reading, shading: bool, marked: bool) -> Damage:
     sight, glyphs = reading.visibility, reading.glyphs
     digit = np.log1p(-np.exp(glyphs.kind[..., BLANK]).clip(max=1 - 1e-6)) + glyphs.symbol.max(2) > LEGIBLE
     shaded = glyphs.shade.argmax(2) == SHADED
-    scribbled = reading.board.contents.mean((2, 3)) > SCRIBBLED
-    patched = sight.patched | (shaded & scribbled & ~sight.filled & ~digit)
+    patched = sight.patched | (shaded & sight.uneven & ~sight.filled & ~digit)
     washed = sight.washed
     if shading and (marked or _count_patches(patched | shaded) > MOST_BLOTS):
-        patched, washed = np.zeros_like(patched), washed & (sight.patched | ~shaded)
+        # The clues under shading are looked after where they are weighed. Those under anything else are not.
+        patched = patched & (not marked) & ~shaded & (reading.roles.role != Role.MARK)
+        washed = washed & (sight.patched | ~shaded)
     if shading:
         washed = _without_marked_areas(washed, (reading.roles.role == Role.MARK) & ~sight.patched & ~shaded)
+    patched = (
+        patched
+        | sight.streaked
+        | (_split_by_gutter(reading.mesh) & (reading.mismatch.inked | (glyphs.kind.argmax(2) != BLANK)))
+    )
     touched = washed | patched
     if _only_lines_are_lost(reading, washed, digit):
         return Damage(patched & ~digit, touched)
     return Damage(touched & ~digit, touched)
+
+
+def _split_by_gutter(mesh: Mesh) -> Array:
+    """A mask of the cells that lie partly on each page of a spread."""
+    split = np.zeros((mesh.rows, mesh.cols), bool)
+    if mesh.gutter and SPLIT < mesh.gutter.at % 1 < 1 - SPLIT:
+        split[np.indices(split.shape)[mesh.gutter.axis] == int(mesh.gutter.at)] = True
+    return split
 
 
 def _only_lines_are_lost(reading: Reading, washed: Array, digit: Array) -> bool:
@@ -77,11 +89,8 @@ def find_strays(reading: Reading, shading: bool, marked: bool) -> Array:
 def edge_odds(reading: Reading, damage: Damage) -> tuple[Array, Array]:
     """The log-odds of a bold edge right of each cell and below it, less the confidence that has no ground."""
     sight, mismatch = reading.visibility, reading.mismatch
-    ink = reading.board.ink[..., 0]
-    right = np.where(gaps(ink), np.minimum(reading.right, -ODD_EDGE), reading.right)
-    below = np.where(gaps(ink.T), np.minimum(reading.below.T, -ODD_EDGE), reading.below.T)
-    right = _opened(right, sight.right, mismatch.right, damage.touched)
-    return right, _opened(below, sight.below.T, mismatch.below.T, damage.touched.T).T
+    right = _opened(reading.right, sight.right, mismatch.right, damage.touched)
+    return right, _opened(reading.below.T, sight.below.T, mismatch.below.T, damage.touched.T).T
 
 
 def open_clues(odds: Array, damage: Damage, stray: Array) -> Array:

@@ -52,5 +52,5 @@ class Recognition:
     @property
     def close_genres(self) -> tuple[str, ...]:
         """The genres between which the picture leaves a close call; none if it is plain."""
-        names = dict.fromkeys(candidate.genre.name for candidate in (self.chosen, *self.rivals))
+        names = dict.fromkeys(hypothesis.genre.name for hypothesis in (self.chosen, *self.rivals))
         return tuple(names) if len(names) > 1 or self.stricter else ()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -62,7 +63,7 @@ class Search:
         """
         found = self._wary.run(most, patient)
         unproved = found is None or found.outcome.status != "unique"
-        if unproved and (found.chosen if found else self._wary.likeliest_candidate()).evidence.covered:
+        if unproved and (found.chosen if found else self._wary.likeliest_hypothesis()).evidence.covered:
             bolder = _BestFirst(self, HALF_LEGIBLE).run(most, patient)
             if bolder and bolder.outcome.status == "unique":
                 return bolder
@@ -105,24 +106,24 @@ class _BestFirst:
     def run(self, most: float, patient: bool) -> Recognition | None:
         best: Hypothesis | None = None
         while self.queue and self.solves > 0 and self.deadline.seconds_left:
-            candidate = heapq.heappop(self.queue)
+            hypothesis = heapq.heappop(self.queue)
             limit = best.cost + CLOSE if best else most
-            faults = _rooms_of(candidate.misfits, candidate.puzzle) or _wall_cells(candidate.puzzle)
-            if not candidate.misfits and candidate.cost < limit:
-                outcome = self.tried[candidate] = self._solve(candidate, patient and best is None)
+            faults = _misfit_cells(hypothesis) or _wall_cells(hypothesis.puzzle)
+            if not hypothesis.misfits and hypothesis.cost < limit:
+                outcome = self.tried[hypothesis] = self._solve(hypothesis, patient and best is None)
                 # Unknown clues explain several solutions, so then the print is not bent to get one.
-                if outcome.status == "unique" or (outcome.status == "multiple" and candidate.evidence.lacks_clues):
-                    best = min(best or candidate, candidate, key=self._standing)
+                if outcome.status == "unique" or (outcome.status == "multiple" and hypothesis.evidence.lacks_clues):
+                    best = min(best or hypothesis, hypothesis, key=self._standing)
                 elif outcome.status == "none":
-                    faults = faults or _direct_clash(candidate.puzzle)
+                    faults = faults or _direct_clash(hypothesis.puzzle)
                 if outcome.status == "multiple":
-                    self._offer_variants(candidate)
-            self._offer_changes(candidate, faults, best.cost + CLOSE if best else most)
+                    self._offer_variants(hypothesis)
+            self._offer_changes(hypothesis, faults, best.cost + CLOSE if best else most)
         return self._found(best) if best else None
 
-    def _standing(self, candidate: Hypothesis) -> tuple[float, int]:
-        loose = self.tried[candidate].status == "multiple" and not candidate.evidence.covered
-        return candidate.cost + (CLUE_HIDDEN if loose else 0.0), candidate.serial
+    def _standing(self, hypothesis: Hypothesis) -> tuple[float, int]:
+        loose = self.tried[hypothesis].status == "multiple" and not hypothesis.evidence.covered
+        return hypothesis.cost + (CLUE_HIDDEN if loose else 0.0), hypothesis.serial
 
     def _parent_fits(self, genre: Genre) -> bool:
         """A parent wins over its variant, which is then tried only if the parent has several solutions."""
@@ -148,34 +149,34 @@ class _BestFirst:
             cost += genre.look(puzzle)
             if genre.symbol.shape != "star":  # a star by hand may pass for a digit
                 cost += WRONG_ANSWER * max(0, self.weigh(not genre.shading, False).answers - evidence.answers - 3)
-        candidate = Hypothesis(cost, len(self.seen), genre, evidence, changes, puzzle, misfits)
-        heapq.heappush(self.queue, candidate)
-        return [candidate]
+        hypothesis = Hypothesis(cost, len(self.seen), genre, evidence, changes, puzzle, misfits)
+        heapq.heappush(self.queue, hypothesis)
+        return [hypothesis]
 
-    def _offer_variants(self, candidate: Hypothesis) -> None:
+    def _offer_variants(self, hypothesis: Hypothesis) -> None:
         """Offer the variants that add a rule, which may leave one of several solutions."""
-        if not self.request.genre and not candidate.evidence.lacks_clues:
+        if not self.request.genre and not hypothesis.evidence.lacks_clues:
             for genre in GENRES.values():
-                if genre.parent == candidate.genre.name and genre.rules != candidate.genre.rules:
-                    self._offer(genre, candidate.changes)
+                if genre.parent == hypothesis.genre.name and genre.rules != hypothesis.genre.rules:
+                    self._offer(genre, hypothesis.changes)
 
-    def _offer_changes(self, candidate: Hypothesis, faults: frozenset[Cell] | set[Cell], limit: float) -> None:
+    def _offer_changes(self, hypothesis: Hypothesis, faults: frozenset[Cell] | set[Cell], limit: float) -> None:
         """One more change each; where something is visibly wrong, only the changes that touch it."""
-        if candidate.cost > limit + 6 * WALL:
+        if hypothesis.cost > limit + 6 * WALL:
             return
-        spent = sum(change.cost for change in candidate.changes)
-        taken = {change.place for change in candidate.changes}
-        for change in candidate.evidence.changes:
-            undoes = change in candidate.changes
+        spent = sum(change.cost for change in hypothesis.changes)
+        taken = {change.place for change in hypothesis.changes}
+        for change in hypothesis.evidence.changes:
+            undoes = change in hypothesis.changes
             affordable = undoes or (change.place not in taken and spent + change.cost < limit)
             if self.readings > 0 and affordable and (not faults or not faults.isdisjoint(change.cells)):
-                self.readings -= len(self._offer(candidate.genre, candidate.changes ^ {change}))
+                self.readings -= len(self._offer(hypothesis.genre, hypothesis.changes ^ {change}))
 
-    def _solve(self, candidate: Hypothesis, patient: bool) -> Outcome:
+    def _solve(self, hypothesis: Hypothesis, patient: bool) -> Outcome:
         # The likeliest reading gets all the time there is; a hard puzzle is no reason to doubt the eye.
         unbounded = patient and not self.tried
         outcome = solve(
-            candidate.puzzle,
+            hypothesis.puzzle,
             self.deadline.seconds_left,
             self.request.engine,
             None if unbounded else self.effort,
@@ -212,9 +213,9 @@ class _BestFirst:
             _with_stars(best, self.tried[best]), self.tried[best], tuple(rivals), strain, stricter, loose
         )
 
-    def _mended(self, candidate: Hypothesis) -> frozenset[Change]:
+    def _mended(self, hypothesis: Hypothesis) -> frozenset[Change]:
         """The changes that the shape of the rooms asks for, before any rule is applied."""
-        return next((first.changes for first in self.first if first.genre == candidate.genre), candidate.changes)
+        return next((first.changes for first in self.first if first.genre == hypothesis.genre), hypothesis.changes)
 
     def _excluded(self, other: Hypothesis, best: Hypothesis) -> bool:
         outcome = self.tried.get(other, Outcome("timeout"))
@@ -222,12 +223,12 @@ class _BestFirst:
             return other.changes == best.changes and outcome.solution == self.tried[best].solution
         return outcome.status == "none" or (outcome.status == "multiple" and not other.evidence.covered)
 
-    def likeliest_candidate(self) -> Hypothesis:
+    def likeliest_hypothesis(self) -> Hypothesis:
         """When no reading has one solution: the likeliest, with no clue changed and no variant assumed."""
 
-        def cost(candidate: Hypothesis) -> tuple[float, int]:
-            status = self.tried.get(candidate, Outcome("none")).status
-            return candidate.cost + 2 * (status == "none"), candidate.serial
+        def cost(hypothesis: Hypothesis) -> tuple[float, int]:
+            status = self.tried.get(hypothesis, Outcome("none")).status
+            return hypothesis.cost + 2 * (status == "none"), hypothesis.serial
 
         genres = {first.genre.name for first in self.first}
         mended = [
@@ -236,20 +237,32 @@ class _BestFirst:
         return min([*self.first, *mended], key=cost)
 
     def failed(self) -> Recognition:
-        chosen = self.likeliest_candidate()
+        chosen = self.likeliest_hypothesis()
         outcome = self.tried.get(chosen, Outcome("timeout"))
         if outcome.status == "timeout" and (left := self.deadline.seconds_left):
             outcome = solve(chosen.puzzle, left, self.request.engine)
         return Recognition(_with_stars(chosen, outcome), outcome)
 
 
-def _with_stars(candidate: Hypothesis, outcome: Outcome) -> Hypothesis:
-    return replace(candidate, puzzle=replace(candidate.puzzle, stars=outcome.stars)) if outcome.stars else candidate
+def _with_stars(hypothesis: Hypothesis, outcome: Outcome) -> Hypothesis:
+    return replace(hypothesis, puzzle=replace(hypothesis.puzzle, stars=outcome.stars)) if outcome.stars else hypothesis
 
 
-def _rooms_of(cells: frozenset[Cell], puzzle: Puzzle) -> set[Cell]:
-    """A clue that is too large for its room may as well have lost a part of the room."""
-    return {cell for room in puzzle.room_cells if not cells.isdisjoint(room) for cell in room} if cells else set()
+def _misfit_cells(hypothesis: Hypothesis) -> set[Cell]:
+    """Where the next change must be, if there are misfits. A clue too large for its room may have lost a part of it.
+
+    Every such room needs a change, so only the one with the fewest is branched on, and a hopeless one ends the branch.
+    """
+    if not hypothesis.misfits:
+        return set()
+    evidence, puzzle = hypothesis.evidence, hypothesis.puzzle
+    choices = Counter(cell for change in evidence.changes for cell in change.cells)
+    if puzzle.clue_cells and not hypothesis.genre.has_clues:
+        return {min(puzzle.clue_cells, key=lambda cell: choices[cell])}
+    rooms = [set(room) for room in puzzle.room_cells if not hypothesis.misfits.isdisjoint(room)]
+    if hypothesis.genre.star_counts:  # a room too many may be mended anywhere
+        return set().union(*rooms)
+    return min(rooms, key=lambda room: sum(choices[cell] for cell in room))
 
 
 def _wall_cells(puzzle: Puzzle) -> set[Cell]:

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from roomscan.recognise.recognition import CLOSE, Hypothesis
 from roomscan.skipped import Skipped
-from solver import Puzzle, violations
-from vision.cells.pieces import describe
+from solver import Puzzle, solve, violations
 from vision.cells.roles import Role
 from vision.cells.signs import heavily_marked
 from vision.reading import Reading
 
 SIGNED = 0.65  # share of the clues with a sign, or too large for their room, from which they are sums or products
 FEWEST_SIGNS = 3  # and their number
+TALLEST_SUM = 0.35  # cells; it leaves room for the answer
 MANY_SYMBOLS, ONE_SIZE = 5, 0.12  # printed symbols differ in height by less than this share; blots by more
-MANY_FAULTS = 3  # clues that break a rule outright; a misprint or a misreading makes one or two
+MAX_FAULTS = 2  # clues that break a rule outright; a misprint or a misreading makes one or two
+MAX_MISPRINTS = 4  # and where the rooms were plainly drawn for these rules
+EFFORT = 1.0  # for a solution of the bare rooms; about a tenth of a second
 
 OTHER_SIGNS = Skipped("other-genre", "a grid has sums or signs, as KenKen has; roomscan does not solve its genre")
 OTHER_SYMBOLS = Skipped("other-genre", "a grid has symbols that belong to no genre that roomscan knows")
@@ -26,11 +30,32 @@ def as_unsupported(reading: Reading, chosen: Hypothesis) -> Skipped | None:
     """Why a grid is of another genre, if its print shows that."""
     if _has_foreign_symbols(reading, chosen):
         return OTHER_SYMBOLS
+    if has_unread_sums(reading, chosen.puzzle):
+        return OTHER_SIGNS
     if chosen.evidence.lacks_clues:
         return None
     if _has_signs(reading, chosen.puzzle):
         return OTHER_SIGNS
-    return OTHER_RULES if _count_faults(chosen) >= MANY_FAULTS else None
+    faults = _count_faults(chosen)
+    is_misprint = faults <= MAX_FAULTS or (faults <= MAX_MISPRINTS and _rooms_fit(chosen))
+    return None if is_misprint else OTHER_RULES
+
+
+def has_unread_sums(reading: Reading, puzzle: Puzzle) -> bool:
+    """Whether most rooms have print in their first cell that is no clue of ours, and the other cells have none."""
+    mismatch = reading.mismatch
+    small = mismatch.inked & (mismatch.height < TALLEST_SUM)
+    heads = [room[0] for room in puzzle.room_cells if len(room) > 1]
+    others = [small[cell] for room in puzzle.room_cells for cell in room[1:]]
+    unread, sums = (sum(mask[cell] for cell in heads) for mask in (small, small | mismatch.signed))
+    return bool(sums >= max(FEWEST_SIGNS, SIGNED * len(heads)) and unread > sums / 3 and np.mean(others) < 1 - SIGNED)
+
+
+def _rooms_fit(chosen: Hypothesis) -> bool:
+    """Whether the rooms of a number puzzle can be filled at all. Those drawn for other rules hardly ever can."""
+    puzzle = chosen.puzzle
+    bare = replace(puzzle, clues=((None,) * puzzle.cols,) * puzzle.rows)
+    return not chosen.genre.shading and solve(bare, effort=EFFORT).status != "none"
 
 
 def _has_signs(reading: Reading, puzzle: Puzzle) -> bool:
@@ -70,5 +95,5 @@ def _has_foreign_symbols(reading: Reading, chosen: Hypothesis) -> bool:
     symbols = np.isin(role, (Role.MARK, Role.FOREIGN)) | reading.mismatch.stray
     if chosen.genre.shading or (role == Role.ANSWER).any() or symbols.sum() < MANY_SYMBOLS:
         return False
-    heights = describe(reading.board, symbols).height
+    heights = reading.mismatch.height[symbols]
     return bool(np.mean(np.abs(heights / np.median(heights) - 1) < ONE_SIZE) > SIGNED)

@@ -250,24 +250,24 @@ def test_a_long_border_is_no_frame_where_the_picture_ends_at_the_real_one():
     assert sizes(page[FRAME + 3 : px(6) - 3, FRAME + 3 : px(6) - 3]) == [(6, 6)]
 
 
-def test_scraps_of_show_through_are_not_reported():
+def test_fragments_of_show_through_are_not_reported():
     page, mesh = page_of()
-    ghost = faded(page[:, ::-1], 0.12)
-    ghost[px(3.2) :] = 255
-    assert_whole(np.hstack([page, ghost]), mesh)
+    reverse = faded(page[:, ::-1], 0.12)
+    reverse[px(3.2) :] = 255
+    assert_whole(np.hstack([page, reverse]), mesh)
 
 
-def test_two_pieces_that_grow_into_the_same_grid_give_it_once():
+def test_two_patches_that_grow_into_the_same_grid_give_it_once():
     page, mesh = page_of()
     cv2.line(page, (px(1), px(-1)), (px(9), px(11)), (255, 255, 255), round(2.2 * CELL))
     assert_whole(page, mesh, within=0.3)
 
 
 @pytest.mark.parametrize("gap", [1, 1.4])
-def test_a_whole_grid_is_not_joined_to_a_scrap_in_line_with_it(gap):
+def test_a_whole_grid_is_not_joined_to_a_fragment_in_line_with_it(gap):
     page, _ = page_of()
-    scrap = page[px(7) - 2 :]
-    page = np.vstack([page[: px(10 + gap)], scrap])
+    fragment = page[px(7) - 2 :]
+    page = np.vstack([page[: px(10 + gap)], fragment])
     for x in (px(0), px(10)):  # a caption's letters, which seem to carry the frame on
         cv2.line(page, (x, px(10)), (x, px(10.5)), (0, 0, 0), 4)
     assert (10, 10) in sizes(page)
@@ -290,7 +290,7 @@ def test_a_grid_out_of_focus_is_no_show_through():
     assert skipped.reason == "unreadable"
 
 
-def test_a_mesh_that_took_in_a_scrap_gives_way_to_the_whole_grid():
+def test_a_mesh_that_took_in_a_fragment_gives_way_to_the_whole_grid():
     page, mesh = page_of()
     grey = cv2.cvtColor(page, cv2.COLOR_BGR2GRAY)
     whole, overgrown = (Lattice(view_of(grey, one)) for one in (mesh, mesh.block(-1, 10, 0, 10)))

@@ -18,10 +18,8 @@ TILE = 40  # a cell with an eighth of its neighbours, for strokes that run over 
 PAPER_SPAN = 1.4  # cells; wider than one shaded cell, so that shading counts as ink and a shadow does not
 BLACK_SPAN = 4.4  # cells; wider than any block of black cells
 DEEPEST_SHADOW = 0.3  # share of the nearby paper's brightness; an area darker than this is black, not in shadow
-MIN_PAPER_BRIGHTNESS, MIN_PAPER_EDGES = (
-    0.7,
-    0.08,
-)  # of the margin's brightness, bare paper; and the share of edges that shows it
+MIN_PAPER_BRIGHTNESS = 0.7  # of the margin's brightness; a cell this light is bare paper
+MIN_PAPER_EDGES = 0.08  # share of the edges with such paper on both sides, from which they tell the lines' colour
 FAINTEST_PRINT = 0.12  # share of the paper's brightness; contrast is not stretched beyond this
 
 

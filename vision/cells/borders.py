@@ -8,19 +8,29 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from vision.arrays import Array
 from vision.cells.board import CELL, PAD, Board
+from vision.cells.lines import gaps
+from vision.cells.tints import ring_edges, tint_borders
 from vision.network import infer
 
 REACH = 9  # pixels sampled on each side of a line: past the widest border, short of a centred clue
 ENDS = 6  # pixels left out at each end of an edge, where the crossing line lies
 PROFILES = 12
 GRAIN = 5.0  # grey levels of contrast that are only noise
+GAP_ODDS = -3.0  # the most log-odds of a border where paper shows between two black cells
+RING_ODDS = -3.0, -1.0  # the least and the most under an app's ring, which looks bold and may hide a border
 SHADING = 0.3  # ink beside a line from which the cell there is not bare paper
 
 
 def read_borders(board: Board) -> tuple[Array, Array]:
     """Log-odds that each inner edge is bold: right of a cell (rows, cols - 1) and below it (rows - 1, cols)."""
-    right, below = map(_both_ways_up, describe_edges(board))
-    return right, below.T
+    colours = [_colours(board.flat), _colours(board.flat.transpose(1, 0, 2))]
+    odds = [_both_ways_up(edges) for edges in describe_edges(board)]
+    odds = tint_borders(board, colours, odds)
+    ink = board.ink[..., 0]
+    for edges, gap, ring in zip(odds, (gaps(ink), gaps(ink.T)), ring_edges(colours), strict=True):
+        edges[gap] = np.minimum(edges[gap], GAP_ODDS)
+        edges[ring] = np.clip(edges[ring], *RING_ODDS)
+    return odds[0], odds[1].T
 
 
 def _both_ways_up(edges: Array) -> Array:
@@ -82,11 +92,16 @@ def _outlines(flat: Array) -> Array:
     One is the distance in colour from the nearer side, the other how much darker it is than both, or lighter. They
     show a line's width where ink does not: under a sheen, between black cells, and where light and dark lines mix.
     """
-    colour = _quantiles(_patches(flat)[:, 1::4].astype(np.float32), 1, (0.5,))[:, 0]
+    colour = _colours(flat)
     left, right = colour[..., 1:3].mean(3, keepdims=True), colour[..., -3:-1].mean(3, keepdims=True)
     distance = np.minimum(np.abs(colour - left).mean(2), np.abs(colour - right).mean(2))
     darker = (np.clip(colour, np.minimum(left, right), np.maximum(left, right)) - colour).mean(2)
     return np.dstack([profile / (np.abs(profile).max(2, keepdims=True) + GRAIN) for profile in (distance, darker)])
+
+
+def _colours(flat: Array) -> Array:
+    """The usual colour across each upright inner edge: (rows, cols - 1, 3, 2 * REACH)."""
+    return _quantiles(_patches(flat)[:, 1::4].astype(np.float32), 1, (0.5,))[:, 0]
 
 
 def _patches(layer: Array) -> Array:

@@ -12,12 +12,15 @@ import numpy as np
 from vision.arrays import Array
 from vision.cells.board import CELL, Board, tiles
 from vision.cells.lines import half_edges, weight
+from vision.cells.tints import has_coloured_rooms
 
 BORDER_REACH = 2  # pixels at each side of a cell's contents, where a bold border reaches in
 BODY = 0.5  # of a glyph's darkest ink; its outline
 PRINT, LOWEST = 0.35, 4  # the least darkness of small type, and its least height in pixels
 MIN_CLUE_DARKNESS = 0.6  # of the usual clue's darkness; show-through and rubbed-out pencil are fainter
 CLUE_HEIGHTS = 0.72, 1.35  # of the usual clue's height; dots and candidates are lower, marks taller
+FAINT_PRINT, ABOVE_GRAIN = 0.1, 2.5  # the least darkness of hairline type; and as a multiple of a bare cell's
+SPECK = 3  # pixels each way; the corner of a heavy border leaves less
 WHOLE = 0.9  # of its height, that a glyph fills; candidates one above the other leave a gap
 SAME_PLACE = 0.13  # cells from where the usual clue stands, up or down
 SAME_COLOUR = 0.2  # the difference in the share of ink that stays in the lightest colour
@@ -32,14 +35,17 @@ TINT = 5.0  # grey levels between neighbouring cells; light changes less than th
 
 @dataclass(frozen=True, eq=False)
 class Mismatch:
-    """Where the reading and the ink disagree. The arrays are boolean: three per cell, two shaped like the borders."""
+    """Where the reading and the ink disagree. `right` and `below` are shaped like the borders, the rest per cell."""
 
     stray: Array  # no clue was read, yet something is set as the clues are
     heavy: Array  # no clue was read, yet there is as much ink as in one, and as dark
     signed: Array  # the print is wider than the clue that was read, or than one digit where none was
+    inked: Array  # no clue was read, yet it is not bare: there is ink, however faint or small
+    height: Array  # of its ink, in cells
     right: Array  # the edge weighs as the other kind of line does
     below: Array
     has_bold: bool  # the edges read as bold do carry more ink than the others
+    has_colours: bool  # the cells come in many colours, which close into rooms
 
 
 def explain_ink(board: Board, digits: Array, free: Array, right: Array, below: Array) -> Mismatch:
@@ -47,10 +53,11 @@ def explain_ink(board: Board, digits: Array, free: Array, right: Array, below: A
 
     `right` and `below` are true at the edges read as bold.
     """
-    stray, heavy, signed = _compare_cells(board, digits, free)
     ink = board.ink[..., 0]
     (odd_right, upright), (odd_below, level) = _compare_edges(ink, right), _compare_edges(ink.T, below.T)
-    return Mismatch(stray, heavy, signed, odd_right, odd_below.T, upright or level)
+    return Mismatch(
+        *_compare_cells(board, digits, free), odd_right, odd_below.T, upright or level, has_coloured_rooms(board)
+    )
 
 
 def tint_steps(board: Board) -> tuple[Array, Array]:
@@ -60,7 +67,7 @@ def tint_steps(board: Board) -> tuple[Array, Array]:
     return right, below
 
 
-def _compare_cells(board: Board, digits: Array, free: Array) -> tuple[Array, Array, Array]:
+def _compare_cells(board: Board, digits: Array, free: Array) -> tuple[Array, Array, Array, Array, Array]:
     clues = digits > 0
     contents = board.contents[..., BORDER_REACH:-BORDER_REACH, BORDER_REACH:-BORDER_REACH]
     darkness = contents.max((2, 3))
@@ -69,8 +76,10 @@ def _compare_cells(board: Board, digits: Array, free: Array) -> tuple[Array, Arr
     height, middle = bottom - top, (top + bottom) / 2
     wide = right - left > height * (DIGIT_WIDTH * np.maximum(digits, 1) + SIGN_WIDTH)
     signed = wide & (clues | free & (darkness > PRINT) & (height >= LOWEST))
+    inked = free & (darkness > max(FAINT_PRINT, ABOVE_GRAIN * np.quantile(darkness, 0.25)))
+    inked &= np.minimum(height, right - left) >= SPECK
     if not clues.any():
-        return clues, clues, signed
+        return clues, clues, signed, inked, height / CELL
     grey, lightest = ((tiles(board.ink, contents.shape[2])[:, :, channel] * body).sum((2, 3)) for channel in (0, 1))
     colour = lightest / np.maximum(grey, 1e-3)
     tall = height / np.median(height[clues])
@@ -82,7 +91,7 @@ def _compare_cells(board: Board, digits: Array, free: Array) -> tuple[Array, Arr
         & (np.abs(middle - np.median(middle[clues])) < SAME_PLACE * CELL)
         & (np.abs(colour - np.median(colour[clues])) < SAME_COLOUR)
     )
-    return dark & like_a_clue, dark & (grey > np.median(grey[clues])), signed
+    return dark & like_a_clue, dark & (grey > np.median(grey[clues])), signed, inked, height / CELL
 
 
 def _span(inked: Array) -> tuple[Array, Array]:

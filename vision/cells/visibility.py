@@ -15,20 +15,20 @@ from numpy.lib.stride_tricks import sliding_window_view
 from vision.arrays import Array
 from vision.cells.board import PAD, Board, tiles
 from vision.cells.lines import half_edges, sharpness
+from vision.cells.streaks import find_streaks
 
 GONE, FADED = 0.25, 0.5  # of a line's usual sharpness; light and focus alone seldom take away more than half
 LEAST_GONE = 3  # half edges in one area, counted from each cell; a dash or a speck takes out fewer
 FRAME_EDGE_COUNT = 4  # what both halves of one edge of the frame count for
-MIN_BORDER_SHARPNESS, MIN_BORDER_SHARE = (
-    2.0,
-    0.2,
-)  # of a thin line's sharpness; and more of an area's edges than its fringe has
+MIN_BORDER_SHARPNESS = 2.0  # of a thin line's
+MIN_BORDER_SHARE = 0.2  # of the edges in an area; its fringe alone has fewer
 ABOVE_GRAIN = 3.0  # how much sharper than bare paper the thin lines must be for their absence to tell anything
 MIN_PLAIN_LINES = 0.12  # share of the thin lines that show very plainly, from which the grid is known to have them
 LEAST_GRAIN = 0.005  # a share of brightness; a screenshot has no grain, but its lines are rounded to pixels
 FLARE = 40.0  # grey levels added before taking ratios, so that noise in the dark is not magnified
 STEP = 0.12  # the share of brightness by which the two sides of an edge differ where one is tinted or shaded
 PALE = 0.07  # the share of brightness by which a patch outshines the paper; paper itself varies by half that
+MIN_PALE = 0.015  # the same on perfectly even paper
 STROKE = 11  # pixels; a third of a cell, and wider than the boldest border or digit
 PATCH = 0.3  # of the print's darkness; a lighter patch lets the print show through
 SHADOW = 0.4  # likewise; the edge of a hard shadow or a fold leaves no more once the light is divided out
@@ -36,18 +36,22 @@ BLURRED = 1.6  # blur fills in a digit's loops; a patch is this much darker than
 MIN_INVERTED_DIGITS = 3  # digits on a dark ground; so many are set white on black, and are no blots
 INSIDE = 22  # pixels; a cell without its borders
 TO_CORNERS, CORNER = 28, 5  # pixels; a cell up to its thin lines, and the part of that which no round patch reaches
+MIN_UNEVEN_INK = 0.05  # the mean over a cell
 EVEN = 0.8  # the corners of a printed fill are at least this share of its darkness
 
 
 @dataclass(frozen=True, eq=False)
 class Visibility:
-    """Booleans. The first three are per cell, and the last two are shaped like the odds of the borders."""
+    """Masks. `right` and `below` are shaped like the odds of the borders, and the rest have an entry per cell."""
 
     washed: Array  # its lines are gone, and not under shading: glare, a tear, a sheet of paper, a thumb
     patched: Array  # something lies on it: a blot, a sticker, a thumb, or a solver's shading
     filled: Array  # it is dark from corner to corner and evenly so, as a printer or an app fills a cell
+    uneven: Array  # it has ink besides an even tint, as a scribble has and a printed tint or a highlight has not
+    streaked: Array  # a pale streak runs through it
     right: Array  # the edge right of a cell is gone or much faded
     below: Array
+    contrast: float  # of the print against the paper
 
 
 def judge_visibility(board: Board, right: Array, below: Array, digits: Array) -> Visibility:
@@ -81,7 +85,12 @@ def judge_visibility(board: Board, right: Array, below: Array, digits: Array) ->
     over_frame = _spread(reached, patched | filled)
     patched, filled = patched | over_frame, filled & ~over_frame
     washed = (lost & ~patched & ~filled) | over_frame
-    return Visibility(washed, patched, filled, _unseen(upright, lost), _unseen(level, lost.T).T)
+    uneven = board.contents.mean((2, 3)) > MIN_UNEVEN_INK
+    (down, right_streaked), (across, below_streaked) = (
+        find_streaks(ink) for ink in (board.ink[..., 0], board.ink[..., 0].T)
+    )
+    right_unseen, below_unseen = _unseen(upright, lost) | right_streaked, _unseen(level, lost.T) | below_streaked
+    return Visibility(washed, patched, filled, uneven, down | across.T, right_unseen, below_unseen.T, board.contrast)
 
 
 def _presence(light: Array, thin: Array) -> Array:
@@ -124,7 +133,7 @@ def _outshines(light: Array) -> Array:
 
 
 def _pale_patches(board: Board) -> Array:
-    """The cells whose middle is lighter in some colour, or of another hue, than their corners and all their neighbours.
+    """The cells whose middle is lighter in some colour, or of another hue, than their corners and their neighbours.
 
     That is correction fluid, a sticker or a spot of glare. A tint fills the corners too.
     """
@@ -135,7 +144,11 @@ def _pale_patches(board: Board) -> Array:
     around = np.pad(middle, ((1, 1), (1, 1), (0, 0)), "reflect")
     neighbours = np.delete(sliding_window_view(around, (3, 3), (0, 1)).reshape(*middle.shape, 9), 4, 3)
     steps = middle[..., None] - np.concatenate([corners, neighbours], 3)
-    return np.asarray(smooth & ((steps.mean(2).min(2) > PALE) | (np.ptp(steps, axis=2).min(2) > 2 * PALE)))
+    over_corners, over_neighbours = steps.mean(2)[..., :4].min(2), np.sort(steps.mean(2)[..., 4:])[..., 2]
+    unevenness = max(np.median(np.ptp(corners.mean(2), axis=2)), 2 * np.quantile(over_corners, 0.9))
+    least = min(MIN_PALE + unevenness, PALE)
+    lighter = (over_corners > least) & (over_neighbours > least)
+    return np.asarray(smooth & (lighter | (np.ptp(steps, axis=2).min(2) > 2 * PALE)))
 
 
 def _bodies(board: Board) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.cells.board import CELL
 from vision.grid.sides import JOINED, Lattice
-from vision.grid.view import EDGE, HALF, BEYOND, View, view_of
+from vision.grid.view import BEYOND, EDGE, HALF, View, view_of
 from vision.mesh import Gutter, Mesh, undo
 
 GUTTER = 0.35  # how far the ink falls between two frames, as a share of the boldest line's

@@ -44,13 +44,15 @@ class Overview:
 
         The polygon's (x, y) and the grids are in the pixels of the whole picture.
         """
-        limit = min(FAINT, MAX_SHOW_THROUGH * self.darkest)
+        limit = min(FAINT, MAX_SHOW_THROUGH * self.darkest) if grids else FAINT
         hull = cv2.convexHull((polygon * self.scale).astype(np.int32))
         region = cv2.fillPoly(np.zeros_like(self.grey), [hull], (1,))
         for mesh in grids:
             down, across = (np.r_[-GRID_MARGIN, 1:cells, cells + GRID_MARGIN] for cells in (mesh.rows, mesh.cols))
             cv2.fillPoly(region, [(Mesh(mesh.at(down, across)).outline * self.scale).astype(np.int32)], (0,))
-        dark = (self.ink > limit) * region
-        stats = cv2.connectedComponentsWithStats(dark)[2][1:]
-        figures = stats[stats[:, 2:4].min(1) > MAX_LETTER * max(self.grey.shape)]
-        return bool(region.any()) and not len(figures)
+        left, top, width, height = cv2.boundingRect(region)
+        if not width:
+            return False
+        box = np.s_[top : top + height, left : left + width]
+        stats = cv2.connectedComponentsWithStats((self.ink[box] > limit) * region[box])[2][1:]
+        return bool((stats[:, 2:4].min(1) <= MAX_LETTER * max(self.grey.shape)).all())

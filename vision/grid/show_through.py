@@ -16,18 +16,21 @@ ONE_GLYPH, DECISIVE = 4.0, 12.0  # log-odds for or against a mirror image: the m
 
 
 def without_show_through(grey: Array, overview: Overview, lattices: list[Lattice]) -> list[Lattice]:
-    """Leave out the lattices that are printed on the other side of the page."""
+    """Leave out the lattices that are printed on the other side of the page.
+
+    One that is much fainter than the page's print stays only if its digits read the right way round. Any other pale
+    one goes if they read in mirror image.
+    """
     darkest = max((lattice.view.darkness for lattice in lattices), default=0)
 
     def shows_through(lattice: Lattice) -> bool:
         darkness = lattice.view.darkness
         if darkness >= MAX_SHOW_THROUGH * darkest and darkest >= FAINT:
             return _owes_its_darkness(lattice, lattices, overview)
-        if darkness < min(FAINT, MAX_SHOW_THROUGH * darkest):  # a faded grid must show that it faces us
-            return not lattice.is_closed or _odds_of_facing(grey, lattice.mesh) < DECISIVE
-        if not lattice.is_closed and darkness < min(FAINT, MAX_SHOW_THROUGH * overview.darkest):
-            return _odds_of_facing(grey, lattice.mesh) < DECISIVE
-        return _odds_of_facing(grey, lattice.mesh) < -DECISIVE
+        # A whole grid with no darker one beside it may be an app's, drawn in pale lines.
+        beside = darkest if lattice.is_closed else max(darkest, overview.darkest)
+        is_faint = darkness < min(FAINT, MAX_SHOW_THROUGH * beside)
+        return _odds_of_facing(grey, lattice.mesh) < (DECISIVE if is_faint else -DECISIVE)
 
     return [lattice for lattice in lattices if not shows_through(lattice)]
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.cells.board import CELL
-from vision.grid.view import EDGE, FAINTEST, BEYOND, PAST_EDGE, View, middle
+from vision.grid.view import BEYOND, EDGE, FAINTEST, PAST_EDGE, View, middle
 from vision.mesh import Mesh
 
 # closed:  it ends as a grid should, or the picture is cropped to the grid on this side and the opposite one
@@ -97,7 +97,7 @@ def _runs_out(side: View, unframed: bool) -> bool:
     if unframed and side.margin > MIN_STUB and side.joins(STUB[0], min(side.margin, reach)) > JOINED:
         return True
     stubs = side.stubs(STUB[0], reach)
-    ends = stubs[[0, -1]] / np.maximum(middle(side.upright_edges)[[0, -1]], FAINTEST)
+    ends = stubs[[0, -1]] / np.maximum(middle(side.upright_edges)[[0, -1]], side.thin_ink)
     in_sight = side.room[1:-1] > IN_SIGHT
     if not in_sight.any() or not JOINED < (ends.min() if side.room.min() > MIN_STUB else ends.max()) < 1 / JOINED:
         return False

@@ -24,7 +24,7 @@ FAINTEST = 0.03  # the ink of a line that can still be measured, in pixels of fu
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """A mesh and its rim, flattened, with the top side as the one in question."""
+    """A mesh and its margin, flattened, with the top side as the one in question."""
 
     mesh: Mesh
     grey: Array  # dark on light, with half a cell beyond the outermost lines
@@ -41,7 +41,7 @@ class View:
 
     @cached_property
     def level_edges(self) -> Array:
-        """The ink of each level edge, the rim's included: shape (rows + 1 + 2 * BEYOND, cols)."""
+        """The ink of each level edge, the margin's included: shape (rows + 1 + 2 * BEYOND, cols)."""
         return ridges(self.ink.T[EDGE:-EDGE], CELL, SHADING).T
 
     @cached_property
