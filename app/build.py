@@ -68,13 +68,22 @@ def _page() -> Files:
 def _runtime(cache: Path) -> Files:
     files = packs.runtime(cache)
     files |= npm_files(OPENCV, {"lib/opencv_js.js": "opencv.js", "LICENSE": "opencv-license.txt"}, cache)
+    files["opencv.js"], files["opencv.wasm"] = _take_out_wasm(files["opencv.js"])
     onnx = "dist/ort-wasm-simd-threaded"
     return files | npm_files(ONNX_RUNTIME, {f"{onnx}.mjs": "onnxruntime.js", f"{onnx}.wasm": "onnxruntime.wasm"}, cache)
 
 
+def _take_out_wasm(script: bytes) -> tuple[bytes, bytes]:
+    """OpenCV.js holds its WebAssembly as a string, of which a browser would keep several copies in memory."""
+    before, literal, after = re.split(r"(?<=binaryDecode\()('(?:[^'\\]++|\\.)*+')", script.decode(), maxsplit=1)
+    wasm = literal[1:-1].encode("latin-1").decode("unicode_escape").encode("latin-1")
+    return f"{before}''{after}".encode(), wasm
+
+
 def _service_worker(files: Files) -> bytes:
-    """One script without imports, since Firefox runs no other. It changes whenever any file does."""
-    modules = _constants(FILES=_listing(files)), files["static/app/storage.js"], (WEB / SERVICE_WORKER).read_bytes()
+    """One script without imports, since older Firefoxes run no other. It changes whenever any file does."""
+    imported = [files[f"static/app/{name}.js"] for name in ("buffers", "storage")]
+    modules = _constants(FILES=_listing(files)), *imported, (WEB / SERVICE_WORKER).read_bytes()
     return re.sub(rb"(?m)^import .*\n|^export ", b"", b"\n".join(modules))
 
 

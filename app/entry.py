@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -13,11 +14,23 @@ from roomscan.errors import InputError, RoomscanError
 from roomscan.request import Request
 from roomscan.web.calls import envelope, reply, to_json
 from roomscan.web.pictures import JPEG_QUALITY, Jpeg
-from roomscan.web.work import warm_up as warm_up
+from roomscan.web.work import warm_up
 from solver.formats import starts_as_text
 from vision.load.kinds import HEAD, file_kind, refusal
 
 UNDECODED = "this browser cannot open the file; take a photo or a screenshot of it, or save it as a JPEG, PNG or PDF"
+
+
+def prepare() -> None:
+    gc.disable()  # while importing, it would find nothing
+    warm_up()
+    gc.freeze()  # so that `tidy` need not look at the modules
+    gc.enable()
+
+
+def tidy() -> None:
+    """Free the arrays that the last call left in cycles. WebAssembly never gives memory back once it has grown."""
+    gc.collect()
 
 
 def answer(name: str, query_string: str, body: Any, start_encoding: Callable[..., str]) -> str:

@@ -248,7 +248,8 @@ def boundingRect(array: Array) -> tuple[int, int, int, int]:
 
 def minAreaRect(points: Array) -> Box:
     box = call("minAreaRect", _points(points))[0]
-    return (box["center"]["x"], box["center"]["y"]), (box["size"]["width"], box["size"]["height"]), box["angle"]
+    x, y, width, height = (float(value) for part in ("center", "size") for value in box[part].values())
+    return (x, y), (width, height), float(box["angle"])
 
 
 def boxPoints(box: Box) -> Array:

@@ -37,6 +37,11 @@ def reached():
     return found
 
 
+def bridged_functions():
+    tree = ast.parse(OWN["app.bridge"].read_text("utf-8"))
+    return [node.name for node in tree.body if isinstance(node, ast.FunctionDef) and not node.name.startswith("_")]
+
+
 @pytest.fixture
 def bridge(monkeypatch):
     for name in ("_opencv", "_networks"):

@@ -1,3 +1,6 @@
+const nowhere = new MessageChannel().port1;
+nowhere.close();
+
 /** What `use(bytes, shape)` returns for the memory of a NumPy array. The bytes are good only until then. */
 export function withBytes(array, use) {
   const buffer = array.getBuffer("u8");
@@ -7,3 +10,6 @@ export function withBytes(array, use) {
     buffer.release();
   }
 }
+
+/** Give a typed array's memory back now. The garbage collector would let several photos pile up first. */
+export const free = ({ buffer }) => nowhere.postMessage(null, [buffer]);

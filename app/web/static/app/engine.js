@@ -3,6 +3,7 @@
 import { Refusal } from "../engine/refusal.js";
 import { install } from "./offline.js";
 import { report } from "./progress.js";
+import { startWorker } from "./workers.js";
 
 const PATIENCE = 2000; // milliseconds that abandoned work runs on, since stopping it costs a new worker
 const FAILURES = {
@@ -15,7 +16,7 @@ const FAILURES = {
 let starting = null; // the promise of a worker that is ready
 let queue = Promise.resolve();
 
-const failure = (code) => new Refusal(code, FAILURES[code]);
+export const failure = (code) => new Refusal(code, FAILURES[code]);
 
 /** The worker, once it is ready. After a failure, the next call tries again. */
 export function start() {
@@ -45,10 +46,7 @@ async function launch() {
     throw failure("too-old");
   }
   await install();
-  // A worker inherits the page's content security policy only if it starts from a blob.
-  const source = `import ${JSON.stringify(new URL("worker.js", import.meta.url))};`;
-  const address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  const worker = new Worker(address, { type: "module" });
+  const worker = startWorker("worker.js");
   try {
     await nextMessage(worker);
     report({ ready: true });
@@ -56,14 +54,11 @@ async function launch() {
   } catch (error) {
     worker.terminate();
     throw error;
-  } finally {
-    URL.revokeObjectURL(address);
   }
 }
 
 async function work(worker, message, signal) {
-  const { body } = message;
-  worker.postMessage(message, [body instanceof ImageBitmap ? body : body.buffer]);
+  worker.postMessage(message, [message.body.buffer]);
   try {
     const answer = JSON.parse(await Promise.race([nextMessage(worker), abandoned(signal)]));
     if (answer.error?.code === "failed") replace(worker); // OpenCV.js does not recover from an exception

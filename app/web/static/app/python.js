@@ -16,13 +16,24 @@ export async function startPython() {
   const env = { PYTHONPATH: MODULES, PYTHONOPTIMIZE: "2" }; // the libraries were compiled without docstrings
   const [python, cv, ort] = await Promise.all([
     loadPyodide({ indexURL: RUNTIME, createPyodideModule, fsInit, env }),
-    startOpenCV(),
+    loadOpenCV(),
     startOnnxRuntime({ numThreads: 1, locateFile: () => `${RUNTIME}onnxruntime.wasm` }),
     packs, // Pyodide would not pass on its failure
   ]);
   python.registerJsModule("_opencv", bridgeOpenCV(cv));
   python.registerJsModule("_networks", bridgeNetworks(ort));
   return python;
+}
+
+function loadOpenCV() {
+  return new Promise((resolve, reject) => {
+    const instantiateWasm = (imports, done) =>
+      WebAssembly.instantiateStreaming(fetch(`${RUNTIME}opencv.wasm`), imports).then(
+        ({ instance }) => done(instance),
+        reject,
+      );
+    startOpenCV({ instantiateWasm }).then(resolve, reject);
+  });
 }
 
 async function fetchPack(name) {

@@ -2,6 +2,8 @@
 //
 // A file is stored under its digest. So versions never mix, and an update or a second try fetches only what it lacks.
 
+import { free } from "./buffers.js";
+
 const filesOf = (scope) => caches.open(`roomscan files ${scope}`);
 const inboxOf = (scope) => caches.open(`roomscan shared ${scope}`);
 const keyOf = (scope, name, { sha256 }) => `${scope}${name}?sha256=${sha256}`;
@@ -48,12 +50,16 @@ async function download(scope, name, file, count = () => {}) {
   const response = await fetch(keyOf(scope, name, file), { cache: "no-store" });
   const bytes = new Uint8Array(file.size);
   const reader = response.body.getReader();
-  for (let filled = 0, chunk; (chunk = (await reader.read()).value); filled += chunk.length) {
+  for (let filled = 0, chunk; (chunk = (await reader.read()).value); ) {
     bytes.set(chunk, filled);
     count(chunk.length);
+    filled += chunk.length;
+    if (chunk.length === chunk.buffer.byteLength) free(chunk);
   }
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
   const sha256 = Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
   if (sha256 !== file.sha256) throw new TypeError(`${name} is damaged, or of another version`);
-  return new Response(bytes, { headers: { "Content-Type": file.type } });
+  const checked = new Response(new Blob([bytes]), { headers: { "Content-Type": file.type } });
+  free(bytes);
+  return checked;
 }

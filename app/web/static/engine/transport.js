@@ -14,8 +14,9 @@ export async function send({ path, params, body, signal, onProgress }) {
   });
   const prepare = async () => {
     const file = new Blob([body]);
-    const picture = typeof body === "string" || params.has("shape") ? null : await decode(file);
-    return { path, query: String(params), body: picture ?? new Uint8Array(await file.arrayBuffer()) };
+    const pixels = typeof body === "string" || params.has("shape") ? null : await decode(file);
+    if (pixels) params.set("shape", pixels.shape);
+    return { path, query: String(params), body: pixels?.bytes ?? new Uint8Array(await file.arrayBuffer()) };
   };
   try {
     return await new Promise((resolve, reject) => {
