@@ -30,15 +30,15 @@ MOST_HEAD_BYTES = 1_000_000  # of a request's address and headers; the address m
 
 def serve(folder: Path | None, *, port: int | None, lan: bool, jobs: int, request: Request, announce: Announce) -> None:
     """Serve the page, or the review of the collection or pile in `folder`, until Ctrl-C. `announce` gets the URLs."""
-    pile_app = make_pile_app(folder) if folder is not None and is_pile(folder) else None
-    if folder is not None and pile_app is None:
+    if folder is not None and not is_pile(folder):
         Collection(folder)  # refuses a folder that is none, before anything starts
     addresses = list(dict.fromkeys([*(home_addresses() if lan else []), LOOPBACK]))
     token = secrets.token_urlsafe(TOKEN_BYTES) if lan else None
     with ExitStack() as stack:
         stack.enter_context(handling(signal.SIGTERM, _leave))
         sockets = [stack.enter_context(listener) for listener in listen(addresses, port)]
-        app = pile_app or make_app(stack.enter_context(open_workroom(jobs, request.timeout)), request, folder)
+        workroom = stack.enter_context(open_workroom(jobs, request.timeout))
+        app = make_pile_app(workroom, folder) if folder and is_pile(folder) else make_app(workroom, request, folder)
         server = make_server(Guard(app, addresses, token))
         # Requests that Ctrl-C cuts short are no errors.
         logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
