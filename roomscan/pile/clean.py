@@ -90,10 +90,10 @@ def _add_page(clean: Clean, results: list[Result], picture: Array | None) -> Non
         clean.pictures[page] = encode(picture, ".jpg")
     for result in results:
         is_answered = any(mark is not None for row in result.marks or () for mark in row)
-        lattice = result.place.mesh.scaled(scale).points.round(2).tolist() if result.place else None
+        mesh = result.place.mesh.scaled(scale) if result.place else None
         about_print = tuple(doubt for doubt in result.doubts if doubt.kind not in ("mark", "notation"))
         bare = Result(result.puzzle, result.status, result.solution, about_print)
-        clean.questions.append(Question(bare, 1, page, lattice, is_answered))
+        clean.questions.append(Question(bare, 1, page, mesh, is_answered))
 
 
 def _refuse_unsolved(questions: list[Question]) -> None:

@@ -5,11 +5,10 @@ from __future__ import annotations
 import io
 from typing import IO
 
-import numpy as np
 from reportlab.lib.pagesizes import A4
 from reportlab.pdfgen.canvas import Canvas
 
-from roomscan.book.exports.fonts import draw_text, text_width, wrap
+from roomscan.book.exports.fonts import draw_text, new_canvas, text_width, wrap
 from roomscan.book.storing.folder import Folder
 from roomscan.jobs.check import FEW_SLIPS
 from roomscan.pile.records import Sheet
@@ -28,7 +27,7 @@ LEADING = 1.35
 def write_handback(file: IO[bytes], marking: Marking, folder: Folder) -> None:
     """A person's pages follow each other."""
     overlay = io.BytesIO()
-    canvas = Canvas(overlay, invariant=True)
+    canvas = new_canvas(overlay, A4)
     pictures = []
     for row in marking.rows:
         for sheet in row.sheets:
@@ -59,9 +58,9 @@ def _draw_page(canvas: Canvas, marking: Marking, row: Row, sheet: Sheet, shape: 
         _use(canvas, pen)
         draw_text(canvas, MARGIN, y - MARGIN * 0.75, text, size, bold=size == TITLE)
     for index, one in enumerate(row.scores):
-        if one.sheet.id == sheet.id and (answer := sheet.answers.get(index)) and answer.lattice:
+        if one.sheet.id == sheet.id and (answer := sheet.answers.get(index)) and answer.mesh:
             _use(canvas, _pen(one))
-            _ring_faults(canvas, one, Mesh(np.array(answer.lattice) * [scale, -scale] + [0, height]))
+            _ring_faults(canvas, one, Mesh(answer.mesh.points * [scale, -scale] + [0, height]))
             if answer.label_box:
                 left, top, right, bottom = (side * scale for side in answer.label_box)
                 _draw_tag(canvas, _label(marking, index, one), left, height - bottom, right - left, bottom - top)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Literal
+
+import numpy as np
 
 from roomscan.book.storing.folder import Json
 from roomscan.book.storing.records import parse_result, result_dict
 from roomscan.notes import parse_notes
 from roomscan.result import Result
+from vision.arrays import Array
+from vision.mesh import Mesh
 
 Points = int | float
-Lattice = list[list[list[float]]]  # a mesh's points as JSON
 Absence = Literal["cut-off", "missing", "unmatched", "twice"]
 
 
@@ -22,35 +25,34 @@ class Question:
     result: Result  # the puzzle, its solution, and any doubts about its print
     points: Points
     page: int = 0  # which of the clean pages has it, from 0; typed puzzles count as one page
-    lattice: Lattice | None = None  # in that page's picture, if there is one
+    mesh: Mesh | None = None  # in that page's picture, if there is one
     is_answered: bool = False  # that picture is the key, so what a sheet adds to it tells nothing
 
     def to_dict(self) -> Json:
-        return vars(self) | {"result": result_dict(self.result)}
+        return vars(self) | {"result": result_dict(self.result), "mesh": _stored(self.mesh)}
 
     @classmethod
     def from_dict(cls, record: Json) -> Question:
-        return cls(
-            parse_result(record["result"]),
-            record["points"],
-            *(record[key] for key in ("page", "lattice", "is_answered")),
-        )
+        result, mesh = parse_result(record["result"]), _mesh(record["mesh"])
+        return cls(result, record["points"], record["page"], mesh, record["is_answered"])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Answer:
     """One puzzle on one sheet: `check`'s result for it, or why there is none."""
 
     checked: Result | Absence
-    lattice: Lattice | None = None  # in the sheet's picture
+    mesh: Mesh | None = None  # in the sheet's picture
     label_box: list[int] | None = None  # bare paper beside the grid: left, top, right and bottom
-    jitter: list[float] = field(default_factory=list)  # by which two pictures of one answer are known
+    jitter: Array | None = None  # by which two pictures of one answer are known
 
     def to_dict(self) -> Json:
         if not isinstance(self.checked, Result):
             return vars(self)
         found = {key: getattr(self.checked, key) for key in ("verdict", "marks", "mistakes", "missing")}
-        return vars(self) | {"checked": found | {"doubts": [doubt.to_dict() for doubt in self.checked.doubts]}}
+        found["doubts"] = [doubt.to_dict() for doubt in self.checked.doubts]
+        jitter = None if self.jitter is None else self.jitter.tolist()
+        return {"checked": found, "mesh": _stored(self.mesh), "label_box": self.label_box, "jitter": jitter}
 
     @classmethod
     def from_dict(cls, record: Json, question: Question) -> Answer:
@@ -58,7 +60,8 @@ class Answer:
             tables: Json = {key: tuple(map(tuple, found[key])) for key in ("marks", "mistakes", "missing")}
             doubts = parse_notes(found["doubts"], question.result.puzzle)
             found = replace(question.result, verdict=found["verdict"], doubts=doubts, **tables)
-        return cls(found, record["lattice"], record["label_box"], record["jitter"])
+        jitter = record["jitter"] and np.array(record["jitter"], np.int8)
+        return cls(found, _mesh(record["mesh"]), record["label_box"], jitter)
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ class SheetRecord:
     """One picture. It has no answers if it is blank, or shows none of the puzzles."""
 
     settings: str  # a digest of what it was read against
-    shape: tuple[int, int]  # the width and height of its upright picture, to which the lattices refer
+    shape: tuple[int, int]  # the width and height of its upright picture, to which the meshes refer
     answers: dict[int, Answer]  # by the index of the question, for every puzzle of the pages that it shows
     pixels: str  # a digest, the same for a page that was saved again in another file
     has_writing: bool = False  # outside the grids; there is then a crop of it
@@ -109,3 +112,11 @@ class Sheet:
     @property
     def has_writing(self) -> bool:
         return bool(self.record and self.record.has_writing)
+
+
+def _stored(mesh: Mesh | None) -> object:
+    return mesh and mesh.points.astype(float).round(2).tolist()
+
+
+def _mesh(points: object) -> Mesh | None:
+    return None if points is None else Mesh(np.array(points, np.float32))

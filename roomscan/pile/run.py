@@ -62,7 +62,7 @@ def mark_pile(
     with pile.folder.locked("lock"):
         before = pile.manifest()
         current, copies = identify(readable, before.files)
-        _refuse_other_puzzles(pile, before, page.questions, current)
+        _forget_other_puzzles(pile, before, page.questions, current)
         names = {one.name for one in inputs}
         earlier = {name: why for name, why in before.unopened.items() if name not in names and Path(name).exists()}
         files = merged(before.files, current)
@@ -152,12 +152,14 @@ def _some(names: list[str]) -> str:
     return ", ".join(names[:MOST_NAMED]) + (f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else "")
 
 
-def _refuse_other_puzzles(pile: Pile, before: Manifest, questions: list[Question], current: list[Source]) -> None:
+def _forget_other_puzzles(pile: Pile, before: Manifest, questions: list[Question], current: list[Source]) -> None:
     """The puzzles may change only while that loses nothing: no decision, and no sheet that is not read again."""
     if not before.questions or _puzzles(before.questions) == _puzzles(questions):
         return
     if pile.history().changes or {file.digest for file in before.files} - {file.digest for file in current}:
         raise UsageError("usage", f"{pile.folder.path} holds the marks of other puzzles; choose another folder")
+    for sheet in pile.sheets(before):
+        pile.folder.write(sheet.id, {})
 
 
 def _puzzles(questions: list[Question]) -> list[object]:
@@ -167,7 +169,7 @@ def _puzzles(questions: list[Question]) -> list[object]:
 def _tasks(
     pile: Pile, manifest: Manifest, inputs: list[Input], files: list[Source], request: Request
 ) -> list[SheetTask]:
-    pages = [(question.page, bool(question.lattice)) for question in manifest.questions]
+    pages = [(question.page, bool(question.mesh)) for question in manifest.questions]
     settings = digest_of([_puzzles(manifest.questions), pages, request.black, request.ocr])
     parts = {one.name: one.parts for one in inputs}
     return [

@@ -26,6 +26,7 @@ from vision.reading import Reading, read_grid, read_grids
 
 KEPT_SIDE = 2400  # pixels along a sheet's picture as it is kept and handed back, at most
 MAX_OVERHANG = 0.15  # cells by which a frame may lie outside the picture
+MAX_ASTRAY = 1.5  # cells by which a page's curl may move a grid from where the others put it
 MIN_MIRRORED_CONTRAST = 0.3  # of the paper's brightness; a fainter mirror image is the other side showing through
 
 
@@ -47,7 +48,7 @@ class SheetReader:
         answers |= {index: self._answer(picture, index, pairing) for index, pairing in found.items()}
         kept, meshes = align.upright(picture, [pairing.reading.mesh for pairing in found.values()], KEPT_SIDE)
         for index, mesh, box in zip(found, meshes, margins.bare_boxes(kept, meshes), strict=True):
-            answers[index] = replace(answers[index], lattice=mesh.points.round(1).tolist(), label_box=box)
+            answers[index] = replace(answers[index], mesh=mesh, label_box=box)
         save_scan(self.folder, name, kept)
         if writing := [crop for crop in writings if crop is not None]:
             save_scan(self.folder, writing_name(name), writing[0])
@@ -80,13 +81,24 @@ class SheetReader:
     def _align(self, picture: Array, page: int, found: dict[int, Pairing], absent: dict[int, Absence]) -> Array | None:
         """Look for a page's other puzzles where the clean page has them, and return what was written around them."""
         own = {index: question for index, question in enumerate(self.questions) if question.page == page}
-        grids = {index: Mesh(np.array(question.lattice)) for index, question in own.items() if question.lattice}
+        grids = {index: question.mesh for index, question in own.items() if question.mesh}
         seen = {index: found[index].reading.mesh for index in own if index in found}
         lacking = [index for index in own if index not in found and index not in absent]
         absent.update(dict.fromkeys(lacking, "missing"))
         if not (grids and seen):
             return margins.heading(picture, list(seen.values())) if seen else None
         view = align.fit_page([grids[index] for index in seen], list(seen.values()))
+        if sure := [index for index in seen if not found[index].transcript.doubts]:
+            by_sure = align.fit_page([grids[index] for index in sure], [seen[index] for index in sure])
+            for (
+                index,
+                mesh,
+            ) in seen.items():  # marks that hide many clues leave a match in doubt, but its place does not
+                if (
+                    np.abs(align.carried(grids[index], by_sure).corners - mesh.corners).max()
+                    < MAX_ASTRAY * mesh.cell_size
+                ):
+                    found[index] = replace(found[index], transcript=Transcript(own[index].result.puzzle))
         for index in lacking:
             mesh = align.carried(grids[index], view)
             if _is_cut_off(mesh, picture):
@@ -100,8 +112,8 @@ class SheetReader:
 
     def _answer(self, picture: Array, index: int, pairing: Pairing) -> Answer:
         question, clean = self.questions[index], None
-        if question.lattice and not question.is_answered:
-            clean = self._clean_picture(question.page), Mesh(np.array(question.lattice))
+        if question.mesh and not question.is_answered:
+            clean = self._clean_picture(question.page), question.mesh
         added = align.added_ink(picture, pairing.reading.mesh, clean)
         solved = replace(question.result, doubts=pairing.transcript.doubts)
         checked = check_answer(picture, pairing.reading, added if clean else None, solved, self.request)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-from collections import Counter
+import os
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import get_args
@@ -75,28 +76,29 @@ class Pile:
             return None
 
     def sheets(self, manifest: Manifest) -> list[Sheet]:
-        """In the order given. A scan that was saved again with more pages keeps the ids of those it had."""
-        names = Counter(Path(name).name for name in {file.input for file in manifest.files})
-        sheets: list[Sheet] = []
+        """In the order given. A scan that was saved again with more pages keeps the ids of those that it had."""
+        pages = {file: list(self._pages(file, manifest)) for file in manifest.files}
         earlier: dict[tuple[str, str], Sheet] = {}
-        for file in manifest.files:
-            for page in range(1, file.pages + 1):
-                name = file.page_name(page)
-                where = Path(file.input).name if names[Path(file.input).name] == 1 else file.input
-                where += (f", page {page}" if file.pages > 1 else "") + (" (replaced since)" if file.replaced else "")
-                record = self.record(name, manifest.questions)
-                error = None if record else manifest.errors.get(name, "it has not been read yet; mark it again")
-                sheets.append(Sheet(name, file.input, page, where, record, error))
-                if record and file.replaced:
-                    earlier.setdefault((file.input, record.pixels), sheets[-1])
         kept: dict[str, Sheet] = {}
-        for sheet in sorted(sheets, key=lambda one: not one.where.endswith("(replaced since)")):
-            first = earlier.get((sheet.input, sheet.record.pixels), sheet) if sheet.record else sheet
-            kept[first.id] = replace(sheet, id=first.id, record=first.record)
-        unopened = [
-            Sheet(digest_of(name), name, 1, Path(name).name, None, why) for name, why in manifest.unopened.items()
+        for file in sorted(pages, key=lambda file: not file.replaced):
+            for sheet in pages[file]:
+                content = sheet.input, sheet.record.pixels if sheet.record else sheet.id
+                first = earlier.setdefault(content, sheet) if file.replaced else earlier.pop(content, sheet)
+                kept[first.id] = replace(sheet, id=first.id, record=first.record)
+        return [
+            *(kept[sheet.id] for own in pages.values() for sheet in own if sheet.id in kept),
+            *(Sheet(digest_of(name), name, 1, Path(name).name, None, why) for name, why in manifest.unopened.items()),
         ]
-        return [*(kept[sheet.id] for sheet in sheets if sheet.id in kept), *unopened]
+
+    def _pages(self, file: Source, manifest: Manifest) -> Iterator[Sheet]:
+        short = Path(file.input).name
+        has_namesake = any(one.input != file.input and one.input.endswith(os.sep + short) for one in manifest.files)
+        for page in range(1, file.pages + 1):
+            where = (file.input if has_namesake else short) + (f", page {page}" if file.pages > 1 else "")
+            name = file.page_name(page)
+            record = self.record(name, manifest.questions)
+            error = None if record else manifest.errors.get(name, "it has not been read yet; mark it again")
+            yield Sheet(name, file.input, page, where + " (replaced since)" * file.replaced, record, error)
 
     def marking(self, history: History[Decision] | None = None) -> Marking:
         manifest = self.manifest()

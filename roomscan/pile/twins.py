@@ -20,11 +20,13 @@ MIN_JITTER = 0.15  # pixels of a board; a form's entries and a printer's fills s
 SAME_SHEET = 0.7  # the correlation from which two pictures are taken for one sheet
 
 
-def jitter_of(added: Array, checked: Result) -> list[float]:
-    """How far down and across each cell's mark is from the middle of the marks of its value; 0 where there is none."""
+def jitter_of(added: Array, checked: Result) -> Array | None:
+    """How far down and across each cell's mark is from where the marks of its value usually are, in tenths of the usual
+    distance; 0 where there is none.
+    """
     values = np.array([[mark or 0 for mark in row] for row in checked.marks or ()])
     if np.count_nonzero(values) < MIN_MARKS:
-        return []
+        return None
     ink = np.maximum(added - INK * added.max((2, 3), keepdims=True), 0) + 1e-9
     places = np.arange(added.shape[2])
     middles = np.dstack([ink.sum(3) @ places, ink.sum(2) @ places]) / ink.sum((2, 3))[..., None]
@@ -32,7 +34,7 @@ def jitter_of(added: Array, checked: Result) -> list[float]:
     for value in np.unique(values[values > 0]):
         jitter[values == value] = middles[values == value] - np.median(middles[values == value], 0)
     usual = float(np.median(np.abs(jitter[values > 0])))
-    return [] if usual < MIN_JITTER else np.clip(jitter / usual, -3, 3).round(1).ravel().tolist()
+    return None if usual < MIN_JITTER else (np.clip(jitter / usual, -3, 3) * 10).astype(np.int8).ravel()
 
 
 def find_twins(sheets: Sequence[Sheet]) -> list[tuple[str, str]]:
@@ -40,10 +42,11 @@ def find_twins(sheets: Sequence[Sheet]) -> list[tuple[str, str]]:
     records = {sheet.id: sheet.record for sheet in sheets if sheet.record and sheet.record.answers}
     likeness, shared = np.zeros((2, len(records), len(records)))
     for index in {index for record in records.values() for index in record.answers}:
-        jitters = [record.answers[index].jitter if index in record.answers else [] for record in records.values()]
-        if have := [at for at, jitter in enumerate(jitters) if any(jitter)]:
-            likeness[np.ix_(have, have)] += np.corrcoef([jitters[at] for at in have])
-            shared[np.ix_(have, have)] += 1
+        answers = (record.answers.get(index) for record in records.values())
+        if jitters := {at: one.jitter for at, one in enumerate(answers) if one and one.jitter is not None}:
+            pairs = np.ix_(list(jitters), list(jitters))
+            likeness[pairs] += np.corrcoef(list(jitters.values()))
+            shared[pairs] += 1
     return [
         (one, other)
         for (i, one), (j, other) in combinations(enumerate(records), 2)

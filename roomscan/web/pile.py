@@ -1,20 +1,20 @@
-"""The routes of a marked pile's review. None reads a sheet, so they need no workers."""
+"""The routes of a marked pile's review."""
 
 from __future__ import annotations
 
 import json
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Literal, get_args
 
-import numpy as np
 from fastapi import APIRouter, FastAPI
 from fastapi import Request as Http
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse, Response
 from pydantic import TypeAdapter
 
-from roomscan.book.storing.exports import Written
 from roomscan.book.storing.scans import read_scan
 from roomscan.errors import InputError, UsageError
 from roomscan.pile import review
@@ -22,55 +22,38 @@ from roomscan.pile.decisions import Decision
 from roomscan.pile.store import HANDBACK, TABLE, Pile, writing_name
 from roomscan.pile.table import Marking
 from roomscan.render.pens import DOUBT, MISTAKE
-from roomscan.web.app import SERVER_LOG, STATIC, bare_app
+from roomscan.web.app import STATIC, bare_app
 from roomscan.web.pile_views import answer_card, overview
 from roomscan.web.responses import as_json
+from roomscan.web.review_exports import Follower
 from roomscan.web.uploads import read_body
+from roomscan.web.workroom import Workroom
 from vision.draw.overlay import draw, encode
-from vision.mesh import Mesh
 
 DECISIONS = {kind.__name__.lower(): TypeAdapter(kind) for kind in get_args(Decision)}
 GRID_SIDE, CLOSE_CELL = 720, 180  # pixels along a grid's crop, and along a cell in a close one
 
 
-class Handback:
-    """Writes the marked PDF behind the decisions. Its one thread is waited for when the program ends."""
-
-    def __init__(self, pile: Pile) -> None:
-        self.pile, self.thread = pile, ThreadPoolExecutor(1)
-        self.latest: Future[Written] | None = None
-
-    def refresh(self) -> Future[Written]:
-        """A writing that has not begun yet will do for this one too."""
-        if not self.latest or self.latest.running() or self.latest.done():
-            self.latest = self.thread.submit(self._write)
-        return self.latest
-
-    def _write(self) -> Written:
-        written = self.pile.write_handback()
-        for message in (*written.notices, *written.failures):
-            SERVER_LOG.error(message)
-        return written
-
-
-def make_pile_app(folder: Path) -> FastAPI:
+def make_pile_app(workroom: Workroom, folder: Path) -> FastAPI:
     pile = Pile(folder)
     pile.marking()  # refuses a damaged folder before anything starts
     app = bare_app(STATIC / "pile" / "index.html")
-    app.include_router(_table_routes(pile))
+    app.include_router(_table_routes(workroom, pile))
     app.include_router(_picture_routes(pile))
     return app
 
 
-def _table_routes(pile: Pile) -> APIRouter:
-    routes, handback = APIRouter(), Handback(pile)
+def _table_routes(workroom: Workroom, pile: Pile) -> APIRouter:
+    routes, handback = APIRouter(), Follower(workroom, partial(_write_handback, pile))
 
     def shown(marking: Marking) -> Response:
+        marking = replace(marking, notices=(*marking.notices, *handback.notices))
         return as_json(overview(marking, pile.history().rows()))
 
-    def changed(marking: Marking) -> Response:
-        handback.refresh()
-        return shown(marking)
+    async def change(work: Callable[[], Marking]) -> Response:
+        response = await run_in_threadpool(lambda: shown(work()))
+        handback.ask()
+        return response
 
     @routes.get("/api/pile")
     def table() -> Response:
@@ -84,24 +67,28 @@ def _table_routes(pile: Pile) -> APIRouter:
 
     @routes.post("/api/pile/decisions")
     async def decide(http: Http) -> Response:
-        decision = _parse_decision(await read_body(http))
-        return await run_in_threadpool(lambda: changed(review.decide(pile, decision)))
+        return await change(partial(review.decide, pile, _parse_decision(await read_body(http))))
 
     @routes.post("/api/review/changes/{number}/undo")
-    def undo(number: int) -> Response:
-        return changed(review.undo(pile, number))
+    async def undo(number: int) -> Response:
+        return await change(partial(review.undo, pile, number))
 
     @routes.get(f"/{TABLE}")
     def download_table() -> Response:
         return Response(pile.marking().to_csv(), media_type="text/csv")
 
     @routes.get(f"/{HANDBACK}")
-    def download_handback() -> Response:
-        if failures := handback.refresh().result().failures:
+    async def download_handback() -> Response:
+        if failures := (await workroom.run(pile.write_handback)).failures:
             raise failures[0]
         return FileResponse(pile.folder.path / HANDBACK)
 
     return routes
+
+
+def _write_handback(pile: Pile) -> list[str]:
+    written = pile.write_handback()
+    return [*written.notices, *(failure.message for failure in written.failures)]
 
 
 def _picture_routes(pile: Pile) -> APIRouter:
@@ -113,9 +100,9 @@ def _picture_routes(pile: Pile) -> APIRouter:
         """An answer, flattened, with its mistakes ringed and a box on one cell; or with `close`, that cell."""
         record = pile.record(name, pile.manifest().questions)
         answer = record.answers.get(index) if record else None
-        if not (record and answer and answer.lattice) or (scan := read_scan(pile.folder, name, record.shape)) is None:
+        if not (record and answer and answer.mesh) or (scan := read_scan(pile.folder, name, record.shape)) is None:
             raise no_picture
-        mesh = Mesh(np.array(answer.lattice))
+        mesh = answer.mesh
         if row is not None and not (0 <= row < mesh.rows and 0 <= col < mesh.cols):
             raise no_picture
         if close and row is not None:

@@ -1,6 +1,7 @@
 // The review of a marked pile: one waiting item at a time, above the table. The server says what each choice means.
 
 import { call } from "../engine/api.js";
+import { historyRows } from "../review/history.js";
 import { byId, html, refill, say } from "../shell/dom.js";
 import { sentence } from "../shell/words.js";
 import { renderTable } from "./table.js";
@@ -65,7 +66,7 @@ function render() {
   Object.assign(byId("undo"), { disabled: !lastChange(), title: lastChange()?.summary ?? "" });
   renderCard(currentCard());
   renderTable(pile, { decide, open });
-  refill(byId("history"), pile.changes.toReversed().map(historyRow));
+  refill(byId("history"), historyRows(pile.changes, undo));
 }
 
 function renderCard(card) {
@@ -81,11 +82,6 @@ function renderCard(card) {
   refill(byId("choices"), card.choices.map(button));
   byId("override").hidden = !card.override;
   byId("naming").hidden = !card.naming;
-}
-
-function historyRow({ number, summary, undone }) {
-  const button = !undone && html("button", { "aria-label": `Undo change ${number}`, onclick: () => undo(number) }, "Undo");
-  return html("li", {}, html(undone ? "s" : "span", {}, `${number}. ${sentence(summary)}`), button);
 }
 
 function press(key) {
