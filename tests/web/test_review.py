@@ -173,3 +173,28 @@ def test_the_index_searches_filters_and_sorts_without_a_server(user, damaged_onc
     page.locator("[data-filter=genre]").select_option("Suguru")
     expect(shown).to_have_text(["No. 3 Suguru <b>"])
     user.fits()
+    page.get_by_label("Show the solution").first.dispatch_event("click")
+    page.goto("about:blank")
+    page.go_back()
+    is_filtered = page.locator("[data-filter=genre]").input_value() == "Suguru"
+    expect(shown).to_have_count(1 if is_filtered else 3)
+    page.locator("[data-filter=genre]").select_option("")
+    for words, count in ("6 x 6", 3), ("6x6 suguru", 1), ("16 x 6", 0), ("page 1", 3), ("No. 3", 1):
+        page.get_by_label("Search").fill(words)
+        expect(shown).to_have_count(count)
+
+
+@on_desktop
+def test_a_double_click_dismisses_one_item_and_an_unsolved_puzzle_gets_no_tick(user, damaged):
+    user.visit(damaged[1])
+    user.reads("4 items to look at")
+    box = user.button("Dismiss No. 3").bounding_box()
+    user.page.mouse.move(box["x"] + 5, box["y"] + 5)
+    for count in (1, 2):
+        user.page.mouse.down(click_count=count)
+        user.page.mouse.up(click_count=count)
+        user.reads("3 items to look at")
+    user.page.get_by_text("Puzzles (3)").click()
+    expect(user.page.locator("#entries li", has_text="No. 3").locator(".badge")).to_have_attribute("data-tone", "bad")
+    user.page.reload()
+    user.reads("3 items to look at")

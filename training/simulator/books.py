@@ -32,6 +32,13 @@ def book_page(puzzles: Sequence[Puzzle], first: int, seed: int, answers: bool = 
     return simulate(np.random.default_rng([4, seed, first, answers]), layouts, conditions)[0]
 
 
+def with_show_through(page: Array, overleaf: Array, strength: float) -> Array:
+    """A page twice as tall, in whose empty lower half the print `overleaf` shows, mirrored and faint."""
+    back = cv2.GaussianBlur(cv2.resize(overleaf[:, ::-1], page.shape[1::-1]), (0, 0), 1.2)
+    paper = np.median(page)
+    return np.vstack([page, (paper * (1 - strength * (1 - back / back.max()))).astype(np.uint8)])
+
+
 def write_pdf(path: Path, pages: Iterable[Array], cover: str | None = None) -> None:
     canvas = Canvas(str(path), invariant=True)
     if cover:

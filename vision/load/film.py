@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 
     from vision.arrays import Array
 
+os.environ.setdefault(
+    "OPENCV_FFMPEG_LOGLEVEL", "-8"
+)  # FFmpeg's "quiet", read at its first use; a failure gets one line
+
 FILM = "FILM"  # a `Page`'s kind
 MOST_MINUTES = 60
 RATE = 15  # frames a second that are looked at, at most
@@ -56,7 +60,6 @@ class Film:
     def _open(self) -> cv2.VideoCapture:
         import cv2
 
-        os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # FFmpeg's "quiet"; the failure is told in one line
         level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         capture = cv2.VideoCapture(str(self.page.source), cv2.CAP_FFMPEG)
         cv2.utils.logging.setLogLevel(level)

@@ -16,7 +16,7 @@ from vision.arrays import Array
 from vision.load import Page
 from vision.mesh import TURNS, Mesh, halved
 from vision.page.layer import read_layer
-from vision.page.layout import CaptionSide, Slot, choose_lines, frame_box
+from vision.page.layout import CaptionSide, Slot, choose_lines, frame_box, usual_height
 from vision.page.lines import Box, Line, join_letters
 from vision.page.strips import cut_strip, find_letters, legible_lines, without_banners
 
@@ -44,6 +44,7 @@ class Text:
 class Lettering:
     texts: tuple[Text, ...]
     frames: tuple[Box, ...]  # of the grids, on the upright page
+    usual: float  # the height of most of the page's text
     stamps: tuple[Box, ...] = ()  # the letters of a text layer, in the picture, if there are scanned captions too
 
 
@@ -59,16 +60,17 @@ def typeset_lettering(page: Page, picture: Array, meshes: Sequence[Mesh]) -> Let
         for index, middle in enumerate(corners.mean(1))
         if boxes[index, 3] > boxes[index, 1] and not any(mesh.contains(middle) for mesh in upright)
     ]
-    slots = choose_lines(join_letters(boxes[shown], [*map(frame_box, upright)]), upright, MOST_TYPESET)
+    lines = join_letters(boxes[shown], [*map(frame_box, upright)])
+    slots = choose_lines(lines, upright, MOST_TYPESET)
     words = [_typeset_words(slot.line, [layer.letters[shown[at]] for at in slot.line.members]) for slot in slots]
     telling = [text for slot, text in zip(slots, words, strict=True) if slot.grid is not None or not meshes]
     has_typeset_clues = len(shown) < len(boxes) and not any(ILLEGIBLE in text for text in words)
     if any(ILLEGIBLE not in text for text in telling) or (words and has_typeset_clues):
-        lettering = _lettering(slots, words, words, upright)
+        lettering = _lettering(slots, words, words, upright, lines)
         stamps = tuple(map(tuple, np.hstack([layer.corners.min(1), layer.corners.max(1)])[shown].tolist()))
-        if layer.has_images and any(slot.grid is not None for slot in _scanned_slots(_grey(picture, stamps), meshes)):
-            return replace(lettering, stamps=stamps)
-        return lettering
+        scanned = _scanned_lines(_grey(picture, stamps), meshes) if layer.has_images else []
+        has_more = any(slot.grid is not None for slot in choose_lines(scanned, upright, 0))
+        return replace(lettering, stamps=stamps) if has_more else lettering
     return None
 
 
@@ -76,12 +78,13 @@ def scanned_lettering(picture: Array, meshes: Sequence[Mesh], lang: str, stamps:
     """Only the lines that may be captions or headings are read, in one call. Raises `TesseractError`."""
     grey = _grey(picture, stamps)
     matrix, _ = _to_upright(picture.shape, meshes)
-    slots, upright = _scanned_slots(grey, meshes), [_moved(mesh, matrix) for mesh in meshes]
+    lines, upright = _scanned_lines(grey, meshes), [_moved(mesh, matrix) for mesh in meshes]
+    slots = choose_lines(lines, upright, MOST_SCANNED)
     strips = [cut_strip(grey, np.linalg.inv(matrix), slot.line) for slot in slots]
     read = [_with_ones(words) for words in _read_strips(strips, lang)]
     guesses = [_joined([word.text for word in words], words, strip) for words, strip in zip(read, strips, strict=True)]
     sure = [_joined(_sure_texts(words), words, strip) for words, strip in zip(read, strips, strict=True)]
-    return _lettering(slots, sure, guesses, upright)
+    return _lettering(slots, sure, guesses, upright, lines)
 
 
 def _grey(picture: Array, stamps: Sequence[Box]) -> Array:
@@ -93,12 +96,11 @@ def _grey(picture: Array, stamps: Sequence[Box]) -> Array:
     return grey
 
 
-def _scanned_slots(grey: Array, meshes: Sequence[Mesh]) -> list[Slot]:
+def _scanned_lines(grey: Array, meshes: Sequence[Mesh]) -> list[Line]:
     matrix, size = _to_upright(grey.shape, meshes)
     upright = [_moved(mesh, matrix) for mesh in meshes]
     page = without_banners(_upright_page(grey, matrix, size), upright)
-    lines = legible_lines(join_letters(find_letters(page, upright), [*map(frame_box, upright)]), page)
-    return choose_lines(lines, upright, MOST_SCANNED)
+    return legible_lines(join_letters(find_letters(page, upright), [*map(frame_box, upright)]), page)
 
 
 def _read_strips(strips: list[Array], lang: str) -> list[list[tesseract.Word]]:
@@ -120,7 +122,9 @@ def _with_ones(words: list[tesseract.Word]) -> list[tesseract.Word]:
     return words
 
 
-def _lettering(slots: list[Slot], words: list[str], guesses: list[str], upright: list[Mesh]) -> Lettering:
+def _lettering(
+    slots: list[Slot], words: list[str], guesses: list[str], upright: list[Mesh], lines: list[Line]
+) -> Lettering:
     texts = (
         Text(text, guess, slot.line.box, slot.line.height, slot.grid, slot.side)
         for slot, text, guess in zip(slots, words, guesses, strict=True)
@@ -136,7 +140,7 @@ def _lettering(slots: list[Slot], words: list[str], guesses: list[str], upright:
             box = first.box[0], min(first.box[1], text.box[1]), text.box[2], max(first.box[3], text.box[3])
             text = replace(first, words=f"{first.words} {text.words}", guess=f"{first.guess} {text.guess}", box=box)
         joined.append(text)
-    return Lettering(tuple(joined), tuple(map(frame_box, upright)))
+    return Lettering(tuple(joined), tuple(map(frame_box, upright)), usual_height(lines))
 
 
 def _goes_on_below(first: Text, text: Text) -> bool:

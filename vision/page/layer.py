@@ -48,11 +48,12 @@ def read_layer(page: Page, picture: Array) -> Layer:
         return Layer([], np.zeros((0, 2, 2)))
     letters, corners, order, has_images = confined(_all_letters, page.content(), page.frame, picture.shape)
     boxes = np.hstack([corners.min(1), corners.max(1)])
-    is_shown = ~_printed_over(letters, boxes, order)
+    is_inked = np.array([_has_ink(picture, box) for box in boxes], bool)
+    is_shown = ~_printed_over(letters, boxes, order, is_inked)
     texts, kept, space = [], [], ""
     for index in np.flatnonzero(is_shown).tolist():
         letter = letters[index]
-        if not (letter.isspace() or letter in ACCENTS) and _has_ink(picture, boxes[index]):
+        if not (letter.isspace() or letter in ACCENTS) and is_inked[index]:
             texts.append(space + _with_accent(letters, boxes, index))
             kept.append(index)
         space = " " if letter.isspace() else space * (letter in ACCENTS)
@@ -89,8 +90,8 @@ def _letter(code: int) -> str:
     return letter if letter.isspace() or unicodedata.category(letter) not in UNMAPPED else "\N{REPLACEMENT CHARACTER}"
 
 
-def _printed_over(letters: list[str], boxes: Array, order: Array) -> Array:
-    """For each letter, whether most of its run lies under later text: a correction, or the same again for bold."""
+def _printed_over(letters: list[str], boxes: Array, order: Array, is_inked: Array) -> Array:
+    """For each letter, whether what shows of its run is mostly later text: a correction, or the same again for bold."""
     middles, sizes = (boxes[:, :2] + boxes[:, 2:]) / 2, (boxes[:, 2:] - boxes[:, :2]).max(1, initial=0)
     is_letter = (order >= 0) & np.array([letter not in ACCENTS for letter in letters], bool)
     is_under = np.zeros(len(boxes), bool)
@@ -101,7 +102,7 @@ def _printed_over(letters: list[str], boxes: Array, order: Array) -> Array:
         is_inside = (boxes[index, 0] <= middles[level, 0]) & (middles[level, 0] < boxes[index, 2])
         is_under[level] |= is_inside & (order[level] < order[index]) & (sizes[index] < OTHER_TYPE * sizes[level])
     runs = order + 1
-    return np.asarray(2 * np.bincount(runs, is_under & is_letter)[runs] > np.bincount(runs)[runs])
+    return np.asarray(2 * np.bincount(runs, is_under & is_letter & is_inked)[runs] > np.bincount(runs, is_inked)[runs])
 
 
 def _has_ink(picture: Array, box: Array) -> bool:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median_low
 from typing import Literal
 
 import numpy as np
@@ -20,6 +22,11 @@ CLOSE_BELOW = 2.0  # line heights within which text below a grid is read althoug
 LONG, LONGEST = 22, 48  # heights: the length of a paragraph's line, and of any line that is no prose
 MOST_ROWS = 2  # of a caption, on each side
 PEER = 0.7  # of the tallest heading's height, from which another is read in any case: each grid may have a title
+TITLE_SIZE = 1.15  # of the usual height of the page's text, from which a line may be a title
+CLUE_REACH, CLUE_CENTRED = (
+    1.2,
+    0.15,
+)  # cells: how far outside a frame a clue stands, and off its row's or column's middle
 BELOW_BIAS = 1.5  # text halfway between two grids belongs to the one below it
 
 
@@ -38,8 +45,9 @@ def frame_box(mesh: Mesh) -> Box:
 
 
 def choose_lines(lines: Sequence[Line], meshes: Sequence[Mesh], most_headings: int) -> list[Slot]:
-    """Each grid's caption lines in reading order, then the tallest others that stand higher than some grid."""
+    """Each grid's caption lines in reading order, then the tallest others: any above a grid, and titles below."""
     short = [line for line in lines if not _is_prose(line, lines)]
+    short = [line for line in short if not any(_is_outside_clue(line, short, mesh) for mesh in meshes)]
     nearest = {line: _nearest_grid(line, meshes) for line in short}
     slots = []
     for index in range(len(meshes)):
@@ -53,10 +61,41 @@ def choose_lines(lines: Sequence[Line], meshes: Sequence[Mesh], most_headings: i
         slots += [Slot(line, index, side) for side, found in sides.items() for line in found]
     taken = {slot.line for slot in slots}
     lowest = max((frame_box(mesh)[1] for mesh in meshes), default=np.inf)
-    others = [line for line in short if line not in taken and line.level[1] < lowest and len(line.members) > 1]
+    least = TITLE_SIZE * usual_height(lines)
+    others = [line for line in short if line not in taken and len(line.members) > 1]
+    others = [line for line in others if line.level[1] < lowest or line.height > least]
     others.sort(key=lambda line: -line.height)
     peers = [line for line in others[most_headings : len(meshes) + 1] if line.height > PEER * others[0].height]
     return slots + [Slot(line) for line in (*others[:most_headings], *peers)]
+
+
+def usual_height(lines: Sequence[Line]) -> float:
+    """That of the page's running text, or of its captions."""
+    return median_low(
+        [line.height for line in lines if len(line.members) > 1] or [line.height for line in lines] or [0.0]
+    )
+
+
+def _is_outside_clue(line: Line, lines: Sequence[Line], mesh: Mesh) -> bool:
+    """Whether it is one of several short numbers along a grid's frame, each facing a row or a column."""
+    own = _facing(line, mesh)
+    return own is not None and any(
+        _facing(other, mesh) not in (None, own)
+        for other in lines
+        if other.height < 1.2 * line.height and line.height < 1.2 * other.height
+    )
+
+
+def _facing(line: Line, mesh: Mesh) -> tuple[int, int] | None:
+    """The (row, column) just outside the grid at whose middle a line no wider than a cell stands."""
+    left, top, right, bottom = frame_box(mesh)
+    width, height = (right - left) / mesh.cols, (bottom - top) / mesh.rows
+    col, row = ((line.left + line.right) / 2 - left) / width, (sum(line.level) / 2 - top) / height
+    if len(line.members) > 2 or line.width > width or not (-CLUE_REACH < col < mesh.cols + CLUE_REACH):
+        return None
+    along = col if 0 < col < mesh.cols else row if 0 < row < mesh.rows else 0
+    is_near = -CLUE_REACH < row < mesh.rows + CLUE_REACH
+    return (math.floor(row), math.floor(col)) if is_near and abs(along % 1 - 0.5) < CLUE_CENTRED else None
 
 
 def _is_prose(line: Line, lines: Sequence[Line]) -> bool:

@@ -7,6 +7,7 @@ changes nothing, while a turning page or a moving hand does.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -28,6 +29,11 @@ SAME_BLOCK = 0.88  # correlation; two sudokus, whose lines are the same, stay be
 SAME_VIEW = 0.88  # share of the printed blocks that stay the same while the film rests
 MIN_REST = 0.3  # seconds
 MIN_NEW = 0.72  # share of a passing frame's print that is in neither neighbour; a turning page covers only half
+FOCUS_BLUR = 2.5  # pixels; a phone may take some frames to focus on a spread, which are no other spread
+MIN_TURN, BLURRED = (
+    0.6,
+    0.8,
+)  # frames so many seconds apart are of one spread, if they have only this share of a rest's crispness
 MIN_PRINT = 0.4  # of a neighbour's printed blocks, which a passing frame must have too: a swing of the camera has none
 TAKES, TAKE_SECONDS = 2, 0.2  # the frames kept of a rest, and the stretch of film from which at most one comes
 MOST_PASSING = 30  # frames that wait for the next rest, which bounds the memory
@@ -57,7 +63,7 @@ class _View:
             self.grey = halved(self.grey)
         size = [max(BLOCK, round(side * SIDE / max(self.grey.shape))) for side in self.grey.shape[::-1]]
         small = cv2.resize(self.grey, size, interpolation=cv2.INTER_AREA).astype(np.float32)
-        self.detail = cv2.GaussianBlur(small, (0, 0), FINE) - cv2.GaussianBlur(small, (0, 0), COARSE)
+        self.detail: Array = cv2.GaussianBlur(small, (0, 0), FINE) - cv2.GaussianBlur(small, (0, 0), COARSE)
         self.tiny = cv2.resize(small, None, fx=1 / SHIFT_STEP, fy=1 / SHIFT_STEP, interpolation=cv2.INTER_AREA)
 
     @cached_property
@@ -70,12 +76,18 @@ class _View:
         return [(BLOCK * r, BLOCK * c) for r, c in np.argwhere(contrast > least).tolist()]
 
     @cached_property
-    def sharpness(self) -> float:
-        return sharpness(self.grey)
+    def crispness(self) -> float:
+        """A quick stand-in for `sharpness`, by which most frames of a rest are ruled out."""
+        return float(cv2.meanStdDev(cv2.Laplacian(self.grey, cv2.CV_16S, ksize=3))[1].item())
 
     @cached_property
     def jpeg(self) -> bytes:
         return cv2.imencode(".jpg", self.picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+
+    def out_of_focus(self) -> _View:
+        other = copy(self)
+        other.detail = cv2.GaussianBlur(self.detail, (0, 0), FOCUS_BLUR)
+        return other
 
     def found_in(self, other: _View) -> Array:
         """For each printed block, whether `other` shows the same."""
@@ -84,7 +96,13 @@ class _View:
         shift = phase_cross_correlation(
             self.tiny - self.tiny.mean(), other.tiny - other.tiny.mean(), normalization=None
         )[0]
-        down, across = shift * SHIFT_STEP + SLACK
+        found = self._found_at(other, shift * SHIFT_STEP)
+        if found.mean() < SAME_VIEW and np.abs(shift).max() * SHIFT_STEP > SLACK / 2:
+            found |= self._found_at(other, np.zeros(2))  # what moved may be a page, and not the camera
+        return found
+
+    def _found_at(self, other: _View, shift: Array) -> Array:
+        down, across = shift + SLACK
         size = [side + 2 * SLACK for side in self.detail.shape[::-1]]
         moved = cv2.warpAffine(other.detail, np.array([[1, 0, across], [0, 1, down]], np.float32), size)
         reach = BLOCK + 2 * SLACK
@@ -117,8 +135,8 @@ class _Run:
 
     def keep(self, view: _View) -> None:
         stretch = int(view.seconds / TAKE_SECONDS)
-        self.best[stretch] = max(self.best.get(stretch, view), view, key=lambda one: one.sharpness)
-        self.best = dict(sorted(self.best.items(), key=lambda pair: -pair[1].sharpness)[:TAKES])
+        self.best[stretch] = max(self.best.get(stretch, view), view, key=lambda one: one.crispness)
+        self.best = dict(sorted(self.best.items(), key=lambda pair: -pair[1].crispness)[:TAKES])
 
     @property
     def views(self) -> list[_View]:
@@ -176,22 +194,29 @@ def _is_same_view(view: _View, other: _View, found: Array) -> bool:
 
 
 def _still(rest: _Run) -> Still:
-    return Still(rest.first.seconds, rest.views[0].seconds, [view.jpeg for view in rest.views])
+    views = sorted(rest.views, key=lambda view: -sharpness(view.grey))
+    return Still(rest.first.seconds, views[0].seconds, [view.jpeg for view in views])
 
 
 def _fleeting(passing: list[_View], neighbours: list[_View]) -> Iterator[Still]:
     """A frame of each spread that is neither the one before nor the one after."""
     least = MIN_PRINT * min((len(one.printed) for one in neighbours), default=0)
     unseen = {view: np.ones(len(view.printed), bool) for view in passing if len(view.printed) >= least}
+    blurred = BLURRED * min((one.crispness for one in neighbours), default=0)
     chosen, seen = [], neighbours
     while True:
         for view, blocks in unseen.items():
-            for other in seen:
+            for other in (*seen, *map(_View.out_of_focus, seen)):
                 blocks &= ~view.found_in(other)
         unseen = {view: blocks for view, blocks in unseen.items() if blocks.mean() >= MIN_NEW and view not in seen}
         if not unseen:
             break
-        seen = [max(unseen, key=lambda view: unseen[view].sum() * view.sharpness)]
+        seen = [max(unseen, key=lambda view: unseen[view].sum() * view.crispness)]
         chosen += seen
+        unseen = {
+            view: blocks
+            for view, blocks in unseen.items()
+            if view.crispness > blurred or abs(view.seconds - seen[0].seconds) > MIN_TURN
+        }
     for view in sorted(chosen, key=lambda view: view.seconds):
         yield Still(view.seconds, view.seconds, [view.jpeg], fleeting=True)

@@ -86,7 +86,7 @@ class Book:
 
     def _in_book_order(self) -> list[Item]:
         items = [review.page_item(page, page.record.error) for page in self.pages if page.record.error]
-        items += review.fleeting_items(self.survey)
+        items += map(review.missed_item, self.survey.missed)
         items += review.numbering_items(list(self._numbered()))
         items += review.misnumbered_answer_items(self.listings)
         items += [review.grid_item(one, why) for one, why in self._unlisted if may_be_puzzle(one, why)]
@@ -121,7 +121,7 @@ class Book:
                 if is_first or (listing.number is not None and listing.number not in numbers):
                     yield Numbered(listing.number, one.page)
             elif one in counted and (one.number is None or one.number not in numbers):
-                yield Numbered(one.number, one.page, is_ours=False)
+                yield Numbered(one.number, one.page)
 
 
 class Assembler:

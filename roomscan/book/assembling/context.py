@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from roomscan.book.storing.captions import Topic, Wording, label_number, set_apart
+from roomscan.book.storing.captions import Title, Topic, Wording, label_number, set_apart
 from roomscan.book.storing.records import BookPage, GridRecord
 from roomscan.result import Result
+from roomscan.skipped import Skipped
 
+FEWEST_RUNNING, RUNNING_SHARE = 3, 0.5  # a title on more pages than these, and than this share, is a running head
 NEIGHBOURS, MAJORITY = 4, 0.75  # so many puzzles around one settle its genre, if this share of them agree
 
 
@@ -41,7 +43,8 @@ def by_page(grids: Sequence[PlacedGrid]) -> list[list[PlacedGrid]]:
 
 
 def in_context(grids: Sequence[PlacedGrid], pages: Sequence[BookPage]) -> list[PlacedGrid]:
-    return _with_sure_guesses(_with_neighbours_genre(list(_in_chapters(grids, pages))))
+    grids = _without_foreign(list(_in_chapters(grids, pages)), pages)
+    return _with_sure_guesses(_with_neighbours_genre(grids))
 
 
 def _in_chapters(grids: Sequence[PlacedGrid], pages: Sequence[BookPage]) -> Iterator[PlacedGrid]:
@@ -63,15 +66,80 @@ def _under(chapter: Topic, grid: GridRecord) -> GridRecord:
     outcome = grid.outcome
     if chapter.kind == "genre":
         return replace(grid, outcome=grid.choices.get(chapter.name, outcome), titled=chapter.name in grid.choices)
-    is_solved = isinstance(outcome, Result) and outcome.status == "unique"
     is_filled = grid.contents is not None or grid.size is None
-    if (chapter.kind == "other-genre" and not is_solved and not grid.put_off) or (
+    if (chapter.kind == "other-genre" and not grid.is_solved and not grid.put_off) or (
         chapter.kind in ("answers", "hints") and is_filled
     ):
         return replace(
             grid, outcome=replace(set_apart(chapter), corners=grid.corners), titled=True, put_off=False, choices={}
         )
     return grid
+
+
+def _without_foreign(grids: list[PlacedGrid], pages: Sequence[BookPage]) -> list[PlacedGrid]:
+    """Under a title that names no genre of ours, a grid without a single solution is of another genre.
+
+    A title over a sure puzzle, such as "Weekend", is no genre's name; the grids beside that may be misread ones.
+    """
+    titles = _titles_over(grids, pages)
+    ours = {title.words for one, title in titles.items() if one.grid.is_sure and not one.grid.contents}
+    for index, one in enumerate(grids):
+        title, grid = titles.get(one), one.grid
+        if not title or not title.is_foreign or one.by_hand or (grid.titled and not title.section):
+            continue
+        if title.section and title.kind == "other-genre" and _may_be_listed(grid) and not grid.is_sure:
+            outcome = set_apart(Topic(title.kind, title.words))  # one solution, with doubts, is then luck
+        elif title.words not in ours and _may_be_listed(grid) and _is_unsolved(one):
+            message = f'it stands under the title "{title.words}", and has no single solution in a genre of ours'
+            outcome = Skipped("other-genre", message)
+        else:
+            continue
+        outcome = replace(outcome, corners=grid.corners)
+        grids[index] = replace(one, grid=replace(grid, outcome=outcome, titled=True, put_off=False, choices={}))
+    return grids
+
+
+def _may_be_listed(grid: GridRecord) -> bool:
+    """As a puzzle, or for review."""
+    return isinstance(grid.outcome, Result) or grid.outcome.reason in ("unreadable", "other-genre")
+
+
+def _is_unsolved(one: PlacedGrid) -> bool:
+    """For no fault of its picture, which a typeset page cannot have."""
+    if not isinstance(result := one.grid.outcome, Result):
+        return True
+    is_unclear = one.page.record.text != "layer" and any(doubt.kind == "picture" for doubt in result.doubts)
+    return result.status != "unique" and not is_unclear
+
+
+def _titles_over(grids: Sequence[PlacedGrid], pages: Sequence[BookPage]) -> dict[PlacedGrid, Title]:
+    """The last title before each grid; but for subsections, and a head that runs through the book."""
+    on_page = {own[0].page.name: own for own in by_page(grids)}
+    counts = Counter(words for page in pages for words in {title.words for title in page.record.titles})
+    running = {words for words, count in counts.items() if count > max(FEWEST_RUNNING, RUNNING_SHARE * len(pages))}
+    over: dict[PlacedGrid, Title] = {}
+    current: Title | None = None
+    for before, page in pairwise([*pages[:1], *pages]):
+        if before.source != page.source and before.record.page > 1:  # another document, and not the next photo
+            current = None
+        after = [current]
+        for title in page.record.titles:
+            if title.words not in running and not (current and _is_within(title, current)):
+                current = title
+            after.append(current)
+        over |= {
+            one: found
+            for one in on_page.get(page.name, ())
+            if (found := after[min(one.grid.titles_above, len(after) - 1)])
+        }
+    return over
+
+
+def _is_within(title: Title, outer: Title) -> bool:
+    """Whether it only divides a numbered section, as "3.6.1 Example" does, or "Skyline Sudoku" under "Skyline"."""
+    return (
+        bool(outer.section) and title.section.startswith(f"{outer.section}.") and (outer.is_foreign or title.is_foreign)
+    )
 
 
 def _with_neighbours_genre(grids: list[PlacedGrid]) -> list[PlacedGrid]:

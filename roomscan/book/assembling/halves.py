@@ -31,14 +31,14 @@ class Halves:
 
 
 def find_halves(grids: Sequence[PlacedGrid]) -> Iterator[Halves]:
-    """Grids that face each other over the fold, or over the foot of a page, and are not both whole puzzles."""
+    """Grids that face each other over the fold, or over the foot of a page, and of which neither is a sure puzzle."""
     for page, following in pairwise(by_page(grids)):
         a, b = page[0].page, following[0].page
         if a.source == b.source and (b.record.page != a.record.page + 1 or a.record.seconds is not None):
             continue
         for first, second, axis in product(filter(_may_be_half, page), filter(_may_be_half, following), (ACROSS, DOWN)):
             is_one_caption = None in (first.number, second.number) or first.number == second.number
-            if is_one_caption and not (first.grid.is_sure and second.grid.is_sure) and _in_line(first, second, axis):
+            if is_one_caption and _in_line(first, second, axis):
                 before, after = _in_lane(first, page, axis), _in_lane(second, following, axis)
                 if before[-1] is first and after[0] is second:
                     yield Halves(first, second, axis)
@@ -58,9 +58,8 @@ def _may_be_half(placed: PlacedGrid) -> bool:
     grid = placed.grid
     is_open = isinstance(grid.outcome, Result) or grid.outcome.reason != "answer"
     is_other = not isinstance(grid.outcome, Result) and grid.outcome.reason == "other-genre" and grid.titled
-    return (
-        bool(placed.page.record.shape and grid.corners and grid.size) and is_open and not is_other and not grid.contents
-    )
+    is_located = bool(placed.page.record.shape and grid.corners and grid.size)
+    return is_located and is_open and not (is_other or grid.contents or grid.is_sure)
 
 
 def _position(placed: PlacedGrid, axis: int) -> float:

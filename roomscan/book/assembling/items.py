@@ -10,7 +10,6 @@ from pathlib import PurePath
 from typing import Literal
 
 from roomscan.book.assembling.context import PlacedGrid
-from roomscan.book.assembling.survey import Survey
 from roomscan.book.storing.changes import point_key
 from roomscan.book.storing.folder import digest_of
 from roomscan.book.storing.listing import Listing
@@ -59,7 +58,6 @@ class Numbered:
 
     number: int | None
     page: BookPage
-    is_ours: bool = True  # a puzzle of the collection
 
 
 def may_be_puzzle(placed: PlacedGrid, why: Skipped) -> bool:
@@ -105,14 +103,9 @@ def other_item(placed: PlacedGrid, why: Skipped) -> Item:
     return replace(grid_item(placed, why), title=wording.caption or wording.label or "A grid")
 
 
-def fleeting_items(survey: Survey) -> Iterator[Item]:
-    """The spreads on which a film never rests, unless they were read all the same, there or in another picture."""
-    linked = {name for pair in survey.retakes.links for name in pair}
-    for page in survey.readings.pages:
-        grids = page.record.grids
-        if page.record.fleeting and page.name not in linked and not (grids and all(grid.is_sure for grid in grids)):
-            points = (point(page.name, "it went by too fast to be read; film or photograph it again, and add that"),)
-            yield Item("page", "A spread in the film", page.where, points, page_name=page.name)
+def missed_item(page: BookPage) -> Item:
+    points = (point(page.name, "it went by too fast to be read; film or photograph it again, and add that"),)
+    return Item("page", "A spread in the film", page.where, points, page_name=page.name)
 
 
 def misnumbered_answer_items(listings: Sequence[Listing]) -> Iterator[Item]:

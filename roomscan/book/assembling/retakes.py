@@ -24,6 +24,7 @@ from solver import Puzzle
 from vision.arrays import Array
 
 SAME_BORDERS, SAME_CLUES = 0.75, 0.6  # shares of either reading's, on which an unsure one agrees with another
+NEXT_STILLS = 5  # page numbers, of which each still of a film has two
 
 Pair = tuple[PlacedGrid, PlacedGrid]
 
@@ -98,7 +99,7 @@ def _alike_puzzles(grids: Sequence[PlacedGrid]) -> Iterator[Pair]:
 def _may_be_variation(a: PlacedGrid, b: PlacedGrid) -> bool:
     """Whether two readings differ where neither is in doubt, as two puzzles on one pattern do."""
     first, second = a.grid.outcome, b.grid.outcome
-    if not (isinstance(first, Result) and isinstance(second, Result) and _is_solved(a) and _is_solved(b)):
+    if not (isinstance(first, Result) and isinstance(second, Result) and a.grid.is_solved and b.grid.is_solved):
         return False
     if a.number is not None and a.number == b.number:
         return False
@@ -130,9 +131,20 @@ def _is_one_page(first: Sequence[PlacedGrid], second: Sequence[PlacedGrid], pair
         return False
     if len(pairs) != 1:
         return bool(pairs)
-    labels = [one.grid.wording.label for one in pairs[0]]
-    has_others = all(any(one.grid.is_sure and one not in pairs[0] for one in page) for page in (first, second))
-    is_far = a.source == b.source and a.record.seconds is None and abs(a.record.page - b.record.page) > 1
+    one, other = pairs[0]
+    apart = abs(a.record.page - b.record.page) if a.source == b.source else None
+    if (
+        apart
+        and a.record.seconds is not None
+        and apart <= NEXT_STILLS
+        and overlap(one.grid.corners, other.grid.corners)
+    ):
+        return True  # a page that is held half-turned shares one page with each of its neighbours
+    if agreeing and (not apart or a.record.seconds is not None):
+        return True
+    labels = one.grid.wording.label, other.grid.wording.label
+    has_others = all(any(own.grid.is_sure and own not in pairs[0] for own in page) for page in (first, second))
+    is_far = a.record.seconds is None and (apart or 0) > 1
     return not has_others and bool(agreeing or not (is_far or (all(labels) and labels[0] != labels[1])))
 
 
@@ -145,14 +157,10 @@ def _in_same_place(first: Sequence[PlacedGrid], second: Sequence[PlacedGrid], pa
     matrix = np.linalg.lstsq(np.column_stack([sources, np.ones(len(sources))]), targets, rcond=None)[0]
     for a, b in product(first, second):
         is_one_number = None in (a.number, b.number) or a.number == b.number
-        if a.grid.corners and is_one_number and not (_is_solved(a) and _is_solved(b)):
+        if a.grid.corners and is_one_number and not (a.grid.is_solved and b.grid.is_solved):
             moved = rounded((np.array(a.grid.corners) @ matrix[:2] + matrix[2]).tolist())
             if overlap(moved, b.grid.corners):
                 yield a, b
-
-
-def _is_solved(one: PlacedGrid) -> bool:
-    return isinstance(one.grid.outcome, Result) and one.grid.outcome.status == "unique"
 
 
 def _worth(one: PlacedGrid) -> tuple[bool, ...]:

@@ -1,19 +1,34 @@
-"""Number the spreads of a film. A still is no spread of its own if others show all its puzzles."""
+"""The spreads of a film: their numbers, and those that went by too fast."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
+from roomscan.book.assembling.context import PlacedGrid
 from roomscan.book.assembling.retakes import Retakes
 from roomscan.book.storing.records import BookPage
 from roomscan.result import Result
 
 
+def without_blurred(
+    grids: Sequence[PlacedGrid], pages: Sequence[BookPage], listed: Container[str]
+) -> tuple[list[PlacedGrid], list[BookPage]]:
+    """Without what a passing frame left unsolved, and the frames that thus lack something or showed no grid."""
+
+    def is_blurred(one: PlacedGrid) -> bool:
+        is_read = one.grid.is_solved or one.grid.contents or one.grid.id in listed
+        return one.page.record.fleeting and not is_read
+
+    lacking = {one.page.name for one in grids if is_blurred(one)}
+    missed = [page for page in pages if page.name in lacking or (page.record.fleeting and not page.record.grids)]
+    return [one for one in grids if not is_blurred(one)], missed
+
+
 def spread_numbers(pages: Sequence[BookPage], retakes: Retakes) -> dict[str, int]:
     """By the id of each grid in a film: the place of the first spread that shows it.
 
-    A second rest on a spread is left out, and so is a half-turned page with parts of two.
+    A still is no spread if others show all its puzzles: a second rest on one, or a half-turned page.
     """
     stills = [page for page in pages if page.record.seconds is not None]
     names = {page.name for page in stills}

@@ -12,7 +12,7 @@ from roomscan.book.assembling.halves import with_joins
 from roomscan.book.assembling.order import ordered_across_pages, ordered_within_pages
 from roomscan.book.assembling.places import with_placed
 from roomscan.book.assembling.retakes import Retakes, find_retakes, without_retakes
-from roomscan.book.assembling.spreads import spread_numbers
+from roomscan.book.assembling.spreads import spread_numbers, without_blurred
 from roomscan.book.storing.changes import Placing
 from roomscan.book.storing.listing import Listing
 from roomscan.book.storing.records import BookPage, Readings
@@ -24,6 +24,7 @@ class Survey:
     readings: Readings
     grids: dict[str, PlacedGrid]  # by id, in the book's order
     retakes: Retakes
+    missed: list[BookPage]  # the spreads that a film passed too fast
 
     @cached_property
     def listings(self) -> dict[str, Listing]:
@@ -54,9 +55,12 @@ def survey(readings: Readings, placings: Sequence[Placing], listed: frozenset[st
     retakes = find_retakes(grids, readings.comparisons, listed)
     spreads = spread_numbers(readings.pages, retakes)
     grids = [replace(one, spread=spreads[one.grid.id]) if one.grid.id in spreads else one for one in grids]
-    grids = ordered_within_pages(without_retakes(grids, retakes, readings.comparisons, listed))
+    grids, missed = without_blurred(
+        without_retakes(grids, retakes, readings.comparisons, listed), readings.pages, listed
+    )
+    grids = ordered_within_pages(grids)
     grids = ordered_across_pages(in_context(with_placed(grids, readings.pages, placings), readings.pages))
-    return Survey(readings, {one.grid.id: one for one in grids}, retakes)
+    return Survey(readings, {one.grid.id: one for one in grids}, retakes, missed)
 
 
 def listing_at(one: PlacedGrid, result: Result) -> Listing:

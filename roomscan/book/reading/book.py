@@ -63,7 +63,7 @@ class BookReader:
             if one.corners and not one.page_name and (found := PAGE_OF_ID.match(one.id)):
                 outlines.setdefault(found["page"], {})[one.id] = one.corners
         every = [takes for one in inputs for takes in self._tasks(one, files.get(one.name))]
-        wanted = chosen_pages(ranges, len(every))
+        wanted = chosen_pages(ranges, max(1, len(every)))  # a film may have no still
         chosen = [takes for number, takes in enumerate(every, 1) if number in wanted and takes]
         chosen = [[replace(task, listed=outlines.get(task.name, {})) for task in takes] for takes in chosen]
         self.pages = len(chosen)

@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
-from roomscan.book.reading.titles import named_genre, named_section
-from roomscan.book.reading.wording import ILLEGIBLE, author_in, grade_in, parse_caption
-from roomscan.book.storing.captions import Topic, Wording, label_number
+from roomscan.book.reading.titles import as_title, named_genre, named_section
+from roomscan.book.reading.wording import ILLEGIBLE, SECTION, author_in, grade_in, parse_caption
+from roomscan.book.storing.captions import Title, Topic, Wording, label_number
 from vision.page.captions import Lettering, Text
 from vision.page.lines import Box
 
@@ -23,11 +23,16 @@ class Legend:
     genre: Topic | None = None
     section: Topic | None = None
     guess: Wording | None = None  # with the words that were left out, if any
+    titles_above: int = 0
 
 
 def read_legends(lettering: Lettering) -> list[Legend]:
     headings = _headings(lettering)
-    return [_legend(index, frame, lettering, headings) for index, frame in enumerate(lettering.frames)]
+    tops = [top for top, _ in read_titles(lettering)]
+    return [
+        replace(_legend(index, frame, lettering, headings), titles_above=sum(top < frame[1] for top in tops))
+        for index, frame in enumerate(lettering.frames)
+    ]
 
 
 def chapter_begun(lettering: Lettering) -> Topic | None:
@@ -42,13 +47,20 @@ def chapter_begun(lettering: Lettering) -> Topic | None:
     return Topic("unknown") if is_titled else None
 
 
+def read_titles(lettering: Lettering) -> list[tuple[float, Title]]:
+    """From the top, each with its height on the upright page."""
+    headings = sorted(_headings(lettering), key=lambda text: text.box[1])
+    titles = ((text, as_title(text.words, text.height > TITLE_SIZE * lettering.usual)) for text in headings)
+    return [(text.box[1], title) for text, title in titles if title]
+
+
 def _headings(lettering: Lettering) -> list[Text]:
     """A title may stand so near a grid that it was found as part of its caption."""
     above = [text for text in lettering.texts if text.grid is not None and text.side == "above"]
     numbered = {text.grid for text in lettering.texts if label_number(parse_caption([text.guess]).label) is not None}
     is_alone = len(above) == 1 and len(lettering.frames) > 1
     titles = [text for text in above if (is_alone or text.grid in numbered) and not re.search(r"\d", text.guess)]
-    return [text for text in lettering.texts if text.grid is None or text in titles]
+    return [text for text in lettering.texts if text.grid is None or text in titles or SECTION.match(text.guess)]
 
 
 def _legend(index: int, frame: Box, lettering: Lettering, headings: list[Text]) -> Legend:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from roomscan.book.reading.contents import contents_of, is_filled, is_shaded
-from roomscan.book.reading.legends import Legend, chapter_begun, read_legends
+from roomscan.book.reading.legends import Legend, chapter_begun, read_legends, read_titles
 from roomscan.book.reading.tasks import PageTask
 from roomscan.book.storing.captions import Topic, label_number, set_apart
 from roomscan.book.storing.listing import graded
@@ -89,6 +89,7 @@ class PageReader:
             (mesh.rows, mesh.cols),
             legend.wording,
             titled=legend.genre is not None,
+            titles_above=legend.titles_above,
             guess=legend.guess,
             contents=contents_of(reading, outcome),
             put_off=isinstance(outcome, Skipped) and replace(outcome, page=1, corners=None) == SHADED,
@@ -103,7 +104,7 @@ class PageReader:
         write_atomically(self.task.folder.path / crop, crop_of(picture, Mesh.from_corners(np.array(corners), *sides)))
         if chapter and chapter.kind in ("other-genre", "answers", "hints"):
             return GridRecord(name, crop, replace(set_apart(chapter), corners=corners), corners, titled=True)
-        return GridRecord(name, crop, skipped, corners)
+        return GridRecord(name, crop, skipped, corners, titles_above=len(self.record.titles))
 
     def _read_text(self, picture: Array, meshes: Sequence[Mesh]) -> None:
         page, settings = self.task.page, self.task.settings
@@ -120,8 +121,8 @@ class PageReader:
                 cause = str(error) if error.installed else None
                 self.record = replace(self.record, text="failed" if cause else "absent", text_error=cause)
         if lettering:
-            self.legends = read_legends(lettering)
-            self.record = replace(self.record, chapter=chapter_begun(lettering))
+            self.legends, titles = read_legends(lettering), tuple(title for _, title in read_titles(lettering))
+            self.record = replace(self.record, chapter=chapter_begun(lettering), titles=titles)
 
     def _interpret_grid(self, reading: Reading, legend: Legend) -> GridResult:
         page, genre, section = self.task.page, legend.genre, legend.section

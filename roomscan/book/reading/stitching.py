@@ -25,6 +25,7 @@ from vision.load import Page
 from vision.mesh import Mesh
 
 CELL = 48  # pixels
+CLOSED = 0.6  # of the frame's ink, which a thin line stays below
 MARGIN = 2  # cells around a flattened half, within which its true end is sought
 SECONDS_A_SEAM = 5.0
 
@@ -32,6 +33,8 @@ SECONDS_A_SEAM = 5.0
 def stitch(halves: Halves, folder: BookFolder, request: Request) -> GridRecord | None:
     """The whole puzzle, if some way of joining the halves has exactly one solution."""
     flats = [_flat(placed, folder, halves.axis) for placed in (halves.first, halves.second)]
+    if _are_whole(halves, flats):
+        return None
     best: tuple[Result, Array] | None = None
     for seam in _seams(flats):
         picture = _side_by_side(flats, seam, halves.axis)
@@ -48,6 +51,23 @@ def stitch(halves: Halves, folder: BookFolder, request: Request) -> GridRecord |
     write_atomically(folder.path / crop, crop_of(picture, result.place.mesh))
     wording = first.wording if first.wording.label else second.wording
     return replace(first, crop=crop, outcome=graded(result, request.timeout), wording=wording, choices={})
+
+
+def _are_whole(halves: Halves, flats: list[Array]) -> bool:
+    """Whether both are squares with a frame all round, as most misread puzzles and show-through are."""
+    sizes = [one.grid.size for one in (halves.first, halves.second)]
+    return all(size and size[0] == size[1] for size in sizes) and _is_closed(flats[0]) and _is_closed(flats[1][:, ::-1])
+
+
+def _is_closed(flat: Array) -> bool:
+    """Whether the right side of a half has as much ink as the left, along every cell."""
+    pad, reach = MARGIN * CELL, CELL // 6
+    ink = 255 - flat[pad:-pad].mean(2)
+    strips = (ink[:, at - reach : at + reach] for at in (pad, flat.shape[1] - pad))
+    left, right = (
+        np.median((strip.sum(1) - strip.shape[1] * strip.min(1)).reshape(-1, CELL), axis=1) for strip in strips
+    )
+    return bool(right.min() > CLOSED * np.median(left))
 
 
 def _flaws(result: Result) -> int:

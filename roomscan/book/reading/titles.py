@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from roomscan.book.reading.other_genres import EVERYDAY_NAMES, NAMES
-from roomscan.book.reading.wording import GRADE, without_author
-from roomscan.book.storing.captions import TitleKind, Topic
+from roomscan.book.reading.wording import GRADE, ILLEGIBLE, SECTION, without_author
+from roomscan.book.storing.captions import Title, TitleKind, Topic
 from solver.genres import GENRES
 
 SECTIONS: dict[TitleKind, str] = {
@@ -18,6 +18,10 @@ SECTIONS: dict[TitleKind, str] = {
 }
 POINTS_ELSEWHERE = re.compile(r"\b(?:pages?|p\.|see|tomorrow|next|online|at|overleaf)(?!\w)|ページ|次号|は", re.I)
 FILLERS = re.compile(r"\b(?:puzzles?|chapter|part|section|no|and|the|to|for|of|classic)\b|第|問題?|章|\d", re.I)
+EVERYWHERE = re.compile(
+    r"\b(?:examples?|rules?|how to (?:play|solve)|instructions?|level|page|volume|vol)\b|例題?|ルール", re.I
+)
+NO_WORDS = re.compile(rf"[{ILLEGIBLE}\\{{}}=<>]")  # a misreading, a formula or code
 LONGEST_NAME = 3  # words
 SPARE_WORDS = 1  # that a line may hold besides a name, a number, a grade and an author, and still be a title
 LOOK_ALIKES = str.maketrans("i1|0q", "lllog")  # letters that Tesseract confuses
@@ -42,6 +46,21 @@ def named_section(line: str) -> Topic | None:
     for kind, pattern in SECTIONS.items():
         if re.search(pattern, without_author(line), re.IGNORECASE) and not POINTS_ELSEWHERE.search(line):
             return Topic(kind, firm=len(_telling_words(line)) <= LONGEST_NAME + SPARE_WORDS)
+    return None
+
+
+def as_title(line: str, is_large: bool) -> Title | None:
+    """None unless the line is short, says more than "Easy puzzles", and is large or has a section's number."""
+    section = SECTION.match(line)
+    words = line[section.end() :] if section else line
+    topic = named_section(words) or named_genre(words)
+    if topic and topic.firm:
+        return Title(words, section[1] if section else "", topic.kind)
+    telling = _telling_words(EVERYWHERE.sub(" ", words))
+    if (section or is_large) and 0 < len(telling) <= LONGEST_NAME + SPARE_WORDS and not NO_WORDS.search(line):
+        return Title(
+            words, section[1] if section else "", topic.kind if topic and topic.kind != "other-genre" else "unknown"
+        )
     return None
 
 

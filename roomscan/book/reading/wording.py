@@ -31,6 +31,9 @@ GRADE = re.compile(
     rf"|(?:\blevel|\blv\.?|レベル)\s*[:\uff1a]?\s*\d+|{GRADE_WORD}|{STARS}",
     re.IGNORECASE,
 )
+SECTION = re.compile(  # as in "3.6 Four Winds", but not "3.6 Hard" or "3.6 by Kit", which number a puzzle
+    rf"\s*(\d{{1,2}}(?:\.\d{{1,2}})+)\.?\s+(?!{GRADE_WORD}|by\b|\d+\s*[x\u00d7])(?=\w*[^\W\d_])", re.IGNORECASE
+)
 BYLINE = re.compile(
     r"(?:\b(?:(?:puzzle|made|created|set|designed|written)\s+)?by\b\s*:?|\b(?:author|setter|constructor|autor)\b\s*:?"
     r"|(?:作者|制作|作成|出題|作問)\s*[:\uff1a/\uff0f・]?|作\s*[:\uff1a/\uff0f・ ])\s*",
@@ -95,10 +98,13 @@ def _author_span(line: str) -> tuple[int, int] | None:
 
 
 def _may_be_caption(line: str) -> bool:
-    """Not a sentence of the rules, nor a copyright notice."""
+    """Not a sentence of the rules, a row of clues outside the frame, a section's heading or a copyright notice."""
     words = without_author(line).split()
     is_sentence = len(words) > 9 or sum(word.islower() for word in words) > 3 or "。" in line
-    return len(line) <= LONGEST_CAPTION and not is_sentence and not re.match(r"\W*(©|\(c\)|copyright)", line, re.I)
+    is_clues = bool(re.fullmatch(r"\d{1,2}(?: \d{1,2}){2,}", line))
+    if is_sentence or is_clues or SECTION.match(line):
+        return False
+    return len(line) <= LONGEST_CAPTION and not re.match(r"\W*(©|\(c\)|copyright)", line, re.I)
 
 
 def _number(line: str) -> re.Match[str] | None:

@@ -29,6 +29,19 @@ def label_number(label: str | None) -> int | None:
 
 
 @dataclass(frozen=True)
+class Title:
+    """A heading that begins a part of the book."""
+
+    words: str  # without its section's number
+    section: str  # such as "3.6", or ""
+    kind: TitleKind
+
+    @property
+    def is_foreign(self) -> bool:
+        return self.kind in ("other-genre", "unknown")
+
+
+@dataclass(frozen=True)
 class Topic:
     kind: TitleKind
     name: str = ""  # a genre's name, or the title of one that we do not solve

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal
 
-from roomscan.book.storing.captions import Topic, Wording
+from roomscan.book.storing.captions import Title, Topic, Wording
 from roomscan.book.storing.folder import Json
 from roomscan.notes import parse_notes
 from roomscan.request import Request
@@ -44,6 +44,11 @@ class GridRecord:
     contents: Contents | None = None
     put_off: bool = False  # it may be a shaded puzzle, but has not been solved as one
     choices: dict[str, Result] = field(default_factory=dict)  # as each genre that comes close
+    titles_above: int = 0  # how many of its page's titles stand higher
+
+    @property
+    def is_solved(self) -> bool:
+        return isinstance(self.outcome, Result) and self.outcome.status == "unique"
 
     @property
     def is_sure(self) -> bool:
@@ -52,7 +57,10 @@ class GridRecord:
     def to_dict(self) -> Json:
         outcome = self.outcome
         return {
-            **{name: getattr(self, name) for name in ("id", "crop", "corners", "size", "titled", "put_off")},
+            **{
+                name: getattr(self, name)
+                for name in ("id", "crop", "corners", "size", "titled", "put_off", "titles_above")
+            },
             "guess": self.guess and asdict(self.guess),
             **asdict(self.wording),
             **({"puzzle": result_dict(outcome)} if isinstance(outcome, Result) else {"skipped": outcome.to_dict()}),
@@ -76,6 +84,7 @@ class GridRecord:
             Contents(**record["answer"]) if record["answer"] else None,
             record.get("put_off", False),
             {genre: parse_result(choice) for genre, choice in record.get("choices", {}).items()},
+            record.get("titles_above", 0),
         )
 
 
@@ -101,6 +110,7 @@ class PageRecord:
     chapter: Topic | None = None  # what its last title announces
     seconds: float | None = None  # into the film from which it is taken
     fleeting: bool = False  # the film never rests on it
+    titles: tuple[Title, ...] = ()  # from the top
 
     @property
     def has_puzzles(self) -> bool:
@@ -121,6 +131,7 @@ class PageRecord:
             },
             "settings": self.settings and asdict(self.settings),
             "chapter": self.chapter and asdict(self.chapter),
+            "titles": [asdict(title) for title in self.titles],
             "grids": [grid.to_dict() for grid in self.grids],
         }
 
@@ -138,6 +149,7 @@ class PageRecord:
             Topic(**chapter) if chapter else None,
             record.get("seconds"),
             record.get("fleeting", False),
+            tuple(Title(**title) for title in record.get("titles", ())),
         )
 
 

@@ -22,6 +22,15 @@ def test_a_printed_answer_that_differs_is_shown_with_all_its_cells(tmp_path):
     assert f'<image href="{entry["answer_crop"]}"' in (tmp_path / "out" / "index.html").read_text("utf-8")
 
 
+def test_answers_that_carry_each_others_numbers_are_one_item(tmp_path):
+    first, second = small("ripple"), small("suguru")
+    pages = ("", ("No. 9", first), ("No. 10", second)), ("Answers", ("10", answered(first)), ("9", answered(second)))
+    summary = roomscan.digitise(typeset(tmp_path / "book.pdf", *pages), tmp_path / "out")
+    assert summary.review == (
+        "A misnumbered answer (book.pdf, page 2): the answers to 9 and 10 carry each other's numbers",
+    )
+
+
 def test_the_further_genres_are_digitised_and_confirmed(tmp_path):
     puzzles = [small(genre) for genre in ("norinori", "lits", "star-battle", "aqre")]
     book = typeset(

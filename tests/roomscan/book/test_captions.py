@@ -6,8 +6,11 @@ from dataclasses import astuple
 import numpy as np
 import pypdfium2
 import pytest
+from PIL import Image
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
+from reportlab.pdfgen.canvas import Canvas
 
 import roomscan
 from roomscan.book.reading.titles import named_genre, named_section
@@ -15,7 +18,7 @@ from roomscan.book.reading.wording import parse_caption
 from solver.formats import from_dict
 from tests.roomscan.book import support
 from tests.roomscan.book.support import lines, photos, small, typeset
-from tests.support import labels, needs_japanese, needs_tesseract, with_clues
+from tests.support import labels, needs_japanese, needs_tesseract, printed, with_clues
 
 CAPTIONS = {
     "No.18 Hard by Night Owl": ("No. 18", "Night Owl", "Hard"),
@@ -31,6 +34,9 @@ CAPTIONS = {
     "No. 4 Hard by \ufffd Zorro": ("No. 4", None, "Hard"),
     "No. \ufffd Hard": (None, None, "Hard"),
     "Fill each room with the numbers 1 to 5 by logic alone": (None, None, None),
+    "3.6 Four Winds": (None, None, None),
+    "3.6 Hard": ("3.6", None, "Hard"),
+    "2 1 3 2": (None, None, None),
     "© 2012 Somebody": (None, None, None),
 }
 TITLES = {
@@ -86,6 +92,79 @@ def test_titles_settle_genres_and_set_grids_apart(tmp_path):
     assert (summary.apart, summary.to_review, misplaced["genre"]) == (2, 1, "ripple")
     assert "the title says Suguru" in summary.review[0]
     assert (tmp_path / "out" / "index.html").read_text("utf-8").split('id="apart"')[1].count("<img") == 2
+
+
+def test_under_an_unknown_title_only_a_grid_with_one_solution_is_a_puzzle(tmp_path):
+    loose = [with_clues(one := small("suguru", seed), dict.fromkeys(one.clue_cells)) for seed in range(3)]
+    book = typeset(
+        tmp_path / "book.pdf",
+        ("3.6 Four Winds", ("3.6.1 Example", loose[0])),
+        ("3.6.2 Options", ("", loose[1])),
+        ("Weekend Treats", ("No. 1", small("ripple")), ("No. 2", loose[2])),
+    )
+    summary = roomscan.digitise(book, tmp_path / "out")
+    assert [entry["label"] for entry in summary.entries()] == ["No. 1", "No. 2"]
+    assert [(one.page, "Four Winds" in one.message) for _, one in summary.skipped] == [(1, True), (2, True)]
+    assert (summary.apart, summary.to_review) == (2, 1)
+
+
+def page_with(path, draw):
+    """A PDF with a Suguru of 26 points a cell whose top left is at (113, 287), and whatever `draw` adds."""
+    canvas = Canvas(str(path), (400, 400))
+    canvas.drawImage(ImageReader(Image.fromarray(printed(small("suguru"))[0])), 100, 118, 182, 182)
+    draw(canvas)
+    canvas.save()
+    return path
+
+
+def hidden_by_a_patch(canvas):
+    canvas.drawString(113, 294, "No. 71 proof by the printer")
+    canvas.setFillGray(1)
+    canvas.rect(110, 290, 200, 16, stroke=0, fill=1)
+    canvas.setFillGray(0)
+    canvas.drawString(113, 294, "No. 5 by Ann")
+
+
+def outside_the_crop_box(canvas):
+    canvas.setCropBox((50, 50, 350, 292))
+    canvas.drawString(113, 296, "No. 99 Kakuro")
+    canvas.drawString(113, 115, "No. 5 by Ann")
+
+
+def printed_twice_for_bold(canvas):
+    for left in (113, 113.4):
+        canvas.drawString(left, 294, "No. 5 by Ann")
+
+
+def with_clues_outside(canvas):
+    for column, clue in (0, "3"), (4, "2"):
+        canvas.drawCentredString(126 + 26 * column, 294, clue)
+    canvas.drawString(113, 115, "5 by Ann")
+
+
+@pytest.mark.parametrize("draw", [hidden_by_a_patch, outside_the_crop_box, printed_twice_for_bold, with_clues_outside])
+def test_only_the_caption_that_shows_counts(tmp_path, draw):
+    (entry,) = roomscan.digitise(page_with(tmp_path / "a.pdf", draw), tmp_path / "out").entries()
+    assert (entry["caption"].removeprefix("No. "), entry["author"]) == ("5 by Ann", "Ann")
+
+
+@needs_tesseract
+def test_a_stamp_does_not_keep_a_scanned_caption_from_being_read(tmp_path):
+    typed = page_with(tmp_path / "a.pdf", lambda canvas: canvas.drawString(113, 294, "No. 5 by Ann"))
+    canvas = Canvas(str(tmp_path / "scan.pdf"), (400, 400))
+    canvas.drawImage(ImageReader(pypdfium2.PdfDocument(typed)[0].render(scale=3).to_pil()), 0, 0, 400, 400)
+    canvas.drawString(113, 115, "Copy 12 scanned by Library")
+    canvas.save()
+    assert roomscan.digitise(tmp_path / "scan.pdf", tmp_path / "out").entries()[0]["caption"] == "No. 5 by Ann"
+
+
+@pytest.mark.slow
+def test_the_captions_of_the_faulty_pdfs(shared, tmp_path):
+    names = [shared / "faults" / f"{name}.pdf" for name in ("cropped", "overprinted", "accents")]
+    assert [entry["caption"] for entry in roomscan.digitise(names, tmp_path).entries()] == [
+        *("No. 5 by Ann", "No. 6 by Ann", "No. 18 by Ann", "No. 19 by Bob", "No. 20 by Bob"),
+        *("No. 21 Easy by Mary Smith-Jones", "No. 1 by Şirin Dvořák"),
+    ]
 
 
 def test_the_text_layer_is_found_on_a_turned_page(tmp_path):

@@ -28,6 +28,15 @@ def test_the_reprint_has_a_title_and_rules_and_vectors_that_read_back(finished):
     assert first == [from_dict(truth).puzzle for truth in labels("book")][: len(first)]
 
 
+def test_the_reprint_embeds_its_fonts_and_loses_no_letter(copy):
+    name = "Şirin Dvořák, Nguyễn, Жуков, 青鷺"
+    rewrite(copy, [lines(copy)[0] | {"author": f"{name} \U0010fffd"}, *lines(copy)[1:]])
+    roomscan.digitise(BOOK, copy)
+    assert f"{name} [U+10FFFD]".replace(" ", "") in texts(copy)[0].replace(" ", "")
+    data = (copy / "reprint.pdf").read_bytes()
+    assert data.count(b"/BaseFont") == data.count(b"/FontFile2") > 0
+
+
 def test_what_the_page_says_is_in_every_export_and_stays_text(copy):
     entries = lines(copy)
     entries[0] |= {
