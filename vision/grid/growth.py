@@ -65,7 +65,7 @@ def grow(grey: Array, seed: Mesh) -> Mesh | None:
         if max(mesh.rows, mesh.cols) > MOST_LINES:
             break
         if (mesh.rows, mesh.cols) in tried:
-            return follow_lines(grey, mesh, seen.points[top : bottom + 1, left : right + 1])
+            return _follow_lines(grey, mesh, seen.points[top : bottom + 1, left : right + 1])
     return mesh
 
 
@@ -74,7 +74,7 @@ def snap(grey: Array, mesh: Mesh) -> Mesh:
     for _ in range(2):
         seen = survey(grey, mesh)
         mesh = seen.fit(BEYOND, BEYOND + mesh.rows, BEYOND, BEYOND + mesh.cols) or mesh
-    return follow_lines(grey, mesh, seen.points[BEYOND:-BEYOND, BEYOND:-BEYOND])
+    return _follow_lines(grey, mesh, seen.points[BEYOND:-BEYOND, BEYOND:-BEYOND])
 
 
 def crossings_beyond(grey: Array, mesh: Mesh) -> Array:
@@ -111,7 +111,7 @@ def survey(grey: Array, mesh: Mesh) -> Survey:
     return Survey(points, misses, cells)
 
 
-def follow_lines(grey: Array, mesh: Mesh, points: Array) -> Mesh:
+def _follow_lines(grey: Array, mesh: Mesh, points: Array) -> Mesh:
     """Move vertices onto the crossings near them, and look again, until the mesh lies on the ink.
 
     `points` are the crossings that were last seen at the vertices.

@@ -6,7 +6,6 @@ A small copy shows most grids. Only the regions that look like a grid and give n
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -14,7 +13,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.grid.crossings import SMALLEST_CELL, STRIDE, find_crossings
 from vision.grid.fitting import fit_mesh
-from vision.grid.growth import MOST_LINES, follow_lines, grow, is_sized
+from vision.grid.growth import MOST_LINES, grow, is_sized
 from vision.grid.overview import Overview
 from vision.grid.patches import link_patches
 from vision.mesh import Mesh, halved
@@ -25,17 +24,7 @@ CLOSER_LOOKS = 6  # regions that are searched again
 SMALLEST_REGION = 5  # pixels of the network's map, each way
 CLOSER = 3.5  # times; from the smallest cells that the network notices to those that it resolves
 LARGEST_LOOK = 1_500_000  # pixels in such a region
-MIN_EXACT_CELL = 22  # pixels in the searched copy, from which its crossings are placed well enough to read by
-WHOLE_SIDES = range(6, 13)  # a smaller square may be part of a grid, and a larger one four grids side by side
 MOST_SEEDS = 60  # bounds the work on graph paper, tiles and noise
-
-
-@dataclass(frozen=True, eq=False)
-class Seed:
-    """A patch of lattice. Where it is a whole square with nothing linked to it, growing it would change nothing."""
-
-    mesh: Mesh
-    crossings: Array | None = None  # of such a square: the (x, y) that was seen at each vertex
 
 
 def find_lattices(grey: Array) -> tuple[list[Mesh], Overview]:
@@ -58,8 +47,7 @@ def find_lattices(grey: Array) -> tuple[list[Mesh], Overview]:
         region = grey[top:bottom, left:right]
         zoom = min(2.0, CLOSER * STRIDE * overview.map_scale, (LARGEST_LOOK / region.size) ** 0.5)
         seeds = _look(_resized(region, zoom), region.shape)[0]
-        moved = [Seed(Mesh(seed.mesh.points + np.array([left, top]))) for seed in seeds]
-        meshes = _grow_all(grey, overview, moved, meshes)
+        meshes = _grow_all(grey, overview, [Mesh(seed.points + np.array([left, top])) for seed in seeds], meshes)
     return meshes, overview
 
 
@@ -70,22 +58,14 @@ def _resized(grey: Array, scale: float) -> Array:
     return cv2.resize(grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
 
 
-def _look(small: Array, shape: tuple[int, ...]) -> tuple[list[Seed], Array]:
+def _look(small: Array, shape: tuple[int, ...]) -> tuple[list[Mesh], Array]:
     """Patches of lattice in a resized picture, placed in the original of `shape`, and its map of grids."""
     crossings = find_crossings(small)
     seeds = []
     for places, points in link_patches(crossings):
         cols, rows = places.max(0)
         if max(rows, cols) <= 2 * MOST_LINES and (mesh := fit_mesh(places, points, rows, cols)):
-            factor, seen = np.array(shape[::-1]) / small.shape[::-1], None
-            if (
-                rows == cols
-                and rows in WHOLE_SIDES
-                and len(places) == (rows + 1) ** 2
-                and mesh.cell_size >= MIN_EXACT_CELL
-            ):
-                seen = Mesh(points[np.lexsort(places.T)].reshape(mesh.points.shape)).scaled(factor).points
-            seeds.append(Seed(mesh.scaled(factor), seen))
+            seeds.append(mesh.scaled(np.array(shape[::-1]) / small.shape[::-1]))
     return seeds, crossings.grid_map[: -(-small.shape[0] // STRIDE), : -(-small.shape[1] // STRIDE)]
 
 
@@ -108,14 +88,14 @@ def _is_beside_darker_grids(overview: Overview, polygon: Array, meshes: list[Mes
     return any(map(is_sized, meshes)) and overview.is_faint(polygon, meshes)
 
 
-def _grow_all(grey: Array, overview: Overview, seeds: list[Seed], meshes: list[Mesh]) -> list[Mesh]:
+def _grow_all(grey: Array, overview: Overview, seeds: list[Mesh], meshes: list[Mesh]) -> list[Mesh]:
     budget = MOST_SEEDS
-    for seed in sorted(seeds, key=lambda one: -one.mesh.points.size):
-        if not budget or any(old.covers(seed.mesh) for old in meshes):
+    for seed in sorted(seeds, key=lambda mesh: -mesh.points.size):
+        if not budget or any(old.covers(seed) for old in meshes):
             continue
-        if is_sized(seed.mesh) or not _is_beside_darker_grids(overview, seed.mesh.outline, meshes):
+        if is_sized(seed) or not _is_beside_darker_grids(overview, seed.outline, meshes):
             budget -= 1
-            new = grow(grey, seed.mesh) if seed.crossings is None else follow_lines(grey, seed.mesh, seed.crossings)
+            new = grow(grey, seed)
             if new and not any(old.covers(new) and old.points.size >= new.points.size for old in meshes):
                 meshes = [old for old in meshes if not new.covers(old)] + [new]
     return meshes

@@ -98,10 +98,11 @@ def _runs_out(side: View, unframed: bool) -> bool:
         return True
     stubs = side.stubs(STUB[0], reach)
     ends = stubs[[0, -1]] / np.maximum(middle(side.upright_edges)[[0, -1]], side.thin_ink)
-    in_sight = side.room[1:-1] > IN_SIGHT
-    if not in_sight.any() or not JOINED < (ends.min() if side.room.min() > MIN_STUB else ends.max()) < 1 / JOINED:
+    ends, inner = ends[side.room[[0, -1]] > IN_SIGHT], stubs[1:-1][side.room[1:-1] > IN_SIGHT]
+    if not (len(ends) and len(inner)):
         return False
-    inner = stubs[1:-1][in_sight]
+    if not JOINED < (ends.min() if side.room.min() > MIN_STUB else ends.max()) < 1 / JOINED:
+        return False
     borders = inner > JOINED * stubs[[0, -1]].max()  # which show even where the thin lines are dashed
     return bool(np.mean(inner > JOINED * side.thin_ink) > MOST_STUBS or borders.mean() > 1 - MOST_STUBS)
 
@@ -117,6 +118,12 @@ def _runs_on(side: View) -> bool:
 def _is_square(side: View) -> bool:
     """Most grids are square, and few become so by losing rows."""
     return side.mesh.rows == side.mesh.cols
+
+
+def _seems_short(side: View) -> bool:
+    """Whether a row or two more would make the grid square, or one more give it even sides, as most others have."""
+    rows, cols = side.mesh.rows, side.mesh.cols
+    return cols - rows in (1, 2) or (rows % 2, cols % 2) == (1, 0)
 
 
 def _is_blank(side: View, frame: float) -> bool:
@@ -136,7 +143,7 @@ def _is_inner_line(side: View, edges: Array, frame: float) -> bool:
     boldest = np.nanmax(edges)
     # The shadow of a sheet's edge adds ink to the thin and the bold alike.
     thinnest = WEAK * min(frame, boldest) if _is_square(side) else FRAME * (frame + max(frame, boldest)) / 2
-    if np.nanmin(edges) > thin + WEAK * (frame - thin):  # a frame that is lighter on one side, as a cropped scan has
-        return False
+    if np.nanmin(edges) > thin + WEAK * (frame - thin) and not _seems_short(side):
+        return False  # the frame is only lighter on this side
     unframed = (clarity > CLEAR) & (edges < min(thinnest, 0.85 * frame) * clarity)
     return bool(unframed.sum() >= max(2, THIN_SHARE * len(edges)))
