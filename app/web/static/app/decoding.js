@@ -1,7 +1,6 @@
 // The browser decodes the app's pictures, and turns them as their EXIF says.
 
-import { failure } from "./engine.js";
-import { startWorker } from "./workers.js";
+import { nextValue, startWorker } from "./workers.js";
 
 const MOST_PIXELS = 6e6; // leaves a cell of the largest grid more than the 32 that are read; more would fill the memory
 const HAS_PAGES = /^(%PDF-|II\*\0|MM\0\*)/; // a PDF or a TIFF, of which Safari would decode the first page alone
@@ -10,12 +9,9 @@ const HAS_PAGES = /^(%PDF-|II\*\0|MM\0\*)/; // a PDF or a TIFF, of which Safari 
 export async function decode(file) {
   const bitmap = await bitmapOf(file);
   if (!bitmap) return null;
-  const worker = startWorker("pixel-worker.js");
-  return new Promise((resolve, reject) => {
-    worker.onmessage = ({ data }) => resolve(data);
-    worker.onerror = () => reject(failure("memory"));
-    worker.postMessage(bitmap, [bitmap]);
-  }).finally(() => worker.terminate());
+  const worker = await startWorker("pixel-worker.js");
+  worker.postMessage(bitmap, [bitmap]);
+  return nextValue(worker).finally(() => worker.terminate());
 }
 
 async function bitmapOf(file) {

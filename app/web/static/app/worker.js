@@ -1,4 +1,4 @@
-// The engine's own thread. It says once that it is ready, and then answers each message with one of its own.
+// The engine's own thread. For what it posts, see workers.js.
 
 import { free, withBytes } from "./buffers.js";
 import { jpegOf } from "./encoding.js";
@@ -28,7 +28,7 @@ try {
 }
 
 function reply(text) {
-  postMessage(wasRefusedMemory && text && JSON.parse(text).error ? { failure: "memory" } : { text });
+  postMessage(wasRefusedMemory && text && JSON.parse(text).error ? { failure: "memory" } : { value: text });
 }
 
 function giveUp(error) {
