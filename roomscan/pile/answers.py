@@ -1,8 +1,13 @@
-"""Read one answer beside its clean grid, and have `check` judge it."""
+"""Read one answer beside its clean grid, and have `check` judge it.
+
+`check` asks about every unclear cell. A marker is asked only where the points are in real doubt, so the reader's
+chances are first settled by what is at stake in each cell.
+"""
 
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -13,56 +18,108 @@ from roomscan.request import Request
 from roomscan.result import Result
 from solver.genres import GENRES
 from solver.model import BLACK, WHITE, Cell, name_cell
+from vision.align import lacks_lines
 from vision.arrays import Array
+from vision.corrections import LONG_NUMBER, NO_DIGIT, Corrections, read_corrections
 from vision.reading import Reading
 
 Chances = dict[int | None, float]
 
-MAX_LOST_CHANCE = 0.001  # that a cell holds what is due, under which it costs the points whatever it holds
-MIN_SHADED_SHARE, MAX_BARE_SHARE = 0.6, 0.15  # of the ink that the sheet's black cells usually add to the clean page
+SECOND_OPINION = 0.35  # the correction network's weight on a plain digit, where the reader has the rest
+MAX_BARE_SHARE, MIN_SHADED_SHARE = 0.05, 0.6  # of the ink that a sheet's black cells usually add to the clean page
+MIN_SHADING_RATIO = 3.0  # of that ink to the white cells'; under it, as with crosses and rings, amounts tell nothing
+MAX_PLAIN, MIN_CORRECTED = 0.005, 0.5  # the chance of a correction under which a cell has none, and over which one
+# The chance that a cell holds what is due, under which it costs the points whatever it holds. A corrected cell is
+# wrong far more often than others, so less evidence convicts it, and it takes more to pass.
+MAX_LOST, MAX_LOST_CORRECTED, MIN_PASSED_CORRECTED = 0.0001, 0.01, 0.9
+# About one cell in a thousand holds any given wrong digit, so one that looks 20 times more like that digit is still
+# right 49 times in 50. A gap is several times commoner than a given wrong digit.
+MAX_ODDS_AGAINST, GAPS_PER_SLIP = 20.0, 5.0
 
 
 def check_answer(picture: Array, reading: Reading, added: Array | None, solved: Result, request: Request) -> Result:
     """`added` is the ink that each cell has beyond the clean page's, and `solved` the puzzle with its solution."""
-    marks = read_marks(reading, solved.puzzle, request.black)
-    if GENRES[solved.genre].shading and added is not None:
+    marks, shading = read_marks(reading, solved.puzzle, request.black), GENRES[solved.genre].shading
+    corrected = np.zeros(reading.board.shape)
+    if not shading:
+        corrections = read_corrections(picture, reading.mesh, np.array(marks.grid, float))
+        marks, corrected = with_corrections(marks, corrections), corrections.chance
+    elif added is not None:
         marks = with_added_ink(marks, added.mean((2, 3)))
-    hidden = [cell for cell in marks.chances if reading.visibility.washed[cell]]
-    return judge_for_points(solved, marks, hidden, request.timeout)
+    damaged = lacks_lines(reading.board, (np.array(marks.grid, float) == BLACK) & shading)
+    return judge(solved, settled(solved, marks, corrected, reading.visibility.washed, damaged), request.timeout)
+
+
+def with_corrections(marks: Marks, corrections: Corrections) -> Marks:
+    """What stands beside a crossed-out digit counts. On other digits, two networks seldom make the same mistake."""
+    chances = {}
+    for cell, first in marks.chances.items():
+        places = [NO_DIGIT if value is None else value if value < NO_DIGIT else LONG_NUMBER for value in first]
+        plain = np.array([*first.values()]) ** (1 - SECOND_OPINION) * corrections.plain[cell][places] ** SECOND_OPINION
+        beside, share = corrections.beside[cell][places], corrections.chance[cell]
+        mixed = (1 - share) * plain / plain.sum() + share * beside / beside.sum()
+        chances[cell] = dict(zip(first, mixed.tolist(), strict=True))
+    return _with_chances(marks, chances)
 
 
 def with_added_ink(marks: Marks, amounts: Array) -> Marks:
-    """Print is no mark, and a cell with as much new ink as the black ones is not passed as white."""
+    """A black cell with no new ink may be print, and a white one with as much as the black ones may be black."""
     blacks = [cell for cell in marks.chances if marks.grid[cell[0]][cell[1]] == BLACK]
     whites = [cell for cell in marks.chances if cell not in blacks]
     if not (blacks and whites):
         return marks
     black, white = (float(np.median([amounts[cell] for cell in cells])) for cells in (blacks, whites))
-    if black < 3 * white:
+    if black <= MIN_SHADING_RATIO * white:
         return marks
-    shares = (amounts - white) / max(black - white, 1e-6)
-    open_chances: Chances = {None: 1 / 2, BLACK: 1 / 2}
-    changed = {cell: open_chances for cell in blacks if shares[cell] < MAX_BARE_SHARE}
-    changed |= {cell: open_chances for cell in whites if shares[cell] > MIN_SHADED_SHARE}
-    return _with_chances(marks, changed)
+    shares = (amounts - white) / (black - white)
+    odd = [cell for cell in blacks if shares[cell] < MAX_BARE_SHARE]
+    odd += [cell for cell in whites if shares[cell] > MIN_SHADED_SHARE]
+    return _with_chances(marks, {cell: {None: 1 / 2, BLACK: 1 / 2} for cell in odd})
 
 
-def judge_for_points(solved: Result, marks: Marks, hidden: list[Cell], timeout: float) -> Result:
-    """A cell is in doubt just if it may hold what is due. One that is "5 or nothing" where 2 is due is a fault."""
-    asked = [Note((cell,), f"{name_cell(cell)} cannot be seen", "mark") for cell in hidden]
+def settled(solved: Result, marks: Marks, corrected: Array, hidden: Array, damaged: Array) -> Marks:
+    """The marks with doubts just where a cell may or may not hold what is due. "5 or nothing" is a fault if 2 is.
+
+    `corrected` is each cell's chance of a correction. A seeming fault is asked about in the cells of either mask, and
+    in the `hidden` ones so is an empty cell.
+    """
+    asked: dict[Cell, str] = {}
     certain: dict[Cell, Chances] = {}
-    shading = GENRES[solved.genre].shading
-    for cell in marks.chances if solved.status == "unique" and solved.solution else ():
-        assert solved.solution
-        due, mark = solved.solution[cell[0]][cell[1]], marks.grid[cell[0]][cell[1]]
-        right = (WHITE, None) if shading and due == WHITE else (due,)
-        if mark not in right and cell not in hidden:
-            if marks.chance(cell, *right) * marks.benefit.get(cell, {}).get(due or 0, 1) < MAX_LOST_CHANCE:
-                certain[cell] = {mark: 1.0}
-            elif mark is None:
-                asked.append(Note((cell,), f"{name_cell(cell)} may be empty", "mark"))
-    marks = _with_chances(marks, certain)
-    return judge(solved, replace(marks, doubts=(*marks.doubts, *asked)), timeout)
+    against: dict[Cell, float] = {}
+    dues, shading = _dues(solved, marks), GENRES[solved.genre].shading
+    for cell, due in dues.items():
+        mark, right = marks.grid[cell[0]][cell[1]], (WHITE, None) if shading and due == WHITE else (due,)
+        chance, is_corrected = marks.chance(cell, *right), corrected[cell] > MIN_CORRECTED
+        if (hidden[cell] and mark is None) or (mark not in right and (hidden[cell] or damaged[cell])):
+            asked[cell] = "may be covered"
+        elif chance < (MAX_LOST_CORRECTED if is_corrected else MAX_LOST) or (
+            is_corrected and chance > MIN_PASSED_CORRECTED
+        ):
+            certain[cell] = {mark: 1.0}
+        elif not shading and corrected[cell] < MAX_PLAIN:
+            against[cell] = (1 - chance + GAPS_PER_SLIP * marks.chance(cell, None)) / chance
+        elif is_corrected or mark not in right:
+            asked[cell] = "was corrected, and is unclear" if is_corrected else "is unclear"
+    passed = _within_odds(against)
+    certain |= {cell: {dues[cell]: 1.0} for cell in passed}
+    asked |= {cell: "is unclear" for cell in against if cell not in passed}
+    understood = {cell for cell in certain if not shading and (cell in passed or corrected[cell] > MIN_CORRECTED)}
+    doubts = [replace(one, cells=tuple(cell for cell in one.cells if cell not in understood)) for one in marks.doubts]
+    doubts = [one for one in doubts if one.cells or one.kind not in ("mark", "ink")]
+    doubts += [Note((cell,), f"the cell at {name_cell(cell)} {why}", "mark") for cell, why in asked.items()]
+    return replace(_with_chances(marks, certain), doubts=tuple(doubts))
+
+
+def _dues(solved: Result, marks: Marks) -> dict[Cell, int]:
+    """What each cell should hold. With several solutions that is open, and `judge` alone decides."""
+    solution = solved.solution if solved.status == "unique" else None
+    return {(r, c): solution[r][c] or 0 for r, c in marks.chances} if solution else {}
+
+
+def _within_odds(against: dict[Cell, float]) -> set[Cell]:
+    """The digits that get the benefit of the doubt: the clearest, while the odds against them all stay small."""
+    cells = sorted(against, key=against.__getitem__)
+    return set(compress(cells, np.cumsum([against[cell] for cell in cells]) < MAX_ODDS_AGAINST))
 
 
 def _with_chances(marks: Marks, chances: dict[Cell, Chances]) -> Marks:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 from roomscan.batch import NOTHING_THERE
@@ -80,17 +81,16 @@ def as_points(value: object) -> Points:
 
 
 def _add_page(clean: Clean, results: list[Result], picture: Array | None) -> None:
-    page, scale = TYPED, 1.0
+    page, meshes = TYPED, [result.place.mesh for result in results if result.place]
     if picture is not None:
-        from vision.align import reduced
+        from vision.align import upright
         from vision.draw.overlay import encode
 
         page = len(clean.pictures)
-        picture, scale = reduced(picture, CLEAN_SIDE)
+        picture, meshes = upright(picture, meshes, CLEAN_SIDE)
         clean.pictures[page] = encode(picture, ".jpg")
-    for result in results:
+    for result, mesh in zip_longest(results, meshes):
         is_answered = any(mark is not None for row in result.marks or () for mark in row)
-        mesh = result.place.mesh.scaled(scale) if result.place else None
         about_print = tuple(doubt for doubt in result.doubts if doubt.kind not in ("mark", "notation"))
         bare = Result(result.puzzle, result.status, result.solution, about_print)
         clean.questions.append(Question(bare, 1, page, mesh, is_answered))
