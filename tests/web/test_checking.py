@@ -53,6 +53,7 @@ def test_hidden_clues_never_give_all_correct_and_a_recent_puzzle_supplies_them(u
     user.reads("Incomplete")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("user", "source"), [("phone", "photo"), ("desktop", "link")], indirect=["user"])
 def test_the_clean_puzzle_comes_from_a_photo_or_a_link(user, solid, source):
     user.choose("Check")
@@ -110,6 +111,7 @@ def test_an_unclear_mark_is_chosen_and_mistakes_are_revealed_one_at_a_time(user)
     assert user.drawn() == [*unrevealed, str(second)]
 
 
+@pytest.mark.slow
 @on_phone
 @pytest.mark.parametrize("recognised", [True, False], ids=["found-again", "by-its-corners"])
 def test_marks_are_read_when_solve_turns_to_check(user, recognised):

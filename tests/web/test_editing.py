@@ -65,6 +65,7 @@ def test_on_a_large_grid_a_tap_near_the_middle_chooses_the_cell(user):
     assert joined["rooms"][4][9] == joined["rooms"][4][10]
 
 
+@pytest.mark.slow
 def test_corners_add_a_missed_grid_beside_the_others_and_suggest_its_size(user):
     def miss_the_last(route):
         answer = route.fetch(post_data=(SAMPLES / "page.jpg").read_bytes()).json()

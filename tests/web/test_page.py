@@ -82,6 +82,7 @@ def test_every_puzzle_of_a_page_is_in_reach_and_its_name_stays_text(user):
     user.audit("page")
 
 
+@pytest.mark.slow
 def test_a_sideways_photo_is_shown_and_saved_upright(user):
     puzzle = user.answer_to(lambda: user.upload("sideways.jpg", pictures.sideways("ripple")))
     user.reads("Solved")
