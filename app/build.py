@@ -17,6 +17,7 @@ from roomscan.web.app import STATIC, describe_engine
 WEB = Path(__file__).with_name("web")  # laid over the page's own files
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "roomscan-app"
 SERVICE_WORKER, RELEASE = "service-worker.js", "static/app/release.js"
+PAGE = "static/index.page"  # the copy that is stored; some hosts add to HTML, which would spoil its digest
 # Nothing is loaded from, or sent to, another host. The worker starts from a blob so that it inherits this.
 # OpenCV.js makes its bindings with `new Function`.
 POLICY = (
@@ -32,9 +33,9 @@ HEAD = """\
 # The stored copy of a file gets its type from here, since hosts differ on the newer ones.
 TYPES = {
     ".css": "text/css",
-    ".html": "text/html",
     ".js": "text/javascript",
     ".json": "application/json",
+    ".page": "text/html",
     ".png": "image/png",
     ".svg": "image/svg+xml",
     ".wasm": "application/wasm",
@@ -49,6 +50,7 @@ def build(folder: Path, cache: Path = CACHE) -> None:
     files = _page() | {f"runtime/{name}": content for name, content in _runtime(cache).items()}
     files[RELEASE] = _constants(ABOUT=describe_engine(on_device=True), FILES=_listing(files))
     files[SERVICE_WORKER] = _service_worker(files)
+    files["index.html"] = files[PAGE]
     for name in ("static", "runtime"):  # an earlier build's; anything that its owner put beside them stays
         shutil.rmtree(folder / name, ignore_errors=True)
     for name, content in files.items():
@@ -62,7 +64,7 @@ def _page() -> Files:
     charset = '<meta charset="utf-8">'
     page = files.pop("static/index.html").decode()
     page = page.replace(charset, f'{charset}\n  <meta http-equiv="Content-Security-Policy" content="{POLICY}">')
-    return files | {"index.html": page.replace("</head>", f"{HEAD}</head>").encode()}
+    return files | {PAGE: page.replace("</head>", f"{HEAD}</head>").encode()}
 
 
 def _runtime(cache: Path) -> Files:

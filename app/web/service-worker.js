@@ -5,6 +5,7 @@
 import { FILES } from "./static/app/release.js";
 import { dropOtherVersions, keepShared, storedFile, storeFiles } from "./static/app/storage.js";
 
+const PAGE = "static/index.page";
 const { scope } = registration;
 
 addEventListener("install", (event) => event.waitUntil(storeFiles(scope, FILES)));
@@ -14,7 +15,7 @@ addEventListener("activate", (event) => event.waitUntil(takeOver()));
 addEventListener("fetch", (event) => {
   const { origin, pathname } = new URL(event.request.url);
   if (!(origin + pathname).startsWith(scope)) return;
-  const name = (origin + pathname).slice(scope.length) || "index.html";
+  const name = (origin + pathname).slice(scope.length).replace(/^(index\.html)?$/, PAGE);
   if (name === "share") event.respondWith(receiveShared(event.request));
   else if (Object.hasOwn(FILES, name)) event.respondWith(storedFile(scope, name, FILES[name]));
 });

@@ -3,7 +3,7 @@
 import { Refusal } from "../engine/refusal.js";
 import { progress, report } from "./progress.js";
 import { FILES } from "./release.js";
-import { storeFiles } from "./storage.js";
+import { dropOtherVersions, storeFiles } from "./storage.js";
 
 export const SCOPE = new URL("../../", import.meta.url).href;
 const BROKEN = "the app could not be downloaded; check the connection and try again";
@@ -12,7 +12,7 @@ const NO_STORAGE = "this browser keeps no apps here; use an https address, in a 
 
 /** Resolves once the engine's files can be loaded: from the device, or where that keeps none, from the host. */
 export async function install() {
-  if (progress.offline === true) return;
+  if (progress.offline) return;
   if (!navigator.serviceWorker || !globalThis.caches) return report({ offline: NO_STORAGE });
   try {
     await storeFiles(SCOPE, FILES, (downloaded) => report({ downloaded }));
@@ -20,10 +20,12 @@ export async function install() {
     report({ offline: true });
     navigator.storage?.persist?.();
   } catch (error) {
-    if (!(error instanceof DOMException) || ["AbortError", "NetworkError"].includes(error.name)) {
-      throw new Refusal("download", BROKEN);
-    }
-    report({ offline: error.name === "QuotaExceededError" ? FULL : NO_STORAGE });
+    const isOfStorage = error instanceof DOMException && !["AbortError", "NetworkError"].includes(error.name);
+    if (!isOfStorage) throw new Refusal("download", BROKEN);
+    const isFull = error.name === "QuotaExceededError";
+    // A part of the app is of no use, and Recent needs the room.
+    if (isFull && !(await navigator.serviceWorker.getRegistration(SCOPE))) await dropOtherVersions(SCOPE, {});
+    report({ offline: isFull ? FULL : NO_STORAGE });
   } finally {
     report({ downloaded: null });
   }

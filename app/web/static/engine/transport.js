@@ -12,18 +12,22 @@ export async function send({ path, params, body, signal, onProgress }) {
     else if (!progress.ready) onProgress(0, "Starting the reader…");
     else onProgress(1);
   });
-  const prepare = async () => {
-    const file = new Blob([body]);
-    const pixels = typeof body === "string" || params.has("shape") ? null : await decode(file);
-    if (pixels) params.set("shape", pixels.shape);
-    return { path, query: String(params), body: pixels?.bytes ?? new Uint8Array(await file.arrayBuffer()) };
-  };
   try {
     return await new Promise((resolve, reject) => {
       signal?.addEventListener("abort", () => reject(signal.reason));
-      ask(prepare, signal).then(resolve, reject);
+      ask(() => messageFor(path, params, body), signal).then(resolve, reject);
     });
   } finally {
     stopWatching();
   }
+}
+
+async function messageFor(path, params, body) {
+  if (!params.has("shape")) {
+    const file = new Blob([body]);
+    const pixels = typeof body === "string" ? null : await decode(file);
+    if (pixels) params.set("shape", pixels.shape);
+    body = pixels?.bytes ?? new Uint8Array(await file.arrayBuffer());
+  }
+  return { path, query: String(params), body };
 }
