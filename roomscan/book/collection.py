@@ -54,6 +54,7 @@ class Collection:
             raise InputError("not-found", f"{path} holds no {LIST}; make a collection with roomscan digitise")
         self._memo, self._assembler = Memo(), Assembler()
         self._stored: tuple[object, BookHistory, Archive] | None = None  # with the stamp of their file
+        self._assembled: tuple[object, Book] | None = None  # with what it was made from
         self._first_seen: frozenset[str] = frozenset()  # the ids in a list that has no history
 
     def look(self) -> Edition:
@@ -66,7 +67,7 @@ class Collection:
         with self.folder.locked("publishing"):
             intake, book = self._draft(withdraw=False)
             if intake.notices:  # the list itself must change, or it would be taken for a second saving
-                return self._publish(intake, book)
+                return self._publish(*self._draft())
             return Edition(book, intake.history, tuple(self._record(intake) if intake.files.list is not None else ()))
 
     def publish(self, command: Command | None = None) -> Edition:
@@ -119,7 +120,11 @@ class Collection:
     def _assemble(self, history: BookHistory, archive: Archive) -> Book:
         amendments, listed = add_up(history), self._first_seen.union(name for name, _ in archive.seals)
         read = self._memo(None, survey, self.readings(), [*amendments.placed.values()], listed)
-        return self._assembler.assemble(read, amendments, archive)
+        inputs = read, amendments, len(archive.results)
+        if not self._assembled or self._assembled[0] != inputs:
+            book = self._assembler.assemble(read, amendments, archive)
+            self._assembled = (read, amendments, len(archive.results)), book
+        return self._assembled[1]
 
     def _load(self) -> tuple[BookHistory, Archive]:
         """Copies, to add to."""
@@ -177,9 +182,8 @@ class Collection:
         def is_unchanged() -> bool:
             return read_list(self.folder) == intake.files.list
 
-        if not (
-            is_unchanged() if data == intake.files.list else write_atomically(self.folder.list, data, is_unchanged)
-        ):
+        is_new = data != intake.files.list
+        if not (write_atomically(self.folder.list, data, is_unchanged) if is_new else is_unchanged()):
             return False
         listed = archive.listed or {}
         edition = max(listed.values(), default=0) + 1

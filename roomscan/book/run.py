@@ -13,7 +13,7 @@ from roomscan.batch import unopened
 from roomscan.book import last_run
 from roomscan.book.assembling.assemble import Book
 from roomscan.book.assembling.items import failure_key
-from roomscan.book.collection import Collection, Edition
+from roomscan.book.collection import EXPORT_WAIT, Collection, Edition
 from roomscan.book.reading.book import BookReader, Failure
 from roomscan.book.reading.opening import open_books, problem
 from roomscan.book.review import commands
@@ -73,7 +73,7 @@ def run_book(sources: Sequence[Any], path: Path, request: Request, order: Order,
         if not order.undo and (summary := last_run.recall(folder, asked)):
             return summary
         editions = [collection.take_edits()]  # a list that cannot be kept stops the run now, not after every page
-        with folder.locked("exporting"), folder.locked("publishing"):
+        with folder.locked("exporting", EXPORT_WAIT), folder.locked("publishing"):
             folder.sweep()
             files = register(folder, current, left_out, order.append, editions[0].book.by_id)
             options = {name: getattr(order, name) for name in ("lang", "title", "paper")}

@@ -33,6 +33,7 @@ Value = TypeVar("Value")
 def collection_routes(workroom: Workroom, folder: Path, request: Request) -> APIRouter:
     routes, collection = APIRouter(prefix="/api"), Collection(folder)
     thread, exports = ThreadPoolExecutor(1), Follower(workroom, partial(review.export, folder))
+    thread.submit(collection.look)  # a large book takes seconds to load; a failure comes again with the first request
 
     async def in_turn(work: Callable[..., Value], *arguments: Any) -> Value:
         with workroom.place():

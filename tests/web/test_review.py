@@ -184,6 +184,7 @@ def test_the_index_searches_filters_and_sorts_without_a_server(user, damaged_onc
         expect(shown).to_have_count(count)
 
 
+@pytest.mark.slow
 @on_desktop
 def test_a_double_click_dismisses_one_item_and_an_unsolved_puzzle_gets_no_tick(user, damaged):
     user.visit(damaged[1])

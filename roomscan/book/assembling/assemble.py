@@ -174,7 +174,9 @@ class Assembler:
         added: tuple[Json, Json] | None,
         edits: Sequence[Edit],
     ) -> Listing | None:
-        if line := added[0] if added else None if read else self._archive.first_line(name):
+        """Without a reading, the edits lie over the line that was added, or else over the one first listed."""
+        line = added[0] if added else None
+        if line or (not read and (line := self._archive.first_line(name))):
             own = Listing.of_line(line)
             if added:
                 edits = [*restoring(own, added[1]), *edits]

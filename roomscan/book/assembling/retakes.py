@@ -39,18 +39,20 @@ class Retakes:
 def find_retakes(grids: Sequence[PlacedGrid], comparisons: Comparisons, listed: Container[str]) -> Retakes:
     """Two puzzles that have both been `listed` stay two, since a person may have worked on either."""
     pages, by_id = {page[0].page.name: page for page in by_page(grids)}, {one.grid.id: one for one in grids}
-    alike: dict[tuple[str, str], list[Pair]] = defaultdict(list)
-    seen = [(by_id.get(a), by_id.get(b)) for pairs in comparisons.alike.values() for a, b in pairs]
-    for a, b in (*_alike_puzzles(grids), *seen):
-        if a and b and a.page is not b.page:
-            a, b = sorted((a, b), key=lambda one: one.page.name)
-            if all(a is not first and b is not second for first, second in alike[a.page.name, b.page.name]):
-                alike[a.page.name, b.page.name].append((a, b))
-    links = {
-        (first, second): pairs
-        for (first, second), pairs in alike.items()
-        if _is_one_page(pages[first], pages[second], [pair for pair in pairs if not _may_be_variation(*pair)])
+    likeness = _Likeness(grids)
+    seen = {pair for pairs in comparisons.alike.values() for a, b in pairs for pair in ((a, b), (b, a))}
+    suspects = likeness.suspects | {
+        (by_id[a].page.name, by_id[b].page.name) for a, b in seen if a in by_id and b in by_id
     }
+    links = {}
+    for first, second in sorted(pair for pair in suspects if pair[0] < pair[1]):
+        pairs: list[Pair] = []
+        for a, b in product(pages[first], pages[second]):
+            is_alike = (a.grid.id, b.grid.id) in seen or likeness.is_near(a, b)
+            if is_alike and all(a is not one and b is not other for one, other in pairs):
+                pairs.append((a, b))
+        if _is_one_page(pages[first], pages[second], [pair for pair in pairs if not _may_be_variation(*pair)]):
+            links[first, second] = pairs
     groups: dict[str, list[PlacedGrid]] = {}
     outdone = set()
     for (first, second), pairs in links.items():
@@ -83,17 +85,35 @@ def without_retakes(
     return [kept for one in grids if (kept := standing.get(one.grid.id, one))]
 
 
-def _alike_puzzles(grids: Sequence[PlacedGrid]) -> Iterator[Pair]:
-    """Those whose readings are nearly the same."""
-    by_size: dict[tuple[int, int], list[tuple[PlacedGrid, Puzzle]]] = defaultdict(list)
-    for one in grids:
-        if isinstance(one.grid.outcome, Result):
-            by_size[size_of(one.grid.outcome.puzzle)].append((one, one.grid.outcome.puzzle))
-    for same_size in by_size.values():
-        borders = _shares([puzzle.borders for _, puzzle in same_size])
-        clues = _shares([frozenset(puzzle.clue_cells.items()) for _, puzzle in same_size])
-        for first, second in np.argwhere(np.triu((borders >= SAME_BORDERS) & (clues >= SAME_CLUES), 1)):
-            yield same_size[first][0], same_size[second][0]
+class _Likeness:
+    """How near the readings of each two puzzles are. It is done in arrays, since a book may have thousands."""
+
+    def __init__(self, grids: Sequence[PlacedGrid]) -> None:
+        self.suspects: set[tuple[str, str]] = set()  # the names of two pages that may be one, in both orders
+        self._near: dict[PlacedGrid, tuple[Array, int]] = {}  # a table for its size, and its index there
+        by_size: dict[tuple[int, int], dict[PlacedGrid, Puzzle]] = defaultdict(dict)
+        for one in grids:
+            if isinstance(one.grid.outcome, Result):
+                by_size[size_of(one.grid.outcome.puzzle)][one] = one.grid.outcome.puzzle
+        for puzzles in by_size.values():
+            self._compare(list(puzzles), list(puzzles.values()))
+
+    def is_near(self, a: PlacedGrid, b: PlacedGrid) -> bool:
+        if a not in self._near or b not in self._near:
+            return False
+        (table, first), (other, second) = self._near[a], self._near[b]
+        return table is other and bool(table[first, second])
+
+    def _compare(self, grids: list[PlacedGrid], puzzles: list[Puzzle]) -> None:
+        borders = _shares([puzzle.borders for puzzle in puzzles])
+        clues = _shares([frozenset(puzzle.clue_cells.items()) for puzzle in puzzles])
+        near = (borders >= SAME_BORDERS) & (clues >= SAME_CLUES)
+        self._near |= {one: (near, index) for index, one in enumerate(grids)}
+        numbers = np.array([[np.nan if one.number is None else one.number] for one in grids])
+        sure = np.array([[one.grid.is_sure] for one in grids])
+        may_be_same = ((borders == 1) & (clues == 1)) | ~(sure & sure.T)
+        suspects = near & ((numbers == numbers.T) | (np.isnan(numbers + numbers.T) & may_be_same))
+        self.suspects |= {(grids[a].page.name, grids[b].page.name) for a, b in np.argwhere(suspects).tolist()}
 
 
 def _may_be_variation(a: PlacedGrid, b: PlacedGrid) -> bool:
@@ -101,7 +121,7 @@ def _may_be_variation(a: PlacedGrid, b: PlacedGrid) -> bool:
     first, second = a.grid.outcome, b.grid.outcome
     if not (isinstance(first, Result) and isinstance(second, Result) and a.grid.is_solved and b.grid.is_solved):
         return False
-    if a.number is not None and a.number == b.number:
+    if first.puzzle == second.puzzle or (a.number is not None and a.number == b.number):
         return False
     if size_of(first.puzzle) != size_of(second.puzzle):
         return bool(first.sure and second.sure)

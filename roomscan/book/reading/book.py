@@ -60,7 +60,8 @@ class BookReader:
         """`listed` are the puzzles so far, which keep their ids even if their pages' records were lost."""
         outlines: dict[str, dict[str, Corners]] = {}
         for one in listed:
-            if one.corners and not one.page_name and (found := PAGE_OF_ID.match(one.id)):
+            found = PAGE_OF_ID.match(one.id)
+            if found and one.corners and not one.page_name and (one.crop or "").startswith(f"crops/{one.id}"):
                 outlines.setdefault(found["page"], {})[one.id] = one.corners
         every = [takes for one in inputs for takes in self._tasks(one, files.get(one.name))]
         wanted = chosen_pages(ranges, max(1, len(every)))  # a film may have no still

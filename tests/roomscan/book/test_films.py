@@ -58,6 +58,7 @@ def test_a_stopped_film_goes_on_and_gives_each_spread_once(steady, tmp_path):
     assert not told
 
 
+@pytest.mark.slow
 def test_scanning_goes_on_from_a_rest_with_the_same_stills(steady):
     source = film.Film(Page(steady, film.FILM))
     whole = list(find_stills(source.frames()))
@@ -71,6 +72,7 @@ def test_a_page_that_is_held_half_turned_is_no_spread(tmp_path):
     assert (read(summary), summary.review) == (expected(3), ())
 
 
+@pytest.mark.slow
 def test_a_spread_that_went_by_too_fast_is_an_item_with_its_time(tmp_path):
     blurs = iter([1] * 11 + [25] * 11 + [1] * 11)
     path = filmed(tmp_path / "a.mp4", [1.1, 0, 1.1], change=lambda frame: cv2.blur(frame, (next(blurs), 1)))
@@ -100,6 +102,7 @@ def test_a_phones_codecs_are_read(steady, tmp_path, codec, name):
     assert read(roomscan.digitise(tmp_path / name, tmp_path / "out")) == expected(3)
 
 
+@pytest.mark.slow
 def test_an_animation_gives_a_page_for_each_of_its_pictures(tmp_path):
     first, *others = (Image.fromarray(spread(pair)) for pair in list(pairwise(PUZZLES))[:4:2])
     first.save(tmp_path / "pages.gif", save_all=True, append_images=others, duration=100)

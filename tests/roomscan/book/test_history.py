@@ -173,6 +173,7 @@ def test_a_grid_that_is_added_over_puzzles_deletes_none(pair):
     assert [kept[line["id"]] for line in before] == [puzzle_in(line) for line in before]
 
 
+@pytest.mark.slow
 def test_corrections_outlive_another_size_where_the_cells_are_the_same(pair):
     line = lines(pair)[0]
     (r, c), value = next(blank for blank in blanks(line) if blank[0][1] > 1)

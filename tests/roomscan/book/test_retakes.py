@@ -26,7 +26,7 @@ def found(summary):
     return [(puzzle_in(line), Path(line["input"]).name) for line in summary.entries()]
 
 
-@pytest.mark.parametrize("sigma", [1.2, 7], ids=["soft", "illegible"])
+@pytest.mark.parametrize("sigma", [1.2, pytest.param(7, marks=pytest.mark.slow)], ids=["soft", "illegible"])
 def test_a_retake_gives_its_puzzles_once_from_the_sharper_picture(tmp_path, sigma):
     shots = {"1.png": blurred(spread(FIRST), sigma), "2.png": spread(FIRST), "3.png": spread(SECOND)}
     summary = roomscan.digitise(photos(tmp_path / "pages", shots), tmp_path / "out")
@@ -34,6 +34,7 @@ def test_a_retake_gives_its_puzzles_once_from_the_sharper_picture(tmp_path, sigm
     assert (summary.review, summary.apart) == ((), 0)
 
 
+@pytest.mark.slow
 def test_a_blurred_picture_of_another_page_is_no_retake(tmp_path):
     shots = {"1.png": blurred(spread(SECOND), 4.5), "2.png": spread(FIRST)}
     summary = roomscan.digitise(photos(tmp_path / "pages", shots), tmp_path / "out")
@@ -63,6 +64,7 @@ def test_two_volumes_of_one_name_both_stay(tmp_path):
     assert [one for one, _ in found(roomscan.digitise(book, out, title="Both"))] == [FIRST[0], SECOND[0]]
 
 
+@pytest.mark.slow
 def test_a_puzzle_that_the_book_prints_twice_is_a_duplicate(tmp_path):
     shots = {"1.png": spread(FIRST), "2.png": spread((SECOND[0], FIRST[1]))}
     entries = roomscan.digitise(photos(tmp_path / "pages", shots), tmp_path / "out").entries()
@@ -89,6 +91,7 @@ def test_a_second_picture_settles_the_doubts_that_it_does_not_share_and_doubts_w
     ]
 
 
+@pytest.mark.slow
 def test_numbers_settle_the_order_of_pages_and_of_a_page_whose_own_are_illegible(tmp_path):
     """Each page runs in columns from the right."""
     puzzles = [small("ripple", seed) for seed in range(12)]

@@ -31,6 +31,7 @@ def test_the_puzzles_are_listed_in_order_and_confirmed_by_the_printed_answers(fi
     assert len(roomscan.solve(finished.folder / "puzzles.jsonl")) == len(truth)
 
 
+@pytest.mark.slow
 def test_a_killed_run_goes_on_to_the_same_files(finished, tmp_path):
     words = ["digitise", str(BOOK), "-o", str(tmp_path / "out"), "--jobs", "1"]
     with subprocess.Popen([*COMMAND, *words], stdout=subprocess.DEVNULL) as process:
@@ -45,6 +46,7 @@ def test_a_killed_run_goes_on_to_the_same_files(finished, tmp_path):
     assert contents(tmp_path / "out") == contents(finished.folder)
 
 
+@pytest.mark.slow
 def test_a_page_that_takes_its_worker_down_is_recorded_and_tried_again(tmp_path):
     pages = photos(tmp_path / "pages", {f"{n}.png": puzzle("sudoku" if n % 2 else "ripple") for n in range(2)})
     for n in range(2, 4):
