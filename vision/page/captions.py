@@ -48,6 +48,16 @@ class Lettering:
     stamps: tuple[Box, ...] = ()  # the letters of a text layer, in the picture, if there are scanned captions too
 
 
+@dataclass(frozen=True, eq=False)
+class Cuttings:
+    """A scanned page's lines of text, before they are read."""
+
+    strips: list[Array]  # one for each slot
+    slots: list[Slot]
+    upright: list[Mesh]
+    lines: list[Line]
+
+
 def typeset_lettering(page: Page, picture: Array, meshes: Sequence[Mesh]) -> Lettering | None:
     """None unless the page has a text layer that holds its captions: a scan's may hold just a stamp."""
     layer = read_layer(page, picture)
@@ -74,17 +84,30 @@ def typeset_lettering(page: Page, picture: Array, meshes: Sequence[Mesh]) -> Let
     return None
 
 
-def scanned_lettering(picture: Array, meshes: Sequence[Mesh], lang: str, stamps: Sequence[Box] = ()) -> Lettering:
-    """Only the lines that may be captions or headings are read, in one call. Raises `TesseractError`."""
+def scanned_lettering(picture: Array, meshes: Sequence[Mesh], lang: str) -> Lettering:
+    """Of one page. Raises `TesseractError`."""
+    return read_captions([cut_captions(picture, meshes)], lang)[0]
+
+
+def cut_captions(picture: Array, meshes: Sequence[Mesh], stamps: Sequence[Box] = ()) -> Cuttings:
+    """Only the lines that may be captions or headings."""
     grey = _grey(picture, stamps)
     matrix, _ = _to_upright(picture.shape, meshes)
     lines, upright = _scanned_lines(grey, meshes), [_moved(mesh, matrix) for mesh in meshes]
     slots = choose_lines(lines, upright, MOST_SCANNED)
-    strips = [cut_strip(grey, np.linalg.inv(matrix), slot.line) for slot in slots]
-    read = [_with_ones(words) for words in _read_strips(strips, lang)]
-    guesses = [_joined([word.text for word in words], words, strip) for words, strip in zip(read, strips, strict=True)]
-    sure = [_joined(_sure_texts(words), words, strip) for words, strip in zip(read, strips, strict=True)]
-    return _lettering(slots, sure, guesses, upright, lines)
+    return Cuttings([cut_strip(grey, np.linalg.inv(matrix), slot.line) for slot in slots], slots, upright, lines)
+
+
+def read_captions(pages: Sequence[Cuttings], lang: str) -> list[Lettering]:
+    """All in one call. Raises `TesseractError`."""
+    every = map(_with_ones, _read_strips([strip for page in pages for strip in page.strips], lang))
+    letterings = []
+    for page in pages:
+        read = [(next(every), strip) for strip in page.strips]
+        guesses = [_joined([word.text for word in words], words, strip) for words, strip in read]
+        sure = [_joined(_sure_texts(words), words, strip) for words, strip in read]
+        letterings.append(_lettering(page.slots, sure, guesses, page.upright, page.lines))
+    return letterings
 
 
 def _grey(picture: Array, stamps: Sequence[Box]) -> Array:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from roomscan.batch import unopened
 from roomscan.book.assembling.assemble import Book
@@ -14,7 +16,7 @@ from roomscan.book.assembling.retakes import find_retakes
 from roomscan.book.reading.films import TAKES, film_takes, scan_film
 from roomscan.book.reading.opening import film_of
 from roomscan.book.reading.tasks import PageTask
-from roomscan.book.reading.worker import read_page
+from roomscan.book.reading.worker import read_pages
 from roomscan.book.storing.book_folder import BookFolder
 from roomscan.book.storing.captions import label_number
 from roomscan.book.storing.inputs import PAGE_OF_ID
@@ -31,6 +33,8 @@ from roomscan.system.ranges import chosen_pages
 from vision import tesseract
 from vision.errors import TesseractError
 from vision.load import Page
+
+BATCH, FEWEST_BATCHED = 4, 5  # pages that a worker takes at a time, and the fewest of a run for which it takes several
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,7 @@ class BookReader:
         is_numbered = any(label_number(grid.wording.label) for record in records.values() for grid in record.grids)
         spares = [takes[1] for takes in chosen if takes[1:] and _leaves_doubts(records.get(takes[0].name), is_numbered)]
         self._read_pages(spares)
-        self._work(
+        self._read_singly(
             list(self._with_shaded_puzzles({task.name: task for task in (*(takes[0] for takes in chosen), *spares)}))
         )
         self._join_halves()
@@ -102,15 +106,30 @@ class BookReader:
 
     def _read_pages(self, tasks: list[PageTask]) -> None:
         records = {page.name: page.record for page in self.readings().pages}
-        self._work([task for task in tasks if not _is_done(task, records.get(task.name))])
-
-    def _work(self, tasks: list[PageTask]) -> None:
-        if tasks and self.settings.lang != "eng" and tesseract.is_installed():
+        pending = [task for task in tasks if not _is_done(task, records.get(task.name))]
+        if pending and self.settings.lang != "eng" and tesseract.is_installed():
             try:
                 tesseract.require(self.settings.lang)  # of several languages, it would pass over a missing one
             except TesseractError as error:
                 raise as_expected(error) from None
-        for task, failure in work_through(read_page, tasks, self.jobs, self.request.timeout, self.progress, self.pages):
+        rounds = math.ceil(len(pending) / (BATCH * (self.jobs or 1)))
+        if (count := rounds * (self.jobs or 1)) and len(pending) >= (FEWEST_BATCHED if self.jobs else 2):
+            ends = [round(len(pending) * index / count) for index in range(count + 1)]
+            batches = [pending[start:stop] for start, stop in pairwise(ends) if start < stop]
+            failed = [task for batch, _ in self._run(batches) for task in batch]
+            pending = [task for task in failed if not _is_done(task, self.folder.record(task.name))]
+        self._read_singly(pending)
+
+    def _run(self, batches: list[list[PageTask]]) -> Iterator[tuple[list[PageTask], RoomscanError]]:
+        def tell(done: int, *_: object) -> None:
+            if self.progress:
+                self.progress(self.pages - sum(map(len, batches[done:])), self.pages)
+
+        return work_through(read_pages, batches, self.jobs, self.request.timeout * BATCH, tell, len(batches))
+
+    def _read_singly(self, tasks: list[PageTask]) -> None:
+        """So that a failure is laid to its own page."""
+        for (task,), failure in self._run([[task] for task in tasks]):
             one, number = self._inputs[task.name], task.page.number
             earlier = self.folder.record(task.name) or PageRecord(number, task.settings, seconds=task.seconds)
             self.folder.save_record(task.name, replace(earlier, error=failure.message))  # its puzzles stay

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,7 +10,8 @@ import numpy as np
 from roomscan.book.reading.contents import contents_of, is_filled, is_shaded
 from roomscan.book.reading.legends import Legend, chapter_begun, read_legends, read_titles
 from roomscan.book.reading.tasks import PageTask
-from roomscan.book.storing.captions import Topic, label_number, set_apart
+from roomscan.book.reading.texts import PageText, read_texts
+from roomscan.book.storing.captions import Topic, set_apart
 from roomscan.book.storing.listing import graded
 from roomscan.book.storing.outlines import name_grids, overlap
 from roomscan.book.storing.records import GridRecord, PageRecord
@@ -24,9 +24,7 @@ from roomscan.system.files import write_atomically
 from solver.genres import GENRES
 from vision.arrays import Array
 from vision.draw.overlay import encode
-from vision.errors import TesseractError
 from vision.mesh import Mesh
-from vision.page.captions import Lettering, scanned_lettering, typeset_lettering
 from vision.page.order import split_spread
 from vision.reading import Reading
 
@@ -44,11 +42,12 @@ class PageReader:
     """Reads a page's text first, since a title tells what its grids are."""
 
     task: PageTask
+    text: PageText | None = None  # if it has been read already
     legends: list[Legend] = field(default_factory=list)
     record: PageRecord = field(init=False)
 
     def interpret(self, picture: Array, readings: list[Reading]) -> list[GridResult]:
-        self._read_text(picture, [reading.mesh for reading in readings])
+        self._take_text(picture, readings)
         return [self._interpret_grid(*pair) for pair in zip(readings, self.legends, strict=True)]
 
     def save(self, scan: Scan) -> None:
@@ -106,21 +105,15 @@ class PageReader:
             return GridRecord(name, crop, replace(set_apart(chapter), corners=corners), corners, titled=True)
         return GridRecord(name, crop, skipped, corners, titles_above=len(self.record.titles))
 
-    def _read_text(self, picture: Array, meshes: Sequence[Mesh]) -> None:
-        page, settings = self.task.page, self.task.settings
-        self.record = PageRecord(page.number, settings, shape=(picture.shape[1], picture.shape[0]))
-        self.record = replace(self.record, seconds=self.task.seconds, fleeting=self.task.fleeting)
-        self.legends = [Legend()] * len(meshes)
-        lettering = typeset_lettering(page, picture, meshes)
-        if lettering is None or lettering.stamps:
-            try:
-                scanned = scanned_lettering(picture, meshes, settings.lang, lettering.stamps if lettering else ())
-                if lettering is None or _captioned(scanned) >= max(_captioned(lettering), (0, 1)):
-                    lettering, self.record = scanned, replace(self.record, text="tesseract")
-            except TesseractError as error:
-                cause = str(error) if error.installed else None
-                self.record = replace(self.record, text="failed" if cause else "absent", text_error=cause)
-        if lettering:
+    def _take_text(self, picture: Array, readings: list[Reading]) -> None:
+        task = self.task
+        text = self.text or read_texts([(task.page, picture, readings)], task.settings.lang)[0]
+        record = PageRecord(task.page.number, task.settings, shape=(picture.shape[1], picture.shape[0]))
+        self.record = replace(
+            record, text=text.source, text_error=text.error, seconds=task.seconds, fleeting=task.fleeting
+        )
+        self.legends = [Legend()] * len(readings)
+        if lettering := text.lettering:
             self.legends, titles = read_legends(lettering), tuple(title for _, title in read_titles(lettering))
             self.record = replace(self.record, chapter=chapter_begun(lettering), titles=titles)
 
@@ -180,12 +173,6 @@ def _with_earlier(grids: tuple[GridRecord, ...], earlier: PageRecord | None) -> 
         kept.append(replace(grid, wording=old.wording) if old and is_unlabelled and old.wording.label else grid)
     missed = (old for old in before.values() if not any(overlap(old.corners, grid.corners) for grid in grids))
     return *kept, *(old for old in missed if isinstance(old.outcome, Result))
-
-
-def _captioned(lettering: Lettering) -> tuple[int, int]:
-    """How many grids it gives a number, and how many any label."""
-    labels = [legend.wording.label for legend in read_legends(lettering) if legend.wording.label]
-    return sum(label_number(label) is not None for label in labels), len(labels)
 
 
 def _is_plain(outcome: Result | Skipped) -> bool:

@@ -45,7 +45,7 @@ def test_a_stopped_film_goes_on_and_gives_each_spread_once(steady, tmp_path):
     told = []
 
     def stop_late(done, total, unit="page"):
-        if done == 3:
+        if unit == "second" and done == 3:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
