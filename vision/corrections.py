@@ -6,6 +6,7 @@ The new digit is often a third of a cell tall and touches the old one, so this l
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -21,6 +22,7 @@ VALUES = 12
 PLAIN, CORRECTED = range(2)
 PAPER_QUANTILE = 0.85  # of a tile's brightness; even a blot leaves more paper than the rest
 MIN_INK = 0.1  # added to a tile's darkest ink before its contrast is stretched, so that grain stays faint
+SHIFT, SECOND_LOOK = 2, -2.0  # pixels between the offsets of a second look, and the log-odds that earn one
 MIN_DIGITS = 8  # in a grid, from which the writer's habit shows
 BATCH = 128  # cells; bounds the memory that a large grid takes
 # The network's log-odds of a correction are those of training, where half of the cells have one. On simulated piles
@@ -40,9 +42,22 @@ class Corrections:
 
 def read_corrections(picture: Array, mesh: Mesh, digits: Array) -> Corrections:
     """`digits` is a first reading of what is written in each cell, NaN for nothing."""
-    tiles = darkness_tiles(picture, mesh).reshape(-1, 2, TILE, TILE)
+    return weigh_corrections(correction_logits(picture, mesh), digits)
+
+
+def correction_logits(picture: Array, mesh: Mesh) -> Array:
+    """(rows, cols, 2, VALUES). A cell that may be corrected is read at nine offsets, and the readings are averaged."""
+    loose = darkness_tiles(picture, mesh, TILE + 2 * SHIFT).reshape(-1, 2, TILE + 2 * SHIFT, TILE + 2 * SHIFT)
+    logits = _infer(loose[..., SHIFT:-SHIFT, SHIFT:-SHIFT])
+    if (again := logits[:, CORRECTED].max(1) - logits[:, PLAIN].max(1) > SECOND_LOOK).any():
+        offsets = product((0, SHIFT, 2 * SHIFT), repeat=2)
+        logits[again] = np.mean([_infer(loose[again, :, y : y + TILE, x : x + TILE]) for y, x in offsets], 0)
+    return logits.reshape(mesh.rows, mesh.cols, 2, VALUES)
+
+
+def _infer(tiles: Array) -> Array:
     logits = [infer("corrections", with_contrast(tiles[at : at + BATCH])) for at in range(0, len(tiles), BATCH)]
-    return weigh_corrections(np.concatenate(logits).reshape(*digits.shape, 2, VALUES), digits)
+    return np.concatenate(logits).reshape(-1, 2, VALUES)
 
 
 def weigh_corrections(logits: Array, digits: Array) -> Corrections:

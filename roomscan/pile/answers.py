@@ -11,7 +11,7 @@ from itertools import compress
 
 import numpy as np
 
-from roomscan.jobs.check import Marks, judge
+from roomscan.jobs.check import ACCUSE, Marks, judge
 from roomscan.notes import Note
 from roomscan.recognise.marks import read_marks
 from roomscan.request import Request
@@ -27,14 +27,15 @@ Chances = dict[int | None, float]
 
 SECOND_OPINION = 0.35  # the correction network's weight on a plain digit, where the reader has the rest
 MAX_BARE_SHARE, MIN_SHADED_SHARE = 0.05, 0.6  # of the ink that a sheet's black cells usually add to the clean page
+CONFIRMING_SHARE, MIN_CONFIRMED = 0.3, 0.95  # so much of it makes a black cell sure, from this chance of the reader's
 MIN_SHADING_RATIO = 3.0  # of that ink to the white cells'; under it, as with crosses and rings, amounts tell nothing
 MAX_PLAIN, MIN_CORRECTED = 0.005, 0.5  # the chance of a correction under which a cell has none, and over which one
-# The chance that a cell holds what is due, under which it costs the points whatever it holds. A corrected cell is
-# wrong far more often than others, so less evidence convicts it, and it takes more to pass.
-MAX_LOST, MAX_LOST_CORRECTED, MIN_PASSED_CORRECTED = 0.0001, 0.01, 0.9
-# About one cell in a thousand holds any given wrong digit, so one that looks 20 times more like that digit is still
-# right 49 times in 50. A gap is several times commoner than a given wrong digit.
-MAX_ODDS_AGAINST, GAPS_PER_SLIP = 20.0, 5.0
+# The chance that a cell holds what is due, under which it costs the points whatever it holds. Less evidence convicts
+# an empty or a corrected cell, since those are faults far more often; for that reason a correction needs more to pass.
+MAX_LOST, MAX_LOST_EMPTY, MAX_LOST_CORRECTED, MIN_PASSED_CORRECTED = 1 - ACCUSE, 0.005, 0.005, 0.95
+# About one cell in a thousand holds any given wrong digit, so one that looks 50 times more like that digit is still
+# right 19 times in 20. A gap is several times commoner than a given wrong digit.
+MAX_ODDS_AGAINST, GAPS_PER_SLIP = 50.0, 5.0
 
 
 def check_answer(picture: Array, reading: Reading, added: Array | None, solved: Result, request: Request) -> Result:
@@ -74,7 +75,9 @@ def with_added_ink(marks: Marks, amounts: Array) -> Marks:
     shares = (amounts - white) / (black - white)
     odd = [cell for cell in blacks if shares[cell] < MAX_BARE_SHARE]
     odd += [cell for cell in whites if shares[cell] > MIN_SHADED_SHARE]
-    return _with_chances(marks, {cell: {None: 1 / 2, BLACK: 1 / 2} for cell in odd})
+    sure = [cell for cell in blacks if shares[cell] > CONFIRMING_SHARE and marks.chance(cell, BLACK) > MIN_CONFIRMED]
+    chances: dict[Cell, Chances] = {cell: {None: 1 / 2, BLACK: 1 / 2} for cell in odd}
+    return _with_chances(marks, chances | {cell: {BLACK: 1.0} for cell in sure})
 
 
 def settled(solved: Result, marks: Marks, corrected: Array, hidden: Array, damaged: Array) -> Marks:
@@ -90,11 +93,10 @@ def settled(solved: Result, marks: Marks, corrected: Array, hidden: Array, damag
     for cell, due in dues.items():
         mark, right = marks.grid[cell[0]][cell[1]], (WHITE, None) if shading and due == WHITE else (due,)
         chance, is_corrected = marks.chance(cell, *right), corrected[cell] > MIN_CORRECTED
-        if (hidden[cell] and mark is None) or (mark not in right and (hidden[cell] or damaged[cell])):
+        lost = MAX_LOST_CORRECTED if is_corrected else MAX_LOST_EMPTY if mark is None else MAX_LOST
+        if (hidden[cell] and mark is None) or (chance < lost and (hidden[cell] or damaged[cell])):
             asked[cell] = "may be covered"
-        elif chance < (MAX_LOST_CORRECTED if is_corrected else MAX_LOST) or (
-            is_corrected and chance > MIN_PASSED_CORRECTED
-        ):
+        elif chance < lost or (is_corrected and chance > MIN_PASSED_CORRECTED):
             certain[cell] = {mark: 1.0}
         elif not shading and corrected[cell] < MAX_PLAIN:
             against[cell] = (1 - chance + GAPS_PER_SLIP * marks.chance(cell, None)) / chance
