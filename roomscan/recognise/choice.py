@@ -21,8 +21,8 @@ from vision.reading import Reading
 
 HEAD_START = CLOSE  # of the leading genres, where there are clues and no genre gives one solution
 SIDELINE = 0.2  # the secondary genres' share of a budget, where the print looks like a leading one
-# A larger grid does not have one solution under two sets of rules by luck. No published puzzle with clues does.
-RIVAL_CELLS, RIVAL_CELLS_WITH_CLUES = 100, 49
+RIVAL_CELLS = 100  # a larger grid does not have one solution under two sets of rules by luck
+RIVAL_CELLS_WITH_CLUES = 49  # nor does a larger one under a genre with clues: no published puzzle does
 RIVAL_EFFORT = 0.08  # for each other genre; it proves most published puzzles of that size
 
 
@@ -87,9 +87,10 @@ def _unproved(
 def _also_unique(found: Recognition, excluded: set[str], request: Request, deadline: Deadline) -> Iterator[Hypothesis]:
     """The very same print under each other genre, or number of stars, that gives it one solution, and another."""
     chosen = found.chosen
-    if chosen.puzzle.rows * chosen.puzzle.cols > (RIVAL_CELLS_WITH_CLUES if chosen.puzzle.clue_cells else RIVAL_CELLS):
-        return
+    cells = chosen.puzzle.rows * chosen.puzzle.cols
     for genre in GENRES.values():
+        if cells > (RIVAL_CELLS_WITH_CLUES if genre.has_clues else RIVAL_CELLS):
+            continue
         if genre.name in excluded or (genre is not chosen.genre and _family(genre) == _family(chosen.genre)):
             continue
         puzzle = replace(chosen.puzzle, genre=genre.name, stars=None)

@@ -144,10 +144,10 @@ def _pale_patches(board: Board) -> Array:
     around = np.pad(middle, ((1, 1), (1, 1), (0, 0)), "reflect")
     neighbours = np.delete(sliding_window_view(around, (3, 3), (0, 1)).reshape(*middle.shape, 9), 4, 3)
     steps = middle[..., None] - np.concatenate([corners, neighbours], 3)
-    over_corners, over_neighbours = steps.mean(2)[..., :4].min(2), np.sort(steps.mean(2)[..., 4:])[..., 2]
+    over_corners, over_neighbours = steps.mean(2)[..., :4].min(2), np.sort(steps.mean(2)[..., 4:])
     unevenness = max(np.quantile(np.ptp(corners.mean(2), axis=2), 0.75), 2 * np.quantile(over_corners, 0.9))
-    least = min(MIN_PALE + unevenness, PALE)
-    lighter = (over_corners > least) & (over_neighbours > least)
+    lighter = np.minimum(over_corners, over_neighbours[..., 0]) > PALE
+    lighter |= np.minimum(over_corners, over_neighbours[..., 2]) > MIN_PALE + unevenness
     return np.asarray(smooth & (lighter | (np.ptp(steps, axis=2).min(2) > 2 * PALE)))
 
 
