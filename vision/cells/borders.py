@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from vision.arrays import Array
 from vision.cells.board import CELL, PAD, Board
-from vision.cells.lines import gaps
+from vision.cells.lines import gaps, half_edges, weight
 from vision.cells.tints import ring_edges, tint_borders
 from vision.network import infer
 
@@ -17,7 +17,7 @@ ENDS = 6  # pixels left out at each end of an edge, where the crossing line lies
 PROFILES = 12
 GRAIN = 5.0  # grey levels of contrast that are only noise
 GAP_ODDS = -3.0  # the most log-odds of a border where paper shows between two black cells
-RING_ODDS = -3.0, -1.0  # the least and the most under an app's ring, which looks bold and may hide a border
+RING_ODDS = 1.5  # for or against a border under an app's ring, which looks bold itself and may hide one
 SHADING = 0.3  # ink beside a line from which the cell there is not bare paper
 
 
@@ -26,11 +26,19 @@ def read_borders(board: Board) -> tuple[Array, Array]:
     colours = [_colours(board.flat), _colours(board.flat.transpose(1, 0, 2))]
     odds = [_both_ways_up(edges) for edges in describe_edges(board)]
     odds = tint_borders(board, colours, odds)
-    ink = board.ink[..., 0]
-    for edges, gap, ring in zip(odds, (gaps(ink), gaps(ink.T)), ring_edges(colours), strict=True):
+    for edges, ink, ring in zip(odds, (board.ink, board.ink.transpose(1, 0, 2)), ring_edges(colours), strict=True):
+        gap = gaps(ink[..., 0])
         edges[gap] = np.minimum(edges[gap], GAP_ODDS)
-        edges[ring] = np.clip(edges[ring], *RING_ODDS)
+        if ring.any():
+            edges[ring] = _under_ring(ink[..., 1], edges > 0)[ring]
     return odds[0], odds[1].T
+
+
+def _under_ring(ink: Array, bold: Array) -> Array:
+    """Weak log-odds for each upright edge from its ink in the lightest colour, where a vivid ring has little."""
+    weights = weight(half_edges(ink))[:, :, 1:-1].mean(1)
+    thin_weight, bold_weight = (np.median(weights[kind]) if kind.any() else 0 for kind in (~bold, bold))
+    return np.where(weights > (thin_weight + bold_weight) / 2, RING_ODDS, -RING_ODDS)
 
 
 def _both_ways_up(edges: Array) -> Array:

@@ -37,10 +37,10 @@ def tint_borders(board: Board, profiles: list[Array], odds: list[Array]) -> list
     between = np.concatenate([step.ravel() for step in steps]) > 0
     weights = np.concatenate([_line_weight(one).ravel() for one in profiles])
     is_bold = np.concatenate([one.ravel() for one in odds]) > 0
-    is_heavy = weights > MIN_BOLDER * np.median(weights[~between])
-    if (is_bold & is_heavy)[~between].mean() > MAX_OTHER_BORDERS:
+    bold, thin = weights[~between & is_bold], weights[~between & ~is_bold]
+    if len(bold) > MAX_OTHER_BORDERS * len(thin) > 0 and np.median(bold) > MIN_BOLDER * np.median(thin):
         return odds
-    if (is_bold & is_heavy)[between].mean() > 0.5:
+    if (is_bold & (weights > MIN_BOLDER * np.median(weights[~between])))[between].mean() > 0.5:
         return [lines + BESIDE_LINES * step for lines, step in zip(odds, steps, strict=True)]
     return [np.where(step > 0, STEP_ODDS * step, -STEP_ODDS) for step in steps]
 

@@ -68,7 +68,7 @@ def _judge(view: View, orientation: int, edges: list[Array]) -> Side:
         return "cut"
     if side.margin < PAST_EDGE:
         is_trimmed = opposite.margin < PAST_EDGE and side.margin > -CROPPED
-        return "cropped" if bare and not is_trimmed else "closed"
+        return "cropped" if bare and not is_trimmed and not _shows_a_corner(side) else "closed"
     if _is_blank(side, frame):
         return "hidden"
     return "open" if _is_inner_line(side, edges[orientation], frame) or _runs_on(side) else "closed"
@@ -78,7 +78,7 @@ def _frame_edges(side: View) -> Array:
     """The ink of each edge along a side; NaN beside a black cell or a dark ground, and out of the picture."""
     strip = side.grey[EDGE - 9 : EDGE + 9, EDGE:-EDGE].reshape(18, -1, CELL).mean(2)
     outer, inner = strip[:5].max(0), strip[-5:].max(0)
-    paper = np.maximum(inner, middle(inner))
+    paper = np.maximum(np.maximum(outer, inner), middle(inner))
     in_sight = np.minimum(side.room[:-1], side.room[1:]) > PAST_EDGE / 2
     return np.where(in_sight & (np.minimum(outer, inner) > (1 - UNLIKE) * paper), side.level_edges[BEYOND], np.nan)
 
@@ -97,14 +97,25 @@ def _runs_out(side: View, unframed: bool) -> bool:
     if unframed and side.margin > MIN_STUB and side.joins(STUB[0], min(side.margin, reach)) > JOINED:
         return True
     stubs = side.stubs(STUB[0], reach)
-    ends = stubs[[0, -1]] / np.maximum(middle(side.upright_edges)[[0, -1]], side.thin_ink)
-    ends, inner = ends[side.room[[0, -1]] > IN_SIGHT], stubs[1:-1][side.room[1:-1] > IN_SIGHT]
+    ends, inner = _frame_ends(side, stubs), stubs[1:-1][side.room[1:-1] > IN_SIGHT]
     if not (len(ends) and len(inner)):
         return False
     if not JOINED < (ends.min() if side.room.min() > MIN_STUB else ends.max()) < 1 / JOINED:
         return False
     borders = inner > JOINED * stubs[[0, -1]].max()  # which show even where the thin lines are dashed
     return bool(np.mean(inner > JOINED * side.thin_ink) > MOST_STUBS or borders.mean() > 1 - MOST_STUBS)
+
+
+def _shows_a_corner(side: View) -> bool:
+    """Whether the frame is seen to stop at one end of a side, though the picture leaves out the rest."""
+    ends = _frame_ends(side, side.stubs(*STUB))
+    return bool(len(ends) and ends.max() < WEAK / 2)
+
+
+def _frame_ends(side: View, stubs: Array) -> Array:
+    """The ink of the first and last of `stubs` against the frame's own, if they are in sight."""
+    ends = stubs[[0, -1]] / np.maximum(middle(side.upright_edges)[[0, -1]], side.thin_ink)
+    return np.asarray(ends[side.room[[0, -1]] > IN_SIGHT])
 
 
 def _runs_on(side: View) -> bool:
