@@ -7,13 +7,18 @@ import { valuesAt } from "./tracker.js";
 
 const SIDE = 6; // points across and down a cell, the first on its edge
 const SPOTS = SIDE ** 2;
-const MIN_CELL = 8; // pixels of the level that is compared
+const MIN_CELL = 6; // pixels of the level that is compared; a finer one would not forgive a smear
 const BLOCK = 3; // cells across and down a part; each row and each column is a part too
 const MIN_PART_CELLS = 4; // fewer say too little
-const MIN_PART_MATCH = 0.55; // correlation
-const MIN_WHOLE_MATCH = 0.8;
+const MIN_PART_MATCH = 0.5; // correlation
+const MIN_WHOLE_MATCH = 0.65; // the same print has about 0.9, and another up to 0.3
 const WASHED_OUT = 0.3; // share of its contrast under which a cell shows nothing, as under glare
 const MIN_VISIBLE = 0.5; // share of the cells
+// A level and two slopes, which are taken out of each cell: that is how the rim of glare or of a shadow lies on it.
+const offMiddle = (index) => index - (SIDE - 1) / 2;
+const TRENDS = [() => 1, (spot) => offMiddle(spot % SIDE), (spot) => offMiddle(Math.floor(spot / SIDE))].map((shape) =>
+  Array.from({ length: SPOTS }, (_, spot) => shape(spot)),
+);
 
 export class Fingerprint {
   constructor(pyramid, mesh) {
@@ -29,12 +34,12 @@ export class Fingerprint {
         return { x, y };
       });
       const parts = [`row ${row}`, `column ${col}`, `block ${Math.floor(row / BLOCK)} ${Math.floor(col / BLOCK)}`];
-      return { points, parts, before: valuesAt(pyramid, this.level, points, new DOMMatrix()) };
+      return { points, parts, before: this.#sample(pyramid, points, new DOMMatrix()) };
     });
   }
 
   matches(pyramid, motion) {
-    const sampled = this.cells.map((cell) => ({ ...cell, now: valuesAt(pyramid, this.level, cell.points, motion) }));
+    const sampled = this.cells.map((cell) => ({ ...cell, now: this.#sample(pyramid, cell.points, motion) }));
     const cells = visible(sampled);
     if (cells.length < MIN_VISIBLE * sampled.length) return false;
     const [before, now] = ["before", "now"].map((time) => lessTheirMean(cells.map((cell) => cell[time])));
@@ -47,6 +52,15 @@ export class Fingerprint {
     cells.forEach((cell, at) => cell.parts.forEach((name) => (parts[name] ??= []).push(products[at])));
     const differs = (part) => part.length >= MIN_PART_CELLS && !(correlation(part) > MIN_PART_MATCH);
     return correlation(products) > MIN_WHOLE_MATCH && !Object.values(parts).some(differs);
+  }
+
+  #sample(pyramid, points, motion) {
+    const values = valuesAt(pyramid, this.level, points, motion);
+    for (const trend of TRENDS) {
+      const amount = dot(values, trend) / dot(trend, trend);
+      trend.forEach((value, spot) => (values[spot] -= amount * value));
+    }
+    return values;
   }
 }
 
@@ -64,15 +78,10 @@ function correlation(products) {
   return both / Math.sqrt(before * now);
 }
 
-function contrast(values) {
-  const mean = values.reduce((sum, value) => sum + value) / values.length;
-  return Math.sqrt(values.reduce((sum, value) => sum + (value - mean) ** 2, 0));
-}
-
 /** The cells that are in view and not washed out, either now or when the grid was read. */
 function visible(cells) {
   const inView = cells
-    .map((cell) => ({ cell, ratio: contrast(cell.now) / contrast(cell.before) }))
+    .map((cell) => ({ cell, ratio: Math.hypot(...cell.now) / Math.hypot(...cell.before) }))
     .filter(({ ratio }) => ratio >= 0);
   const usual = inView.map(({ ratio }) => ratio).sort((a, b) => a - b)[inView.length >> 1];
   return inView.filter(({ ratio }) => ratio > WASHED_OUT * usual && ratio < usual / WASHED_OUT).map(({ cell }) => cell);

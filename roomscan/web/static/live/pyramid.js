@@ -3,7 +3,6 @@
 const LONG_SIDE = 640; // pixels of the largest copy
 const LEVELS = 6;
 const SURROUND = 2; // levels down to the copy that stands for the light around a point
-const HALVING = [1 / 8, 3 / 8, 3 / 8, 1 / 8];
 export const COARSEST = LEVELS - 1 - SURROUND;
 
 // Saying that it is not read often keeps the scaling on the graphics card.
@@ -58,15 +57,14 @@ function halved({ grey, width, height, scale }) {
   };
 }
 
+/** With the binomial weights 1, 3, 3, 1, so that a thin line neither flickers nor drops out. */
 function halvedAndTransposed(grey, width, height) {
   const result = new Float32Array((width >> 1) * height);
   for (let row = 0; row < height; row++) {
-    for (let col = 0; col < width >> 1; col++) {
-      let sum = 0;
-      for (let tap = 0; tap < HALVING.length; tap++) {
-        sum += HALVING[tap] * grey[row * width + Math.min(Math.max(2 * col + tap - 1, 0), width - 1)];
-      }
-      result[col * height + row] = sum;
+    const [first, last] = [row * width, row * width + width - 1];
+    for (let col = 0, at = first; at < last; col++, at += 2) {
+      const outer = grey[Math.max(at - 1, first)] + grey[Math.min(at + 2, last)];
+      result[col * height + row] = (3 * (grey[at] + grey[at + 1]) + outer) / 8;
     }
   }
   return result;
