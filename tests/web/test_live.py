@@ -83,8 +83,9 @@ def user(filming_browser, engine, request):
     visitor.is_on("start")
     visitor.page.evaluate(NOTE_HEADLINES)
     yield visitor
-    assert visitor.faults == []
+    visitor.page.unroute_all(behavior="ignoreErrors")
     context.close()
+    assert visitor.faults == []
 
 
 @pytest.fixture

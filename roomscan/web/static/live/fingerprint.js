@@ -1,5 +1,5 @@
 // Whether a tracked grid still shows the print that was read. Another puzzle of the same size tracks just as well,
-// so what all cells have in common is taken away, and the borders and clues that are left must match in every part.
+// so the ruled lines and a sudoku's boxes are taken away, and the borders and clues that are left must match everywhere.
 
 import { throughMesh } from "../board/shapes.js";
 import { COARSEST } from "./pyramid.js";
@@ -11,7 +11,8 @@ const MIN_CELL = 6; // pixels of the level that is compared; a finer one would n
 const BLOCK = 3; // cells across and down a part; each row and each column is a part too
 const MIN_PART_CELLS = 4; // fewer say too little
 const MIN_PART_MATCH = 0.5; // correlation
-const MIN_WHOLE_MATCH = 0.65; // the same print has about 0.9, and another up to 0.3
+// The same print has 0.9, or 0.8 under glare. Another has up to 0.3, or 0.7 if its digits stand in the very same cells.
+const MIN_WHOLE_MATCH = 0.75;
 const WASHED_OUT = 0.3; // share of its contrast under which a cell shows nothing, as under glare
 const MIN_VISIBLE = 0.5; // share of the cells
 // A level and two slopes, which are taken out of each cell: that is how the rim of glare or of a shadow lies on it.
@@ -34,7 +35,7 @@ export class Fingerprint {
         return { x, y };
       });
       const parts = [`row ${row}`, `column ${col}`, `block ${Math.floor(row / BLOCK)} ${Math.floor(col / BLOCK)}`];
-      return { points, parts, before: this.#sample(pyramid, points, new DOMMatrix()) };
+      return { row, col, points, parts, before: this.#sample(pyramid, points, new DOMMatrix()) };
     });
   }
 
@@ -42,7 +43,7 @@ export class Fingerprint {
     const sampled = this.cells.map((cell) => ({ ...cell, now: this.#sample(pyramid, cell.points, motion) }));
     const cells = visible(sampled);
     if (cells.length < MIN_VISIBLE * sampled.length) return false;
-    const [before, now] = ["before", "now"].map((time) => lessTheirMean(cells.map((cell) => cell[time])));
+    const [before, now] = ["before", "now"].map((time) => ownPrint(cells, time));
     const products = cells.map((_, at) => [
       dot(before[at], before[at]),
       dot(now[at], now[at]),
@@ -67,9 +68,16 @@ export class Fingerprint {
 const dot = (a, b) => a.reduce((sum, value, index) => sum + value * b[index], 0);
 const meanOf = (rows) => rows[0].map((_, at) => rows.reduce((sum, row) => sum + row[at], 0) / rows.length);
 
-function lessTheirMean(cells) {
-  const mean = meanOf(cells);
-  return cells.map((values) => values.map((value, spot) => value - mean[spot]));
+/** Each cell's values at a `time`, less the mean of its row and then of its column. That takes out every long line. */
+function ownPrint(cells, time) {
+  let values = cells.map((cell) => cell[time]);
+  for (const line of ["row", "col"]) {
+    const lines = [];
+    cells.forEach((cell, at) => (lines[cell[line]] ??= []).push(values[at]));
+    const means = lines.map(meanOf);
+    values = values.map((own, at) => own.map((value, spot) => value - means[cells[at][line]][spot]));
+  }
+  return values;
 }
 
 /** From each cell's sums of before², now² and before × now. */
