@@ -24,7 +24,7 @@ from solver.genres import GENRES
 from solver.model import Cell, Grid
 from training.cores import map_on_cores
 from training.data import DATA
-from training.simulator import damage, notations
+from training.simulator import damage, notations, screens, unseen_apps
 from training.simulator.canvas import Rng, chance, log_uniform
 from training.simulator.generate import generate
 from training.simulator.simulate import Conditions, crop_to_frame, random_medium, shoot, simulate, typeset
@@ -33,6 +33,8 @@ from training.simulator.unseen_damage import UNSEEN
 from vision.arrays import Array
 
 SHARES = {"ripple": 0.36, "heyawake": 0.36, "heyawacky": 0.06, "suguru": 0.11, "sudoku": 0.11}
+UNSEEN_SIGNS = tuple(notations.Notation(sign, white) for white in ("dot", "none") for sign in notations.UNSEEN_SIGNS)
+APP_GENRES = "ripple", "heyawake", "ripple", "heyawake", "star-battle"
 FAMILY = "norinori", "lits", "star-battle", "aqre"
 GENERATED = 40  # puzzles of each genre, where there are no published ones
 LOST = 0.7  # the share of the ink that is gone where print counts as hidden
@@ -53,7 +55,7 @@ def _generated(genre: str, seed: int) -> tuple[Puzzle, Grid]:
     return puzzle, solve(puzzle).solution or ()
 
 
-def _pick(rng: Rng, most_cells: int, genre: str | None = None) -> tuple[Puzzle, Grid]:
+def pick_puzzle(rng: Rng, most_cells: int, genre: str | None = None) -> tuple[Puzzle, Grid]:
     genre = genre or str(rng.choice(list(SHARES), p=list(SHARES.values())))
     if not (DATA / "puzzles").is_dir():
         return _generated(genre, int(rng.integers(GENERATED)))
@@ -77,7 +79,7 @@ def _page(rng: Rng, _number: int, marked: bool = False, genre: str | None = None
     count = int(rng.integers(2, 5)) if not marked and not genre and chance(rng, 0.1) else 1
     layouts, labels = [], []
     for _ in range(count):
-        puzzle, solution = _pick(rng, 100 if count > 1 else 180 if marked or genre else 720, genre)
+        puzzle, solution = pick_puzzle(rng, 100 if count > 1 else 180 if marked or genre else 720, genre)
         marks = _answer(rng, puzzle, solution) if marked else None
         layouts.append(layout_of(puzzle, f"No. {rng.integers(1, 200)} Medium", marks))
         labels.append(label_of(puzzle, solution, marks))
@@ -98,7 +100,7 @@ def _family(rng: Rng, number: int) -> Case:
 
 def _damaged(rng: Rng, number: int, kinds: tuple[damage.Damage, ...]) -> Case:
     """Each kind in turn. The label gives what was printed, and lists the cells where some of it is hidden."""
-    puzzle, solution = _pick(rng, 144)
+    puzzle, solution = pick_puzzle(rng, 144)
     conditions, kind = Conditions(log_uniform(rng, 30, 60), margin=rng.uniform(1, 2.5)), kinds[number % len(kinds)]
     sheet = typeset(rng, [layout_of(puzzle, f"No. {rng.integers(1, 200)}")], conditions)
     lost = sheet.meshes[0].flatten(kind(rng, sheet).astype(np.float32), 4, 0)
@@ -109,7 +111,7 @@ def _damaged(rng: Rng, number: int, kinds: tuple[damage.Damage, ...]) -> Case:
 
 def _notated(rng: Rng, number: int, among: tuple[notations.Notation, ...] = (), family: bool = False) -> Case:
     """An answer on paper: shading in any notation, or in one of `among`; digits, half of the time with candidates."""
-    puzzle, solution = _pick(rng, 144, "heyawake" if among else FAMILY[number % len(FAMILY)] if family else None)
+    puzzle, solution = pick_puzzle(rng, 144, "heyawake" if among else FAMILY[number % len(FAMILY)] if family else None)
     conditions = Conditions(log_uniform(rng, 32, 64), "photo" if chance(rng, 0.8) else "scan", rng.uniform(0.5, 2.5))
     if GENRES[puzzle.genre].shading:
         notation = among[number % len(among)] if among else notations.random_notation(rng)
@@ -122,6 +124,17 @@ def _notated(rng: Rng, number: int, among: tuple[notations.Notation, ...] = (), 
         marks, manner = _answer(rng, puzzle, solution), "candidates" if conditions.candidates else "digits"
     picture, _ = simulate(rng, [layout_of(puzzle, f"No. {rng.integers(1, 200)}", marks)], conditions)
     return picture, _label(conditions, [label_of(puzzle, solution, marks)]) | {"notation": manner}
+
+
+def _unseen_app(rng: Rng, number: int) -> Case:
+    """A screenshot of a game in each of the looks that are kept out of training."""
+    name, genre = list(unseen_apps.LOOKS)[number % len(unseen_apps.LOOKS)], APP_GENRES[number % len(APP_GENRES)]
+    puzzle, solution = pick_puzzle(rng, 100, genre if (DATA / "family").is_dir() else "ripple")
+    marks, conditions = _answer(rng, puzzle, solution), Conditions(log_uniform(rng, 36, 72), "screen")
+    cell, stars = round(conditions.cell), puzzle.genre == "star-battle"
+    game = unseen_apps.unseen_game(rng, layout_of(puzzle, marks=marks), unseen_apps.LOOKS[name], cell, stars)
+    ((picture, _),) = screens.screenshots([game], cell)
+    return picture, _label(conditions, [label_of(puzzle, solution, marks)]) | {"look": name}
 
 
 @dataclass(frozen=True)
@@ -141,6 +154,8 @@ SETS = {
     "unseen-notations": FreshSet(partial(_notated, among=notations.HELD_OUT), 60, checked=True),
     "family": FreshSet(_family, 200),
     "family-marked": FreshSet(partial(_notated, family=True), 60, checked=True),
+    "unseen-signs": FreshSet(partial(_notated, among=UNSEEN_SIGNS), 60, checked=True),
+    "unseen-apps": FreshSet(_unseen_app, 30, checked=True),
 }
 
 

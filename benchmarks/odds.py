@@ -26,9 +26,8 @@ SAME_GRID = 0.9  # share of edges that agree with the label; below it, the grid 
 
 
 def _all_type_as_clues(reading: Reading) -> Reading:
-    """Where the role of some type is open the search tries each way, so the odds are those of the plain one."""
-    ways = reading, *reading.others
-    return next((way for way in ways if way.roles.suits(shading=True) and way.roles.suits(shading=False)), reading)
+    """Where the role of some type is open the search tries each choice, so the odds are those of the plain one."""
+    return next((one for one in (reading, *reading.others) if not one.roles.entries.any()), reading)
 
 
 def readings(picture: Path) -> Iterator[tuple[str, float, bool]]:

@@ -9,15 +9,16 @@ from typing import get_args
 
 from roomscan.deadline import Deadline
 from roomscan.errors import InputError
-from roomscan.jobs.check import bears_out_the_print, speaks_against
+from roomscan.jobs.check import speaks_against
 from roomscan.jobs.run import run_job
+from roomscan.recognise.corroboration import uncorroborated
 from roomscan.recognise.doubts import list_doubts, list_repairs
 from roomscan.recognise.finished import as_finished
-from roomscan.recognise.marks import read_marks, written_digits
+from roomscan.recognise.marks import inked_cells, read_marks, written_digits
 from roomscan.recognise.matching import match_given
+from roomscan.recognise.roles import recognise_any_roles
 from roomscan.recognise.screening import NOT_THE_GIVEN, refuse_on_sight, refuse_unsolved
 from roomscan.recognise.unread_regions import explain_unread_region
-from roomscan.recognise.ways import recognise_any_way
 from roomscan.render.picture import render
 from roomscan.report import Report
 from roomscan.request import Request
@@ -101,7 +102,7 @@ def scan_page(
     if interpreter:
         return Scan(page, picture, interpreter(picture, readings), unread_regions)
     if given:
-        return Scan(page, picture, _with_given(page, picture, readings, request, given), unread_regions)
+        return Scan(page, picture, _with_given(page, readings, request, given), unread_regions)
     alone = len(readings) == 1 and not page.paged
     scan = Scan(page, picture, [interpret(page, reading, request, alone) for reading in readings], unread_regions)
     if request.command == "check" and not scan.results:  # beside a puzzle, a full grid is the publisher's answer
@@ -121,7 +122,7 @@ def interpret(page: Page, reading: Reading, request: Request, alone: bool = Fals
     if screened and (refusal := refuse_on_sight(reading, skips_answers)):
         return set_aside(page, reading, refusal)
     deadline = Deadline.after(request.timeout)
-    reading, found = recognise_any_way(reading, request, deadline)
+    reading, found = recognise_any_roles(reading, request, deadline)
     if screened and (refusal := refuse_unsolved(reading, found, request.genre is not None, skips_answers)):
         return set_aside(page, reading, refusal)
     puzzle = found.chosen.puzzle
@@ -130,13 +131,11 @@ def interpret(page: Page, reading: Reading, request: Request, alone: bool = Fals
         marks = replace(read_marks(reading, puzzle, request.black), other_prints=found.other_prints)
     result = run_job(puzzle, found.outcome, marks, request, deadline)
     told = {cell for doubt in result.doubts if doubt.kind == "ink" for cell in doubt.cells}
-    checks_shading = request.command == "check" and found.chosen.genre.shading
-    if checks_shading:
+    if request.command == "check" and found.chosen.genre.shading:
         found = replace(found, rivals=tuple(one for one in found.rivals if not speaks_against(result, one.puzzle)))
     doubts = list_doubts(found, reading, request, result.solution, deadline)
-    if request.command == "check" and bears_out_the_print(result):
-        settled = ("edge", "genre", "clue") if checks_shading else ("edge", "genre")  # a digit may yet be clue or mark
-        doubts = tuple(doubt for doubt in doubts if doubt.kind not in settled)
+    if request.command == "check":
+        doubts = tuple(uncorroborated(doubts, result, reading, found.chosen.covered))
     result = replace(
         result,
         doubts=(*(one for one in doubts if not (one.kind == "ink" and told.issuperset(one.cells))), *result.doubts),
@@ -161,10 +160,10 @@ def _checked_if_full(page: Page, grid_result: GridResult, request: Request) -> G
 
 
 def _with_given(
-    page: Page, picture: Array, readings: list[Reading], request: Request, given: tuple[Transcript, ...]
+    page: Page, readings: list[Reading], request: Request, given: tuple[Transcript, ...]
 ) -> list[GridResult]:
     grid_results = []
-    for reading, match in zip(readings, match_given(picture, readings, given, request), strict=True):
+    for reading, match in zip(readings, match_given(readings, given, request), strict=True):
         if match is None:
             grid_results.append(set_aside(page, reading, NOT_THE_GIVEN))
             continue
@@ -182,4 +181,4 @@ def set_aside(page: Page, reading: Reading, refusal: Skipped) -> GridResult:
 
 
 def _place(page: Page, reading: Reading) -> Place:
-    return Place(page, reading.mesh, has_blue_ink(reading.board), written_digits(reading))
+    return Place(page, reading.mesh, has_blue_ink(reading.board), written_digits(reading), inked_cells(reading))

@@ -62,7 +62,7 @@ class SheetReader:
     ) -> tuple[dict[int, Pairing], dict[int, Absence]]:
         """The grid of each wanted question that is there, and why some that are there cannot be marked."""
         indices = {self.questions[index].result.puzzle: index for index in wanted}
-        pairings = [one for one in match_given(picture, readings, tuple(map(Transcript, indices)), self.request) if one]
+        pairings = [one for one in match_given(readings, tuple(map(Transcript, indices)), self.request) if one]
         real = [one for one in pairings if not align.is_mirrored(one.reading.mesh)]
         real = real or [one for one in pairings if one.reading.board.contrast > MIN_MIRRORED_CONTRAST]
         copies = Counter(one.transcript.puzzle for one in real)

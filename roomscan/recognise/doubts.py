@@ -62,7 +62,7 @@ def list_doubts(
         doubts += _odd_rooms(chosen)
     if not request.reads_marks:
         doubts += _lone_entries(reading)
-    if reading.way_unsure and not checking:
+    if reading.orientation_unsure and not checking:
         doubts.append(Note((), "it is unclear which way is up, so rows and columns may be turned", "frame"))
     doubts += doubt_framing(reading.framing, chosen.puzzle)
     if found.outcome.status == "unique" or (found.outcome.status == "multiple" and chosen.evidence.lacks_clues):

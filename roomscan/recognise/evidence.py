@@ -16,29 +16,22 @@ from solver import Puzzle
 from solver.genres import Genre
 from solver.model import UNKNOWN_CLUE, Cell, Clue, Wall
 from vision.arrays import Array
-from vision.cells.explain import tint_steps
 from vision.cells.glyphs import BLANK, PRINTED, SHADED, SYMBOLS, WRITTEN, Glyphs
-from vision.cells.ink import darkness, has_print_colour
 from vision.cells.signs import heavily_marked
-from vision.network import log_softmax
 from vision.reading import Reading
 
 CLEAR = 7.0  # a change that costs this much is never made: what is clearly printed stands
 UNSEEN_EDGE = 4.6  # an edge of a hidden cell that is read more surely than this still shows
-LONE_WRITING = 1.5  # log-odds against the only written digit of a page that is to be solved
-MOST_CHOICES = 10  # other readings kept for one cell
+MAX_CHOICES = 10  # other readings kept for one cell
 MAYBE_COVERED = 0.04  # the chance of a clue under shading from which it counts as unknown, not absent
 SOLID = 0.6  # darkness from which a shaded cell in a number puzzle is a blocked one
 MOSTLY_THIN = 0.3  # log-odds; more edges are thin than bold
 GUESSED = 5.0  # log-odds that an edge beside a solid fill can have without being seen
-TOSS_UP, MOST_RUNS = 2.0, 6  # log-odds within which an edge is open, and how many runs of those are tried whole
+TOSS_UP, MAX_RUNS = 2.0, 6  # log-odds within which an edge is open, and how many runs of those are tried whole
 OPAQUE = 0.8  # and from which shading would hide any print under it
 CLUES: tuple[Clue, ...] = (None, *SYMBOLS)
 # How much rarer each clue is in print than among the network's examples: none, 0 to 9, 10 to 99, "?", S and A.
 RARITY = np.repeat([0.0, 0.0, 1.0, 3.5, 2.0], [1, 10, 90, 1, 2])
-# Training favours hard tiles, which leaves the network shy. This is the logistic
-# fit that corrects its log-odds of a clue, as `training.calibration` prints it.
-PRESENCE_SCALE, PRESENCE_SHIFT = 1.4, 0.3
 
 
 @dataclass(frozen=True)
@@ -101,19 +94,17 @@ def weigh(reading: Reading, marked: bool, legible: float, shading: bool, rectang
     damage = find_damage(reading, shading, marked)
     right, below = edge_odds(reading, damage)
     if shading:
-        opaque = (glyphs.shade.argmax(2) == SHADED) & (darkness(reading.board) > OPAQUE)
+        opaque = (glyphs.shade.argmax(2) == SHADED) & (reading.darkness > OPAQUE)
         right, below = _beside_fills(right, opaque), _beside_fills(below.T, opaque.T).T
     edges = _by_edge(right, below)
     all_clear = min(map(abs, edges.values())) >= CLEAR
     closed = edges if all_clear else _by_edge(*close_borders(right, below, rectangles))
     shaded = (glyphs.shade.argmax(2) == SHADED) & ~damage.touched
-    dark = shaded * darkness(reading.board)
+    dark = shaded * reading.darkness
     blocks = (dark > SOLID) & sight.filled & (glyphs.kind.argmax(2) == BLANK)
-    if blocks.any():
-        blocks &= has_print_colour(reading.board)
     blocked = frozenset(() if shading or shaded.all() else _cells(blocks))
     stray = find_strays(reading, shading, marked) & ~shaded & ~damage.touched
-    odds = open_clues(clue_odds(glyphs if marked else _without_lone_writing(glyphs)), damage, stray)
+    odds = open_clues(clue_odds(glyphs), damage, stray)
     covered = _settle_shaded(odds, shaded, dark > OPAQUE, _bold(closed), legible) if shading else []
     for cell in (*blocked, *covered):
         odds[cell] = -np.inf
@@ -125,10 +116,10 @@ def weigh(reading: Reading, marked: bool, legible: float, shading: bool, rectang
         if abs(value) < CLEAR and closed[edge] * np.sign(value) < CLEAR
         if blocked.isdisjoint((flip := EdgeChange(abs(value), edge, value <= 0)).cells)
     ]
-    rows, cols = reading.board.shape
+    rows, cols = reading.shape
     layouts = []
     if not shading and rows == cols:
-        layouts = boxings(edges, _bold(_by_edge(*tint_steps(reading.board))), rows, CLEAR)
+        layouts = boxings(edges, _bold(_by_edge(*reading.tint_steps)), rows, CLEAR)
     mended = frozenset(flip for flip in flips if flip.to_bold == (closed[flip.place] > 0))
     layouts.append(mended)
     if shading:
@@ -157,7 +148,7 @@ def _open_runs(flips: list[EdgeChange], closed: dict[Wall, float]) -> list[froze
             r, c = (r + 1, c) if side == "right" else (r, c + 1)
         if len(run) > 1:
             runs.append(frozenset(run))
-    return runs[:MOST_RUNS]
+    return runs[:MAX_RUNS]
 
 
 def _by_edge(right: Array, below: Array) -> dict[Wall, float]:
@@ -172,16 +163,9 @@ def _bold(edges: dict[Wall, float]) -> frozenset[Wall]:
 def clue_odds(glyphs: Glyphs) -> Array:
     """Log-probabilities of `CLUES` for each cell."""
     printed = glyphs.kind[..., PRINTED] - np.logaddexp(glyphs.kind[..., BLANK], glyphs.kind[..., WRITTEN])
-    printed = (printed * PRESENCE_SCALE + PRESENCE_SHIFT)[..., None]
+    printed = printed[..., None]
     odds = np.concatenate([np.zeros_like(printed), printed + glyphs.symbol], 2) - RARITY
     return np.asarray(odds - np.logaddexp.reduce(odds, 2, keepdims=True))
-
-
-def _without_lone_writing(glyphs: Glyphs) -> Glyphs:
-    """Few people photograph a page with a single digit written in, so one that looks written may be odd type."""
-    if np.count_nonzero(glyphs.kind.argmax(2) == WRITTEN) > 1:
-        return glyphs
-    return replace(glyphs, kind=log_softmax(glyphs.kind - LONE_WRITING * np.eye(3)[WRITTEN]))
 
 
 def _cells(mask: Array) -> list[Cell]:
@@ -193,7 +177,7 @@ def _other_clues(odds: Array, clues: list[list[Clue]]) -> list[Change]:
     return [
         ClueChange(float(costs[r, c, index]), (r, c), clues[r][c], CLUES[index])
         for r, c in _cells((costs < CLEAR).sum(2) > 1)
-        for index in np.argsort(costs[r, c], kind="stable")[1 : MOST_CHOICES + 1]
+        for index in np.argsort(costs[r, c], kind="stable")[1 : MAX_CHOICES + 1]
         if costs[r, c, index] < CLEAR
     ]
 

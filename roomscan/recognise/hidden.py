@@ -9,7 +9,6 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.cells.glyphs import BLANK, SHADED
-from vision.cells.pieces import is_screen
 from vision.cells.roles import Role
 from vision.mesh import Mesh
 from vision.network import log_softmax
@@ -72,7 +71,7 @@ def _only_lines_are_lost(reading: Reading, washed: Array, digit: Array) -> bool:
     """Whether an area of a screen shows as many digits as the rest, as on an app's tiles in the colour of its lines."""
     if np.count_nonzero(digit & washed) < FEWEST_SHOWING or washed.all():
         return False
-    return bool(digit[washed].mean() > MIN_DIGIT_DENSITY * digit[~washed].mean()) and is_screen(reading.board)
+    return bool(digit[washed].mean() > MIN_DIGIT_DENSITY * digit[~washed].mean()) and reading.on_screen
 
 
 def find_strays(reading: Reading, shading: bool, marked: bool) -> Array:

@@ -9,7 +9,6 @@ import numpy as np
 
 from roomscan.jobs.check import LET_PASS, Marks
 from roomscan.notes import Note
-from roomscan.recognise.habit import without_habit
 from roomscan.recognise.notation import Meaning, learn_meaning, told_meaning
 from roomscan.request import MARK_KINDS
 from roomscan.result import Notation
@@ -18,16 +17,14 @@ from solver.genres import GENRES
 from solver.model import BLACK, WHITE, Cell, name_cell
 from vision.arrays import Array
 from vision.cells.glyphs import BLANK, FORMS, SMALL_FORMS, WRITTEN
-from vision.cells.hand import resemblance
 from vision.cells.roles import Role
-from vision.cells.signs import Signs, group_signs
+from vision.cells.signs import Signs
 from vision.network import log_softmax
 from vision.reading import Reading
 
 # How often people write a number, against one that fits the room. Mild, so that a clear digit always stands.
 OTHER_ROOMS_TAKE, NO_ROOM_TAKES = 0.3, 0.15
-FEW_GAPS, LAST_BLANK = 2, 0.8  # on a page with so few open cells, the most chance that ink in one is no answer
-A_PAIR = 0.05  # likewise two digits that make too large a number, which are then a note
+TWO_DIGIT_NOTE = 0.05  # and two digits that make too large a number, which are then a note
 
 
 def read_marks(reading: Reading, puzzle: Puzzle, black: str | None = None) -> Marks:
@@ -39,9 +36,13 @@ def read_marks(reading: Reading, puzzle: Puzzle, black: str | None = None) -> Ma
     marks = _marks(values, odds, cells)
     drawn_on = _is_drawn_on(reading)
     strange = [(r, c) for r, c in cells if marks.grid[r][c] is None and drawn_on[r, c]]
-    alike = np.exp(resemblance(reading.glyphs, np.arange(len(values) - 1)))
-    benefit = {cell: dict(enumerate(alike[cell].tolist())) for cell in cells}
-    return replace(marks, benefit=benefit, doubts=tuple(_not_understood(strange)))
+    return replace(marks, doubts=tuple(_not_understood(strange)))
+
+
+def inked_cells(reading: Reading) -> frozenset[Cell]:
+    """The cells in which a player has put anything."""
+    inked = np.isin(reading.roles.role, (Role.ANSWER, Role.NOTE, Role.MARK, Role.CANCELLED))
+    return frozenset((r, c) for r, c in np.argwhere(inked).tolist())
 
 
 def written_digits(reading: Reading) -> dict[Cell, int | None]:
@@ -79,7 +80,7 @@ def _read_shading(reading: Reading, puzzle: Puzzle, black: str | None) -> Marks:
     elsewhere = np.isin(rooms, rooms[clues & (role != Role.CLUE)])  # a given puzzle may hold a count in another cell
     clues |= elsewhere & (role == Role.CLUE)
     drawn = np.isin(role, (Role.CLUE, Role.ANSWER, Role.FOREIGN)) & ~clues
-    signs = group_signs(reading.board, reading.glyphs, rooms, clues, drawn)
+    signs = reading.signs
     told = told_meaning(signs, black) if black else None
     meaning = told or learn_meaning(signs, puzzle)
     is_black = np.array(meaning.black, bool)
@@ -110,14 +111,10 @@ def _digit_odds(reading: Reading, puzzle: Puzzle) -> tuple[list[int | None], Arr
     sizes = np.array([[0 if room is None else len(puzzle.room_cells[room]) for room in row] for row in puzzle.rooms])
     values = np.arange(min(99, max(9, sizes.max())) + 1)
     blank = np.exp(reading.glyphs.kind[..., BLANK, None])
-    gaps = (blank[..., 0] > 1 / 2) & (sizes > 0) & np.equal(np.array(puzzle.clues, object), np.array(None))
-    if gaps.sum() <= FEW_GAPS:
-        inked = gaps & (reading.roles.role != Role.NOTHING)
-        blank[inked] = np.minimum(blank[inked], LAST_BLANK)
     symbols = np.exp(log_softmax(reading.glyphs.symbol[..., :100])) * (1 - blank)  # nobody writes a letter
     prior = np.where(
         (values == 0) | (values > sizes.max()), NO_ROOM_TAKES, np.where(values > sizes[..., None], OTHER_ROOMS_TAKE, 1)
     )
-    notes = symbols[..., len(values) :].sum(2, keepdims=True) * A_PAIR
-    digits = without_habit(symbols[..., : len(values)], puzzle) * prior
+    notes = symbols[..., len(values) :].sum(2, keepdims=True) * TWO_DIGIT_NOTE
+    digits = symbols[..., : len(values)] * prior
     return [None, *values.tolist()], np.concatenate([blank + notes, digits], 2)

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from roomscan.notes import Note
-from roomscan.recognise.ways import way_for
+from roomscan.recognise.roles import with_roles_for
 from roomscan.request import Request
 from roomscan.transcript import Transcript
 from solver import Puzzle
@@ -23,16 +23,16 @@ from vision.cells.glyphs import PRINTED, SHADED, SYMBOLS, WRITTEN
 from vision.cells.roles import Role
 from vision.cells.signs import heavily_marked
 from vision.mesh import TURNS, turn
-from vision.reading import Reading, read_grid
+from vision.reading import Reading
 
-MOST_EDGE, MOST_CLUE = 4.0, 6.0  # the cost of one that plainly differs
+MAX_EDGE_COST, MAX_CLUE_COST = 4.0, 6.0  # the cost of one that plainly differs
 WRITTEN_CLUE = 0.1  # how often a clue looks handwritten, against printed
 TURN_COSTS = 0, 2, 2, 2, 6, 6, 6, 6  # the grid is most likely upright as it was read, and seldom mirrored
 WORTH_READING = 15.0  # a turn that costs this much more than the best, before its digits are read, is dropped
 CLOSE = 4.6  # another match within this cost makes the best one doubtful
 FILLED_IN = 20.0  # what a wholly filled-in copy is forgiven, where a page shows the puzzle twice
 # The shares of the edges and of the clues that may plainly differ in a sure match, and in any match.
-SURE_EDGES, SURE_CLUES, MOST_EDGES, MOST_CLUES = 0.07, 0.03, 0.17, 0.6
+SURE_EDGES, SURE_CLUES, MAX_EDGES, MAX_CLUES = 0.07, 0.03, 0.17, 0.6
 MISREAD = 1  # clues that may differ without counting, since that is a reason to give the puzzle
 
 DIFFERS = "the picture differs from the given puzzle in several places; check that it is the same"
@@ -52,20 +52,18 @@ class Pairing:
 class _Match:
     grid: int
     given: int
-    way: int
+    orientation: int
     cost: float
     edges: float  # the share that plainly differs
     clues: float
 
 
-def match_given(
-    picture: Array, readings: list[Reading], given: tuple[Transcript, ...], request: Request
-) -> list[Pairing | None]:
+def match_given(readings: list[Reading], given: tuple[Transcript, ...], request: Request) -> list[Pairing | None]:
     """For each grid, the given puzzle that it shows. A puzzle serves a second grid only if that is answered too."""
 
     @cache
-    def turned(grid: int, way: int) -> Reading:
-        return read_grid(picture, readings[grid].mesh.turned(way), request.ocr) if way else readings[grid]
+    def turned(grid: int, orientation: int) -> Reading:
+        return readings[grid].turned(orientation, request.ocr)
 
     def rank(match: _Match) -> float:
         return match.cost - (request.reads_marks and FILLED_IN * _answered(readings[match.grid]))
@@ -73,7 +71,7 @@ def match_given(
     outlined = request.outline is not None  # a person has said that this is the puzzle
     puzzles = [one.puzzle for one in given]
     matches = [match for grid in range(len(readings)) for match in _matches(grid, puzzles, turned)]
-    matches = sorted((m for m in matches if outlined or (m.edges <= MOST_EDGES and m.clues <= MOST_CLUES)), key=rank)
+    matches = sorted((m for m in matches if outlined or (m.edges <= MAX_EDGES and m.clues <= MAX_CLUES)), key=rank)
     pairings: list[Pairing | None] = [None] * len(readings)
     used = set()
     for match in matches:
@@ -84,7 +82,7 @@ def match_given(
         one = given[match.given]
         if not outlined and (message := _doubt(match, own, puzzles)):
             one = replace(one, doubts=(Note((), message, "match"), *one.doubts))
-        pairings[match.grid] = Pairing(one, way_for(turned(match.grid, match.way), one.puzzle))
+        pairings[match.grid] = Pairing(one, with_roles_for(turned(match.grid, match.orientation), one.puzzle))
         used.add(match.given)
     return pairings
 
@@ -97,18 +95,19 @@ def _matches(grid: int, puzzles: list[Puzzle], turned: Callable[[int, int], Read
     """The promising matches of one grid, each judged on the grid read in that turn."""
     first = turned(grid, 0)
     rough = {
-        (given, way): _edge_costs(first, way, puzzle).sum() + _clue_costs(first, way, puzzle).sum()
+        (given, orientation): _edge_costs(first, orientation, puzzle).sum()
+        + _clue_costs(first, orientation, puzzle).sum()
         for given, puzzle in enumerate(puzzles)
-        for way in range(TURNS)
-        if turn(first.roles.role, way).shape == (puzzle.rows, puzzle.cols)
+        for orientation in range(TURNS)
+        if turn(first.roles.role, orientation).shape == (puzzle.rows, puzzle.cols)
     }
-    for (given, way), cost in rough.items():
+    for (given, orientation), cost in rough.items():
         if cost < min(rough.values()) + WORTH_READING:
-            reading, puzzle = turned(grid, way), puzzles[given]
+            reading, puzzle = turned(grid, orientation), puzzles[given]
             edges, clues = _edge_costs(reading, 0, puzzle), _clue_costs(reading, 0, puzzle)
-            differing = max(int(np.sum(clues > MOST_CLUE * 0.8)) - MISREAD, 0)
-            shares = float(np.mean(edges > MOST_EDGE / 2)), differing / max(len(clues), 1)
-            yield _Match(grid, given, way, TURN_COSTS[way] + edges.sum() + clues.sum(), *shares)
+            differing = max(int(np.sum(clues > MAX_CLUE_COST * 0.8)) - MISREAD, 0)
+            shares = float(np.mean(edges > MAX_EDGE_COST / 2)), differing / max(len(clues), 1)
+            yield _Match(grid, given, orientation, TURN_COSTS[orientation] + edges.sum() + clues.sum(), *shares)
 
 
 def _doubt(best: _Match, matches: list[_Match], puzzles: list[Puzzle]) -> str | None:
@@ -126,7 +125,7 @@ def _as_seen(match: _Match, puzzles: list[Puzzle]) -> object:
     plan = _plan(puzzle).astype(object)
     for (r, c), clue in puzzle.clue_cells.items():
         plan[2 * r, 2 * c] = str(clue)
-    places = turn(np.arange(plan.size).reshape(plan.shape[:: -1 if match.way % 2 else 1]), match.way)
+    places = turn(np.arange(plan.size).reshape(plan.shape[:: -1 if match.orientation % 2 else 1]), match.orientation)
     return puzzle.genre, plan.ravel()[np.argsort(places, axis=None)].tolist()
 
 
@@ -139,33 +138,33 @@ def _plan(puzzle: Puzzle) -> Array:
     return plan
 
 
-def _edge_costs(reading: Reading, way: int, puzzle: Puzzle) -> Array:
+def _edge_costs(reading: Reading, orientation: int, puzzle: Puzzle) -> Array:
     """For each edge. A fill may hide those around it."""
-    rows, cols = reading.board.shape
+    rows, cols = reading.shape
     bold = np.zeros((2 * rows - 1, 2 * cols - 1))
     bold[::2, 1::2], bold[1::2, ::2] = reading.right, reading.below
     filled = np.zeros(bold.shape, np.uint8)
     filled[::2, ::2] = reading.glyphs.shade.argmax(2) == SHADED
     bold[cv2.dilate(filled, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))) > 0] = 0
     plan = _plan(puzzle)
-    return np.asarray(np.clip(-turn(bold, way) * plan, 0, MOST_EDGE)[plan != 0])
+    return np.asarray(np.clip(-turn(bold, orientation) * plan, 0, MAX_EDGE_COST)[plan != 0])
 
 
-def _clue_costs(reading: Reading, way: int, puzzle: Puzzle) -> Array:
-    """For each given clue, and each clue seen in a room that should have none. Values count only in way 0."""
+def _clue_costs(reading: Reading, orientation: int, puzzle: Puzzle) -> Array:
+    """For each given clue, and each clue seen in a room that should have none. Values count only in orientation 0."""
     glyphs, by_room = reading.glyphs, GENRES[puzzle.genre].clues != "cell"
     as_print = np.log(np.where(reading.roles.entries, 1, WRITTEN_CLUE))
-    present = turn(np.logaddexp(glyphs.kind[..., PRINTED], glyphs.kind[..., WRITTEN] + as_print), way)
-    printed = turn(np.where(heavily_marked(glyphs), -np.inf, glyphs.kind[..., PRINTED]), way)
-    marked = turn(heavily_marked(glyphs), way)
+    present = turn(np.logaddexp(glyphs.kind[..., PRINTED], glyphs.kind[..., WRITTEN] + as_print), orientation)
+    printed = turn(np.where(heavily_marked(glyphs), -np.inf, glyphs.kind[..., PRINTED]), orientation)
+    marked = turn(heavily_marked(glyphs), orientation)
     costs = []
     for room in puzzle.room_cells:
         clued = [cell for cell in room if cell in puzzle.clue_cells]
         for cell in clued:
             clue = puzzle.clue_cells[cell]
             places = tuple(np.array(room if by_room else [cell]).T)  # a room's clue may stand in any of its cells
-            value = glyphs.symbol[places][:, SYMBOLS.index(clue)] if way == 0 and clue in SYMBOLS[:100] else 0
-            costs.append(min(-(present[places] + value).max(), MOST_CLUE / 3 if marked[cell] else MOST_CLUE))
+            value = glyphs.symbol[places][:, SYMBOLS.index(clue)] if orientation == 0 and clue in SYMBOLS[:100] else 0
+            costs.append(min(-(present[places] + value).max(), MAX_CLUE_COST / 3 if marked[cell] else MAX_CLUE_COST))
         if by_room and not clued and printed[tuple(np.array(room).T)].max() > np.log(0.99):
-            costs.append(MOST_CLUE)
+            costs.append(MAX_CLUE_COST)
     return np.array(costs)

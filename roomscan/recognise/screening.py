@@ -12,7 +12,6 @@ from roomscan.recognise.recognition import Recognition
 from roomscan.recognise.unsupported import OTHER_SIGNS, as_unsupported, has_unread_sums
 from roomscan.skipped import Skipped
 from solver import Puzzle
-from vision.cells.explain import tint_steps
 from vision.cells.glyphs import BLANK, PRINTED
 from vision.reading import Reading
 
@@ -105,7 +104,7 @@ def _rooms_are_tinted_cells(reading: Reading, puzzle: Puzzle) -> bool:
     """
     if reading.mismatch.has_bold or reading.mismatch.has_colours or len({len(room) for room in puzzle.room_cells}) == 1:
         return False
-    right, below = tint_steps(reading.board)
+    right, below = reading.tint_steps
     steps = {(r, c, side) for side, mask in (("right", right), ("below", below)) for r, c in np.argwhere(mask).tolist()}
     three_meet = right[:-1] ^ right[1:] ^ below[:, :-1] ^ below[:, 1:]  # an odd number of steps round a vertex
     made_the_rooms = len(steps & puzzle.borders) > MOSTLY * len(steps) and len(steps) > len(puzzle.borders) / 3

@@ -89,7 +89,7 @@ class _BestFirst:
     def __init__(self, search: Search, legible: float) -> None:
         self.request, self.deadline = search.request, search.deadline
         self.weigh = partial(search.weigh, legible)
-        cells = search.reading.board.shape[0] * search.reading.board.shape[1]
+        cells = search.reading.shape[0] * search.reading.shape[1]
         self.effort = 1 + cells / 60
         self.readings, self.solves = (
             most * search.share * min(1, 150 / cells) for most in (MOST_READINGS, MOST_SOLVES)

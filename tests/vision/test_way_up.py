@@ -28,21 +28,21 @@ def under_rules(extra=()):
     return np.array(page)
 
 
-@pytest.mark.parametrize(("x", "y", "way"), [(0.25, 0.72, 0), (0.75, 0.28, 1), (0.25, 0.28, 4)])
-def test_the_shape_of_the_clues_outweighs_their_corner(x, y, way):
+@pytest.mark.parametrize(("x", "y", "orientation"), [(0.25, 0.72, 0), (0.75, 0.28, 1), (0.25, 0.28, 4)])
+def test_the_shape_of_the_clues_outweighs_their_corner(x, y, orientation):
     page, _ = printed(BARE, extra=in_corner(HEYAWAKE.clue_cells, x, y))
-    assert read(turn(page, way)) == [HEYAWAKE]
+    assert read(turn(page, orientation)) == [HEYAWAKE]
 
 
-@pytest.mark.parametrize("way", range(4))
-def test_a_grid_without_clues_takes_its_way_up_from_the_text_beside_it(way):
-    assert read(turn(under_rules(), way)) == [BARE]
+@pytest.mark.parametrize("orientation", range(4))
+def test_a_grid_without_clues_takes_its_way_up_from_the_text_beside_it(orientation):
+    assert read(turn(under_rules(), orientation)) == [BARE]
 
 
-@pytest.mark.parametrize("way", [0, 2])
-def test_so_do_clues_that_look_the_same_upside_down_in_an_unusual_corner(way):
+@pytest.mark.parametrize("orientation", [0, 2])
+def test_so_do_clues_that_look_the_same_upside_down_in_an_unusual_corner(orientation):
     zeros = dict.fromkeys((room[-1] for room in HEYAWAKE.room_cells), 0)
-    assert read(turn(under_rules(in_corner(zeros, 0.75, 0.72)), way)) == [with_clues(BARE, zeros)]
+    assert read(turn(under_rules(in_corner(zeros, 0.75, 0.72)), orientation)) == [with_clues(BARE, zeros)]
 
 
 def test_a_grid_without_clues_turns_with_the_one_beside_it():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import pickle
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,8 +17,18 @@ from training.data import HANDWRITING
 from training.simulator import damage, fonts, screens
 from training.simulator.canvas import Rng, chance, log_uniform
 from training.simulator.hands import pick_hand
-from training.simulator.layouts import Layout, random_count, random_layout, shaded_layout
+from training.simulator.layouts import (
+    Cell,
+    Extra,
+    Layout,
+    number_layout,
+    random_count,
+    random_layout,
+    room_count_layout,
+    shaded_layout,
+)
 from training.simulator.notations import Notation, random_notation
+from training.simulator.sheet import Sheet
 from training.simulator.simulate import Conditions, crop_to_frame, random_medium, shoot, simulate, typeset
 from vision.arrays import Array
 from vision.cells.board import CELL, PAD
@@ -26,11 +36,12 @@ from vision.mesh import Mesh
 
 Sample = TypeVar("Sample")
 SOURCES = [Path(__file__), *sorted(Path(fonts.__file__).parent.glob("*.py")), HANDWRITING]  # what decides a page
-APPS_A_SCREENSHOT = 25
+APPS_A_SCREENSHOT = 64
 NAMELESS = "doodle", "doodle", "doodle", "square", "framed", "framed", "framed", "strokes"  # signs for black
 CRUMPLED = 0.1  # the share of pages on which the mesh misses some crossings by far more
 OVERWRITTEN = 0.015  # the share of answers over another digit, from which the network learns to be unsure of both
 WORN, HIDDEN = 0.3, 0.07  # the shares of pages with damage that leaves the print legible, and that hides some
+LOST, SHOWS_THROUGH = 0.7, 0.08  # the share of a cell's middle that damage hides; the darkness of print from overleaf
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +53,7 @@ class BoardSample:
     notation: Notation | None = None  # if it is known how the black and white cells were marked
     typed: bool = False  # whether the answers are in type
     annotated: bool = False  # whether arrows and rings were drawn over it, which no label describes
+    extras: dict[Cell, Extra] = field(default_factory=dict)
 
 
 def ordinary(seed: int) -> list[BoardSample]:
@@ -102,6 +114,16 @@ def lettered(seed: int) -> list[BoardSample]:
     return _notated(rng, Notation("letter", str(rng.choice(["small letter", "dot", "none"]))))
 
 
+def two_signs(seed: int) -> list[BoardSample]:
+    """A shading answer in which both black and white have a large sign, at least one of them nameless."""
+    rng = np.random.default_rng([26, seed])
+    black = str(rng.choice([*NAMELESS, "letter", "letter", "letter", "letter"]))
+    white = str(rng.choice([sign for sign in ("letter", "doodle", "cross", "ring", "dot", "none") if sign != black]))
+    layout = room_count_layout(rng, 7, 8, rng.uniform(0.3, 0.6), float(white != "none"), False)
+    conditions = replace(_conditions(rng, layout), notation=Notation(black, white))
+    return [_photographed(rng, layout, replace(conditions, medium="screen") if chance(rng, 0.3) else conditions)]
+
+
 def _notated(rng: Rng, notation: Notation) -> list[BoardSample]:
     layout = shaded_layout(rng, 8, 8, dotted=notation.white != "none")
     conditions = replace(_conditions(rng, layout), notation=notation, unusual=chance(rng, 0.15))
@@ -129,27 +151,112 @@ def noted(seed: int) -> list[BoardSample]:
     return [_photographed(rng, layout, replace(_conditions(rng, layout), candidates=True))]
 
 
+def in_progress(seed: int) -> list[BoardSample]:
+    """A number puzzle at any stage, from one answer to all, with corrections and doodles, or neat as print."""
+    rng = np.random.default_rng([18, seed])
+    layout = number_layout(rng, 7, 8, done=rng.choice([0.04, 0.15, 0.5, 0.8, 0.95, 1]))
+    hand = replace(pick_hand(rng, held_out=False), slant=rng.normal(0.02, 0.12), stretch=log_uniform(rng, 0.75, 1.3))
+    conditions = replace(_conditions(rng, layout), hand=hand, messy=chance(rng, 0.25), neat=chance(rng, 0.15))
+    conditions = replace(conditions, striking=rng.choice([0, 0.03, 0.2]), candidates=chance(rng, 0.15))
+    return [_photographed(rng, layout, conditions)]
+
+
+def typed_in(seed: int) -> list[BoardSample]:
+    """A form filled in on a screen, or a printed answer; at times all its digits are set as clues."""
+    rng = np.random.default_rng([19, seed])
+    layout = number_layout(rng, 6, 7, done=rng.choice([0, 0.3, 0.3, 0.7, 1, 1]))
+    if chance(rng, 0.15):
+        layout = replace(layout, clues=layout.clues | layout.marks, marks={})
+    conditions = replace(_conditions(rng, layout), typed=True, candidates=chance(rng, 0.5))
+    if chance(rng, 0.5):
+        conditions = replace(conditions, medium="screen", backed=bool(layout.clues) and chance(rng, 0.35))
+    return [_photographed(rng, layout, replace(conditions, colourful=chance(rng, 0.12)))]
+
+
+def corrected(seed: int) -> list[BoardSample]:
+    """A shading answer by hand, with marks that are cancelled or rubbed out, and doodles."""
+    rng = np.random.default_rng([24, seed])
+    black = str(rng.choice(["scribble", "scribble", "scribble", "cross", "slash", "ring", "blob", "star"]))
+    layout = room_count_layout(rng, 8, 8, rng.uniform(0.15, 0.5), rng.choice([0, 0, 0.6]), False)
+    conditions = replace(_conditions(rng, layout), notation=Notation(black, "dot"), messy=True)
+    return [_photographed(rng, layout, conditions)]
+
+
+def neatly_written(seed: int) -> list[BoardSample]:
+    """A few answers that imitate the print."""
+    rng = np.random.default_rng([25, seed])
+    layout = number_layout(rng, 7, 7, done=rng.choice([0.05, 0.1, 0.2, 0.5]))
+    return [_photographed(rng, layout, replace(_conditions(rng, layout), neat=True))]
+
+
+def published(seed: int) -> list[BoardSample]:
+    """A blank puzzle with as few clues as real ones have."""
+    rng = np.random.default_rng([20, seed])
+    layout = room_count_layout(rng, 8, 9, 0, 0, False) if chance(rng, 0.5) else number_layout(rng, 8, 8, done=0)
+    conditions = replace(_conditions(rng, layout), unusual=chance(rng, 0.3), colourful=chance(rng, 0.12))
+    return [_photographed(rng, layout, conditions)]
+
+
+def solved_rooms(seed: int) -> list[BoardSample]:
+    """A shading puzzle as published, at any stage and in any notation."""
+    rng = np.random.default_rng([21, seed])
+    notation = random_notation(rng)
+    if chance(rng, 0.5):
+        black = str(rng.choice(["fill", "fill", "shading", "tint", "star", "crown", "doodle", "framed", "letter"]))
+        notation = Notation(black, str(rng.choice(["none", "none", "dot", "small cross", "small doodle", "cross"])))
+    whites = 0 if notation.white == "none" else rng.choice([0.1, 0.6, 1, 1])
+    layout = room_count_layout(rng, 8, 8, rng.choice([0.06, 0.2, 0.45, 0.6]), whites, chance(rng, 0.33))
+    colourful = notation.black not in ("tint", "highlighter") and chance(rng, 0.15)
+    conditions = replace(_conditions(rng, layout), notation=notation, messy=chance(rng, 0.35), colourful=colourful)
+    if notation.black == "fill":  # printed answers are small
+        conditions = replace(conditions, cell=log_uniform(rng, 13, 45))
+    return [_photographed(rng, layout, conditions)]
+
+
+def printed_answer(seed: int) -> list[BoardSample]:
+    """A shading answer as a publisher prints it, in black, grey or pale colours; or a blank grid of coloured rooms."""
+    rng = np.random.default_rng([22, seed])
+    black, blank = str(rng.choice(["tint", "tint", "fill"])), chance(rng, 0.2)
+    layout = room_count_layout(rng, 7, 7, 0 if blank else rng.uniform(0.35, 0.65), 0, chance(rng, 0.65))
+    medium = str(rng.choice(["screen", "screen", "scan", "photo"]))
+    conditions = replace(_conditions(rng, layout), medium=medium, notation=Notation(black, "none"), colourful=blank)
+    return [_photographed(rng, layout, conditions)]
+
+
+def highlighted(seed: int) -> list[BoardSample]:
+    """A photograph of black cells in a pale colour, which must be told from shadows and from tinted rooms."""
+    rng = np.random.default_rng([23, seed])
+    notation = Notation(str(rng.choice(["highlighter", "tint"])), str(rng.choice(["none", "dot", "small cross"])))
+    layout = room_count_layout(rng, 8, 8, rng.uniform(0.2, 0.6), 0.9 * (notation.white != "none"), chance(rng, 0.15))
+    return [_photographed(rng, layout, replace(_conditions(rng, layout), medium="photo", notation=notation))]
+
+
 def apps(seed: int) -> list[BoardSample]:
     """Screenshots of games under way, some of them compressed."""
     rng = np.random.default_rng([10, seed])
-    games = []
+    cell, games = round(log_uniform(rng, 24, 60)), []
     for _ in range(APPS_A_SCREENSHOT):
-        notation = screens.random_app_notation(rng)
-        layout = random_layout(rng, 8, 8, filled=chance(rng, 0.7))
-        if layout.shading and layout.marks:
-            layout = shaded_layout(rng, 8, 8, dotted=notation.white != "none")
-        elif layout.marks:
-            layout = replace(layout, marks={cell: mark for cell, mark in layout.marks.items() if chance(rng, 0.45)})
-        games.append((layout, notation))
-    shots = screens.screenshots(rng, games, round(log_uniform(rng, 24, 84)), f"{fonts.TRAINING} {fonts.COMMON}")
+        notation, draw = screens.random_app_notation(rng), rng.random()
+        if draw < 0.1:
+            layout = random_layout(rng, 7, 7, filled=False)
+        elif draw < 0.55:
+            layout = number_layout(rng, 7, 7, done=rng.choice([0, 0.05, 0.3, 0.6, 1, 1]))
+        else:
+            whites = 0 if notation.white == "none" else rng.choice([0.1, 0.6, 1])
+            blacks = rng.choice([0, 0.06, 0.2, 0.5, 0.6] if notation.black in screens.FILLS else [0, 0.05, 0.15, 0.25])
+            layout = room_count_layout(rng, 7, 7, blacks, whites * (blacks > 0), chance(rng, 0.45))
+        if layout.shading and not layout.marks:
+            notation = Notation("fill", "none")
+        games.append(screens.random_game(rng, layout, notation, cell, f"{fonts.TRAINING} {fonts.COMMON}"))
     samples = []
-    for (layout, notation), (picture, mesh) in zip(games, shots, strict=True):
-        if annotated := not layout.shading and chance(rng, 0.15):
+    for game, (picture, mesh) in zip(games, screens.screenshots(games, cell), strict=True):
+        if annotated := not game.layout.shading and chance(rng, 0.1):
             screens.annotate(rng, picture, mesh)
         if chance(rng, 0.4):
             data = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 95))])[1]
             picture = np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
-        samples.append(BoardSample(layout, _flattened(rng, picture, mesh), notation, True, annotated))
+        flat = _flattened(rng, picture, mesh)
+        samples.append(BoardSample(game.layout, flat, game.notation, True, annotated, game.extras))
     return samples
 
 
@@ -159,13 +266,32 @@ def _conditions(rng: Rng, layout: Layout) -> Conditions:
 
 def _photographed(rng: Rng, layout: Layout, conditions: Conditions) -> BoardSample:
     sheet = typeset(rng, [layout], conditions)
-    for kinds, share in ((damage.LEGIBLE, WORN / 2 if layout.marks else WORN), (damage.HIDING, HIDDEN)):
+    for kinds, share in (
+        (damage.LEGIBLE, WORN / 2 if layout.marks else WORN),
+        ((*damage.HIDING, damage.sticker), HIDDEN),
+    ):
         if conditions.medium != "screen" and chance(rng, share):
-            kinds[rng.integers(len(kinds))](rng, sheet)
+            _damage(rng, sheet, kinds[rng.integers(len(kinds))])
     picture, meshes = shoot(rng, sheet, conditions)
     if chance(rng, 0.08):
         picture, meshes = crop_to_frame(rng, picture, meshes)
-    return BoardSample(layout, _flattened(rng, picture, meshes[0]), conditions.notation)
+    flat = _flattened(rng, picture, meshes[0])
+    return BoardSample(layout, flat, conditions.notation, conditions.typed, extras=sheet.extras)
+
+
+def _damage(rng: Rng, sheet: Sheet, kind: damage.Damage) -> None:
+    """Damage the sheet, and add to its extras the cells whose middle is hidden or has print from overleaf."""
+    mesh, before = sheet.meshes[0], sheet.canvas[..., 1].copy()
+    lost = kind(rng, sheet).astype(np.float32)
+
+    def middles(layer: Array) -> Array:
+        return mesh.flatten(layer, 8, 0).reshape(mesh.rows, 8, mesh.cols, 8)[:, 2:6, :, 2:6]
+
+    if kind is damage.overleaf:
+        for r, c in np.argwhere(middles(before - sheet.canvas[..., 1]).max((1, 3)) > SHOWS_THROUGH).tolist():
+            sheet.extras.setdefault((r, c), "show-through")
+    for r, c in np.argwhere(middles(lost).mean((1, 3)) > LOST).tolist():
+        sheet.extras[r, c] = "hidden"
 
 
 def _flattened(rng: Rng, picture: Array, mesh: Mesh) -> Array:
@@ -209,8 +335,10 @@ def build(make: Callable[[int], Sample], count: int, cache: Path | None, jobs: i
 
 def mixed_boards(pages: int, cache: Path | None, jobs: int) -> list[BoardSample]:
     """About `pages` boards of all kinds."""
-    shares = {ordinary: 0.2, unusual: 0.2, shaded: 0.03, notated: 0.23, doodled: 0.12, written: 0.3, noted: 0.08}
-    shares |= {roomless: 0.04, blackened: 0.12, lettered: 0.14}
-    shares[apps] = 0.12 / APPS_A_SCREENSHOT
+    shares = {ordinary: 0.055, unusual: 0.05, published: 0.06, roomless: 0.005}
+    shares |= {written: 0.055, noted: 0.015, in_progress: 0.125, neatly_written: 0.025, typed_in: 0.065}
+    shares |= {shaded: 0.005, blackened: 0.02, notated: 0.05, doodled: 0.025, lettered: 0.03, solved_rooms: 0.105}
+    shares |= {printed_answer: 0.05, highlighted: 0.03, corrected: 0.02, two_signs: 0.05}
+    shares[apps] = 0.205 / APPS_A_SCREENSHOT
     batches = (build(make, max(1, round(pages * share)), cache, jobs) for make, share in shares.items())
     return [sample for batch in batches for samples in batch for sample in samples]

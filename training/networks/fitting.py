@@ -42,7 +42,13 @@ def layer(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Seque
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
-def fit(model: nn.Module, step_loss: Callable[[], Tensor], args: argparse.Namespace, save: Callable[[], None]) -> None:
+def fit(
+    model: nn.Module,
+    step_loss: Callable[[], Tensor],
+    args: argparse.Namespace,
+    save: Callable[[], None],
+    decay: float = DECAY,
+) -> None:
     """Muon on the inner weight matrices and Adam on the rest, with a warm-up and a linear decay.
 
     It saves now and then, so that `--start` can take up a run that was cut short.
@@ -51,7 +57,8 @@ def fit(model: nn.Module, step_loss: Callable[[], Tensor], args: argparse.Namesp
     if args.start:
         load_weights(model, args.start, step_loss)
     steps, peak = args.steps, args.rate
-    inner = [weight for weight in model.parameters() if weight.ndim > 1][1:-1]
+    matrices = [weight for weight in model.parameters() if weight.ndim > 1]
+    inner = matrices[1:-1]
     rest = [weight for weight in model.parameters() if all(weight is not other for other in inner)]
     momenta = [torch.zeros_like(weight) for weight in inner]
     adam = torch.optim.Adam(rest)
@@ -64,6 +71,8 @@ def fit(model: nn.Module, step_loss: Callable[[], Tensor], args: argparse.Namesp
         adam.step()
         for weight, momentum in zip(inner, momenta, strict=True):
             _muon_step(weight, momentum, rate)
+        for weight in matrices:
+            weight.detach().mul_(1 - rate * decay)
         recent += loss.item()
         if step % SAVE_EVERY == 0:
             print(f"step {step}  loss {recent / SAVE_EVERY:.4f}  {time.monotonic() - began:.0f} s", flush=True)
@@ -73,7 +82,7 @@ def fit(model: nn.Module, step_loss: Callable[[], Tensor], args: argparse.Namesp
             model.train()
 
 
-def forward(model: nn.Module, batch: Tensor) -> Tensor:
+def forward(model: Callable[[Tensor], Tensor], batch: Tensor) -> Tensor:
     """Run in bfloat16 where the processor has it, which halves the time."""
     if batch.ndim == 4:
         batch = batch.contiguous(memory_format=torch.channels_last)
@@ -102,4 +111,4 @@ def _muon_step(weight: Tensor, momentum: Tensor, rate: float) -> None:
         square = push @ push.T
         push = 3.4445 * push + (2.0315 * square @ square - 4.775 * square) @ push
     size = 0.2 * max(push.shape) ** 0.5  # makes the step as long as Adam's
-    weight.detach().mul_(1 - rate * DECAY).sub_(push.view(weight.shape), alpha=rate * size)
+    weight.detach().sub_(push.view(weight.shape), alpha=rate * size)

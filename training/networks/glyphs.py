@@ -9,11 +9,21 @@ from torch.nn import functional
 
 from training.networks import corpus, fitting
 from training.networks.fitting import layer
-from training.networks.labels import OUTPUTS, accept, targets
+from training.networks.labels import accept, targets
 from training.simulator.canvas import Rng
 from vision.arrays import Array
 from vision.cells.board import TILE, board_of
-from vision.cells.glyphs import BLANK, FEATURES, HEADS, TURNED_SHARE, WRITTEN, cell_layers, has_ink, with_contrast
+from vision.cells.glyphs import (
+    BLANK,
+    FEATURES,
+    HEADS,
+    OUTPUTS,
+    TURNED_SHARE,
+    WRITTEN,
+    cell_layers,
+    has_ink,
+    with_contrast,
+)
 from vision.mesh import TURNS, turn
 
 BATCH = 192
@@ -22,9 +32,16 @@ LOOSE = TILE + 6  # tiles are kept larger than the network's, so that each draw 
 INK_LEVELS = 160  # and as uint8, with this many steps to the unit
 EASY, HARD = 0.05, 0.6  # a tile is drawn in proportion to its last loss, held between these
 HANDWRITTEN = 1.8  # times as often as others are written digits drawn, since they vary the most
+STRUCK = 4.0  # likewise those with something struck through, which are few
 UNBIAS = 0.5  # at 1, weights would wholly undo the favour shown to hard tiles; at 0, the network doubts clear ones
-WEIGHTS = {"kind": 1.0, "shade": 0.6, "tens": 1.0, "units": 1.0, "way": 0.4, "form": 0.4}
-READING = "kind", "shade", "tens", "units"  # the heads by which a tile is hard; the others are often open to any eye
+WEIGHTS = {"kind": 1.0, "shade": 0.6, "tens": 1.0, "units": 1.0, "orientation": 0.4, "form": 0.4, "struck": 0.6}
+READING = (
+    "kind",
+    "shade",
+    "tens",
+    "units",
+    "struck",
+)  # the heads by which a tile is hard; the others are often open to any eye
 WANDER, WOBBLE = 0.025, 0.075  # of half a tile: how far the whole is warped, and the strokes within it
 
 
@@ -57,11 +74,11 @@ def labelled_tiles(samples: list[corpus.BoardSample]) -> tuple[Array, Array]:
 def turn_some(rng: Rng, loose: Array, accepted: Array) -> None:
     """Turn some of the tiles in place; of those, the way up is asked for instead of the value."""
     for index in np.flatnonzero(rng.random(len(loose)) < TURNED_SHARE):
-        way, target = int(rng.integers(1, TURNS)), accepted[index]
-        loose[index] = turn(loose[index].transpose(1, 2, 0), way).transpose(2, 0, 1).copy()
+        orientation, target = int(rng.integers(1, TURNS)), accepted[index]
+        loose[index] = turn(loose[index].transpose(1, 2, 0), orientation).transpose(2, 0, 1).copy()
         accept(target, "tens", None)
         accept(target, "units", None)
-        accept(target, "way", None if target[OUTPUTS["kind"]][BLANK] else [way])
+        accept(target, "orientation", None if target[OUTPUTS["kind"]][BLANK] else [orientation])
 
 
 def warped(loose: Array, accepted: Array) -> Tensor:
@@ -94,6 +111,7 @@ def main() -> None:
     loose, labels = labelled_tiles(corpus.mixed_boards(args.pages, args.cache, args.jobs))
     need = np.full(len(loose), HARD / 3)
     favour = np.where(labels[:, OUTPUTS["kind"]][:, WRITTEN], HANDWRITTEN, 1)
+    favour *= np.where(labels[:, OUTPUTS["struck"]][:, 0], 1, STRUCK)
 
     def step_loss() -> Tensor:
         offered = rng.integers(len(loose), size=BATCH * 16)

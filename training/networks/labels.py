@@ -10,13 +10,12 @@ from training.networks.corpus import NAMELESS, BoardSample
 from training.simulator.layouts import BLOCKED, Cell
 from vision.arrays import Array
 from vision.cells.board import Board, tiles
-from vision.cells.glyphs import BLANK, DOTTED, FORMS, HEADS, INNER, LETTERS, PLAIN, PRINTED, SHADED, WRITTEN
+from vision.cells.glyphs import BLANK, DOTTED, ENDS, FORMS, INNER, LETTERS, OUTPUTS, PLAIN, PRINTED, SHADED, WRITTEN
 
-ENDS = np.cumsum(list(HEADS.values())).tolist()
-OUTPUTS = {name: slice(end - count, end) for (name, count), end in zip(HEADS.items(), ENDS, strict=True)}
-FILLS = "shading", "fill", "scribble", "highlighter", "blob"
+FILLS = "shading", "fill", "scribble", "highlighter", "blob", "tint", "white tint"
 FORM_OF = dict.fromkeys(FILLS, "fill") | dict.fromkeys(NAMELESS, "other")
-FORM_OF |= {"lines": "line", "small doodle": "small other", "letter": "other", "small letter": "small other"}
+FORM_OF |= {"small doodle": "small other", "letter": "other", "small letter": "small other"}
+FORM_OF |= {"crown": "star", "icon": "other"}
 FAINTEST_FILL = 0.12  # of the print's darkness; less is left of a wide grey area, which is taken for a shadow
 STRONG_TINT = 0.28  # darkness from which a tinted or blotted cell looks like a shaded one
 
@@ -34,7 +33,10 @@ def targets(sample: BoardSample, board: Board) -> Array:
     bare = 1 - tiles(board.colour, INNER).min(2).mean((2, 3)) / 255 < FAINTEST_FILL * board.contrast
     for r, c in np.ndindex(board.shape):
         _accept_glyph(accepted[r, c], sample, (r, c))
-        if not sample.annotated:
+        extra = sample.extras.get((r, c))
+        if extra != "hidden":
+            accept(accepted[r, c], "struck", [int(extra in ("cancelled", "corrected"))])
+        if not sample.annotated and extra not in ("cancelled", "corrected", "foreign"):
             _accept_mark(accepted[r, c], sample, (r, c), bool(tinted[r, c]), bool(bare[r, c]))
     return accepted
 
@@ -47,25 +49,32 @@ def _accept_glyph(target: Array, sample: BoardSample, cell: Cell) -> None:
     if symbol is None:
         accept(target, "kind", [BLANK, WRITTEN] if _is_letter(sample, cell) else [BLANK])
         return
+    for head, choices in {"kind": [kind], "orientation": [0], **digit_heads(symbol)}.items():
+        accept(target, head, choices)
+
+
+def digit_heads(symbol: int | str) -> dict[str, list[int]]:
+    """What the two heads of a value should say."""
     tens, units = divmod(symbol, 10) if isinstance(symbol, int) else (0, 10 + LETTERS.index(symbol))
-    for head, choice in (("kind", kind), ("tens", tens), ("units", units), ("way", 0)):
-        accept(target, head, [choice])
+    return {"tens": [tens], "units": [units]}
 
 
-def _accept_mark(target: Array, sample: BoardSample, cell: Cell, tinted: bool, bare: bool) -> None:
+def forms_at(sample: BoardSample, cell: Cell) -> list[str]:
+    """The forms that the mark in a cell may have; "none" if it has no mark."""
     layout, notation = sample.layout, sample.notation
     mark = layout.marks.get(cell) if layout.shading else None
     if layout.rooms[cell] == BLOCKED or (mark == 1 and notation is None):
-        forms = ["fill"]
-    elif mark is None:
-        forms = ["none"]
-    elif notation is None:
-        forms = ["dot", "small ring", "small cross"]
-    else:
-        name = notation.black if mark else notation.white
-        forms = [FORM_OF.get(name, name)]
-    if forms == ["line"]:  # one that no other joins is a dash
-        forms.append("dash")
+        return ["fill"]
+    if mark is None:
+        return ["none"]
+    if notation is None:
+        return ["dot", "small ring", "small cross"]
+    name = notation.black if mark else notation.white
+    return ["line", "dash"] if name == "lines" else [FORM_OF.get(name, name)]  # a line that joins no other is a dash
+
+
+def _accept_mark(target: Array, sample: BoardSample, cell: Cell, tinted: bool, bare: bool) -> None:
+    layout, forms = sample.layout, forms_at(sample, cell)
     if forms == ["fill"] and bare:
         forms.append("none")
     if _is_letter(sample, cell) and cell not in layout.clues:

@@ -45,6 +45,7 @@ def pencil_candidates(rng: Rng, grid: Print, layout: Layout, hand: Hand, answers
         if (r, c) in layout.clues or not chance(rng, left_standing if (r, c) in layout.marks else 0.8):
             continue
         digits = pick_candidates(rng, habit)[: 2 if (r, c) in layout.marks else None]
+        grid.extras.setdefault((r, c), "note")
         height = size * rng.uniform(0.85, 1.15)
         x, y = grid.xs[c : c + 2].mean(), grid.ys[r : r + 2].mean()
         drift = rng.normal(0, 0.025, 2)

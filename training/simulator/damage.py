@@ -118,5 +118,13 @@ def thumb(rng: Rng, sheet: Sheet) -> Array:
     return cover(sheet, depth, SKIN * rng.uniform(0.4, 1.1))
 
 
+def sticker(rng: Rng, sheet: Sheet) -> Array:
+    """A label or a dab of correction fluid within about one cell."""
+    along, across = offsets(sheet, spot(rng, sheet), rng.normal(0, 0.3))
+    distance = np.hypot(along, across) if chance(rng, 0.6) else np.maximum(np.abs(along), np.abs(across))
+    depth = rng.uniform(0.3, 0.5) - distance + ragged(rng, sheet, 0.3) * rng.choice([0, 0.04])
+    return cover(sheet, depth, tint(rng, rng.choice([0, 0.7])) * rng.uniform(0.9, 1.15))
+
+
 LEGIBLE: tuple[Damage, ...] = sheen, stain, fold, overleaf
 HIDING: tuple[Damage, ...] = blot, scribble, glare, covered_row, thumb

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from vision.arrays import Array
 
 Cell = tuple[int, int]
 BLOCKED = -1
+# What else was drawn in a cell, which its layout does not say. A "corrected" answer stands beside a struck digit, and
+# a "recoloured" digit is typed in another colour than the others of its role.
+Extra = Literal["note", "cancelled", "corrected", "foreign", "show-through", "hidden", "tinted", "recoloured"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +63,39 @@ def shaded_layout(rng: Rng, rows: int, cols: int, dotted: bool) -> Layout:
         elif dotted and chance(rng, 0.75):
             marks[r, c] = 0
     return Layout(_random_rooms(rng, rows, cols), clues, True, marks)
+
+
+def number_layout(rng: Rng, rows: int, cols: int, done: float) -> Layout:
+    """Digits as often as a real puzzle has them: mostly small ones, and from no clue to a clue in every other cell."""
+    largest = int(rng.choice([4, 5, 6, 7, 9, 9, 9]))
+    odds = np.arange(1, largest + 1) ** -rng.choice([0, 0, 0.7])
+    values = rng.choice(largest, (rows, cols), p=odds / odds.sum()) + 1
+    density = rng.choice([0, 0.04, 0.1, 0.2, 0.3, 0.4, 0.5], p=[0.04, 0.12, 0.16, 0.18, 0.22, 0.2, 0.08])
+    digits = {(r, c): int(values[r, c]) for r, c in np.ndindex(rows, cols)}
+    clues: dict[Cell, int | str] = {cell: value for cell, value in digits.items() if chance(rng, density)}
+    marks = {cell: value for cell, value in digits.items() if cell not in clues and chance(rng, done)}
+    return Layout(_random_rooms(rng, rows, cols), clues, False, marks)
+
+
+def room_count_layout(rng: Rng, rows: int, cols: int, blacks: float, whites: float, touch: bool) -> Layout:
+    """A shading puzzle as published: a small count in some rooms' first cells, or none at all.
+
+    About the share `blacks` of the cells is marked black, and the share `whites` of the others white. Black cells
+    seldom `touch`, unless they may.
+    """
+    rooms, counted = _random_rooms(rng, rows, cols), rng.choice([0, 0.3, 0.6, 0.9])
+    counts = rng.choice(7, rng.integers(1, 8))  # so that some grids repeat one or two
+    firsts = [divmod(int(index), cols) for index in np.unique(rooms, return_index=True)[1]]
+    clues: dict[Cell, int | str] = {cell: int(rng.choice(counts)) for cell in firsts if chance(rng, counted)}
+    over_clues = chance(rng, 0.5)
+    marks: dict[Cell, int] = {}
+    for r, c in np.ndindex(rows, cols):
+        beside_black = 1 in (marks.get((r - 1, c)), marks.get((r, c - 1)))
+        if chance(rng, blacks) and (touch or not beside_black or chance(rng, 0.03)):
+            marks[r, c] = 1
+        elif chance(rng, whites) and (over_clues or (r, c) not in clues):
+            marks[r, c] = 0
+    return Layout(rooms, clues, True, marks)
 
 
 def _random_clue(rng: Rng, shading: bool) -> int | str:

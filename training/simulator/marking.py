@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -34,13 +34,20 @@ def random_pen(rng: Rng) -> Pen:
     return Pen(np.full(3, rng.uniform(0.05, 0.2)) if draw < 0.92 else tint(rng, 0.8) * 0.7, 0.08)
 
 
-def write_digits(rng: Rng, grid: Print, layout: Layout, hand: Hand, notes: bool, overwriting: float = 0.0) -> Pen:
-    """Write the answers, on some pages among a few `notes`, and a share of them over another digit. Returns the pen."""
+def write_digits(
+    rng: Rng, grid: Print, layout: Layout, hand: Hand, notes: bool, overwriting: float = 0.0, like: Style | None = None
+) -> Pen:
+    """Write the answers, on some pages among a few `notes`, and a share of them over another digit. Returns the pen.
+
+    A neat writer makes them `like` the print in colour, size and place.
+    """
     pen = random_pen(rng)
     cell = min(grid.ys[1] - grid.ys[0], grid.xs[1] - grid.xs[0])
     size, stray = rng.uniform(0.42, 0.86), rng.uniform(0.015, 0.07)
     noting, rubbing, crossing = (rng.choice([0, rate]) for rate in (0.6, 0.35, 0.05))
     noting = noting if notes else 0
+    if like:
+        pen, size, stray = Pen(like.clue_colour, 0.03), like.clue_height * rng.uniform(0.9, 1.2), 0.015
 
     def write(number: int, height: float, x: float, y: float, pressure: float = 1.0) -> None:
         ink = hand.write(rng, number)
@@ -85,8 +92,10 @@ def write_digits(rng: Rng, grid: Print, layout: Layout, hand: Hand, notes: bool,
                 y,
             )
             x, height = x + side, min(height, 0.6)
+            grid.extras[r, c] = "cancelled" if mark is None else "corrected"
         elif chance(rng, noting if mark is None else noting / 8):
             note(x, y, 1.0 if mark is None else 0.7)
+            grid.extras[r, c] = "note"
         if mark is not None and overwriting and chance(rng, overwriting):
             write(int(rng.integers(1, 10)), height * rng.uniform(0.8, 1), x, y, rng.uniform(0.5, 1))
         if mark is not None:
@@ -163,6 +172,35 @@ def type_digits(rng: Rng, grid: Print, layout: Layout, style: Style) -> None:
     colour = np.array([[0.85, 0.35, 0.1], [0.15, 0.55, 0.1], [0.15, 0.15, 0.8]])[rng.integers(3)]
     for (r, c), mark in layout.marks.items():
         print_text(grid, r, c, str(mark), style, colour)
+
+
+def type_entries(rng: Rng, grid: Print, layout: Layout, style: Style, font: str) -> None:
+    """Answers in a form or a printed solution: set alike, and unlike the clues in colour, size or ground."""
+    colour, height = style.clue_colour, style.clue_height
+    if style.backing != "none":
+        for (r, c), mark in layout.marks.items():
+            print_text(grid, r, c, str(mark), style, colour)
+        return
+    if recoloured := chance(rng, 0.8):
+        while np.abs(colour - style.clue_colour).max() < 0.28:
+            colour = tint(rng, rng.choice([0, 0.9])) * rng.uniform(0, 0.65)
+    if not recoloured or chance(rng, 0.5):
+        height = max(height * rng.uniform(0.62, 0.8), 0.3) if height > 0.48 else height * rng.uniform(1.3, 1.6)
+    place = tuple(rng.uniform(-1, 1, 2) * (0.8 - height) * 0.4) if chance(rng, 0.4) else style.clue_place
+    entries = replace(style, font=font if chance(rng, 0.5) else style.font, clue_height=height, clue_place=place)
+    for (r, c), mark in layout.marks.items():
+        print_text(grid, r, c, str(mark), entries, colour)
+
+
+def type_notes(rng: Rng, grid: Print, layout: Layout, style: Style) -> None:
+    """Single candidates in the clues' own type, about half as tall, all in one corner or in the middle."""
+    place = rng.uniform(0.2, 0.3) * np.array([(-1, -1), (-1, -1), (1, -1), (0, 0), (-1, 1)])[rng.integers(5)]
+    notes = replace(style, clue_height=style.clue_height * rng.uniform(0.36, 0.57), clue_place=tuple(place))
+    colour, share = style.clue_colour if chance(rng, 0.6) else tint(rng, 0.8) * 0.6, rng.uniform(0.1, 1)
+    for r, c in np.ndindex(layout.rooms.shape):
+        if (r, c) not in layout.clues | layout.marks and chance(rng, share):
+            print_text(grid, r, c, str(rng.integers(1, 7)), notes, colour)
+            grid.extras[r, c] = "note"
 
 
 def add_flaws(rng: Rng, grid: Print) -> None:

@@ -12,6 +12,7 @@ from training.simulator.hands import FORMS, rounded
 from training.simulator.layouts import Cell, Layout
 from training.simulator.marking import Pen, random_pen, shade_cells
 from training.simulator.printing import Print, Style
+from training.simulator.strikes import cancel_mark
 from vision.arrays import Array
 
 BLACKS = {
@@ -27,6 +28,7 @@ BLACKS = {
 }
 WHITES = {"none": 0.2, "dot": 0.22, "dash": 0.12, "ring": 0.14, "small ring": 0.07, "small cross": 0.1, "lines": 0.15}
 HIGHLIGHTERS = (0.2, 0.95, 1), (0.35, 0.95, 0.5), (0.8, 0.55, 1), (0.3, 0.7, 1), (1, 0.8, 0.5)
+DOODLES = "cross", "cross", "star", "square", "framed", "strokes"
 RED_PEN = np.array([0.18, 0.15, 0.75])
 
 
@@ -37,6 +39,17 @@ class Notation:
 
 
 HELD_OUT = Notation("triangle", "dot"), Notation("spiral", "tick")  # no network sees a triangle, a spiral or a tick
+# No network sees these six either, and nothing was tuned on them. Each is a list of pen paths.
+UNSEEN_SIGNS = {
+    "heart": [[(0, 0.33), (0.33 * x, -0.08), (0.27 * x, -0.28), (0.1 * x, -0.3), (0, -0.12)] for x in (-1, 1)],
+    "hourglass": [[(-0.27, -0.32), (0.27, -0.32), (-0.27, 0.32), (0.27, 0.32), (-0.27, -0.32)]],
+    "arrow": [[(0, 0.35), (0, -0.35)], [(-0.24, -0.08), (0, -0.35), (0.24, -0.08)]],
+    "bolt": [[(0.15, -0.37), (-0.2, 0.03), (0.2, -0.03), (-0.15, 0.37)]],
+    "wave": [[(x, 0.16 * np.sin(x * 14)) for x in np.linspace(-0.36, 0.36, 25)]],
+    "letter B": [
+        [(-0.2, 0.33), (-0.2, -0.33), (0.1, -0.3), (0.17, -0.15), (-0.1, 0), (0.2, 0.1), (0.17, 0.3), (-0.2, 0.33)]
+    ],
+}
 
 
 def random_notation(rng: Rng) -> Notation:
@@ -44,7 +57,8 @@ def random_notation(rng: Rng) -> Notation:
     return Notation(black, "dot" if white.endswith(black) else white)
 
 
-def mark_cells(rng: Rng, grid: Print, layout: Layout, style: Style, notation: Notation) -> None:
+def mark_cells(rng: Rng, grid: Print, layout: Layout, style: Style, notation: Notation, messy: bool = False) -> None:
+    """Mark the black and white cells. A `messy` solver also cancels a mark, rubs one out or doodles."""
     pen = Pen(RED_PEN * rng.uniform(0.7, 1.2), 0.1) if chance(rng, 0.15) else random_pen(rng)
     nib = rng.uniform(0.025, 0.07)
     blacks, whites = ([cell for cell, mark in layout.marks.items() if mark == value] for value in (1, 0))
@@ -53,8 +67,18 @@ def mark_cells(rng: Rng, grid: Print, layout: Layout, style: Style, notation: No
         shade_cells(rng, grid, only_blacks, style, notation.black == "fill", ("scribble", "hatch", "solid"))
     elif notation.black == "highlighter":
         _highlight(rng, grid, blacks)
+    elif notation.black == "tint":
+        _tint(rng, grid, blacks, layout.rooms)
     else:
-        _draw(rng, grid, blacks, notation.black, pen, nib)
+        spare = [cell for cell in _unused(layout) if chance(rng, 0.12)] if messy else []
+        habit = _draw(rng, grid, blacks + spare[::2], notation.black, pen, nib)
+        for cell in spare[::2]:
+            cancel_mark(rng, grid, cell, pen, shaded=notation.black in ("scribble", "blob"))
+        if spare[1::2]:
+            rubbed_out = Pen(1 - (1 - pen.colour) * rng.uniform(0.08, 0.28), pen.grain)
+            _draw(rng, grid, spare[1::2], notation.black, rubbed_out, nib, habit=habit)
+    if messy and len(blacks) > 5 and notation.black in ("shading", "scribble", "highlighter", "slash"):
+        doodle(rng, grid, layout, pen, ("square", "framed", "star"))
     if notation.white == "lines":
         _ink(rng, grid, _lines(rng, whites), pen, nib)
     elif notation.white != "none":
@@ -62,11 +86,41 @@ def mark_cells(rng: Rng, grid: Print, layout: Layout, style: Style, notation: No
         _draw(rng, grid, whites, notation.white, pen, nib, frozenset(layout.clues if beside else ()))
 
 
+def doodle(rng: Rng, grid: Print, layout: Layout, pen: Pen, kinds: tuple[str, ...] = DOODLES) -> None:
+    """Draw a large sign of no meaning in one or two cells that hold nothing."""
+    free = [cell for cell in _unused(layout) if cell not in grid.extras]
+    for index in rng.permutation(len(free))[: rng.integers(1, 3)]:
+        _draw(rng, grid, [free[index]], str(rng.choice(kinds)), pen, rng.uniform(0.03, 0.07))
+        grid.extras[free[index]] = "foreign"
+
+
+def _unused(layout: Layout) -> list[Cell]:
+    return [(r, c) for r, c in np.ndindex(layout.rooms.shape) if (r, c) not in layout.marks | layout.clues]
+
+
+def _tint(rng: Rng, grid: Print, cells: list[Cell], rooms: Array) -> None:
+    """Even, pale fills as in a printed answer: in one colour, or in one for each room, as tetrominoes are."""
+    palette = [tint(rng, rng.uniform(0.15, 0.6)) * rng.uniform(0.75, 1) for _ in range(rng.choice([1, 4, 4]))]
+    for r, c in cells:
+        area = grid.canvas[int(grid.ys[r]) : int(grid.ys[r + 1]), int(grid.xs[c]) : int(grid.xs[c + 1])]
+        area *= palette[rooms[r, c] % len(palette)].astype(np.float32)
+
+
 def _draw(
-    rng: Rng, grid: Print, cells: list[Cell], kind: str, pen: Pen, nib: float, aside: frozenset[Cell] = frozenset()
-) -> None:
-    """One kind of mark, alike in all `cells` but for the hand's unsteadiness. In those `aside` it avoids the middle."""
-    habit, size, shake = int(rng.integers(1 << 30)), rng.uniform(0.8, 1.15), rng.uniform(0.01, 0.05)
+    rng: Rng,
+    grid: Print,
+    cells: list[Cell],
+    kind: str,
+    pen: Pen,
+    nib: float,
+    aside: frozenset[Cell] = frozenset(),
+    habit: int | None = None,
+) -> int:
+    """One kind of mark, alike in all `cells` but for the hand's unsteadiness. In those `aside` it avoids the middle.
+
+    Returns the `habit`, which gives the same shape again.
+    """
+    habit, size, shake = habit or int(rng.integers(1 << 30)), rng.uniform(0.8, 1.15), rng.uniform(0.01, 0.05)
     if kind == "dot":
         nib = rng.uniform(0.07, 0.2)
     elif kind in ("scribble", "blob"):
@@ -78,6 +132,7 @@ def _draw(
         for path in _shape(np.random.default_rng(habit), kind):
             paths.append(path @ warp + middle + rng.normal(0, shake / 3, path.shape))
     _ink(rng, grid, paths, pen, nib)
+    return habit
 
 
 def _shape(habit: Rng, kind: str) -> list[Array]:
@@ -123,13 +178,17 @@ def _shape(habit: Rng, kind: str) -> list[Array]:
             reach = habit.uniform(0.26, 0.4) if kind == "letter" else habit.uniform(0.11, 0.2)
             size = np.array([habit.uniform(0.5, 1), 1]) * reach
             return [path * size for path in _letter(habit)]
+        case "crown":
+            peaks = np.linspace(-1, 1, 2 * habit.integers(3, 5) - 1)
+            top = np.column_stack([peaks, np.resize([-0.8, habit.uniform(-0.2, 0.2)], len(peaks))])
+            return [np.vstack([top, [[0.8, 0.7], [-0.8, 0.7]], top[:1]]) * habit.uniform(0.28, 0.38)]
         case "triangle":
             return [np.array([[0, -0.34], [0.33, 0.28], [-0.33, 0.28], [0, -0.34]])]
         case "spiral":
             return [_round(np.linspace(0, 15, 50), np.linspace(0.03, 0.37, 50))]
         case "tick":
             return [np.array([[-0.14, 0], [-0.04, 0.12], [0.16, -0.16]])]
-    raise ValueError(f"no such mark: {kind}")
+    return [np.array(path, float) for path in UNSEEN_SIGNS[kind]]
 
 
 def _round(angles: Array, radius: Array | float) -> Array:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
 
 from training.simulator import fonts
 from training.simulator.canvas import Rng, bar, chance, clouds, log_uniform, resized, stamp, tint
-from training.simulator.layouts import BLOCKED, Layout
+from training.simulator.layouts import BLOCKED, Cell, Extra, Layout
 from vision.arrays import Array
 
 MARGIN = 0.5  # cells of canvas around the frame
@@ -110,6 +110,12 @@ class Print:
     canvas: Array
     xs: Array
     ys: Array
+    extras: dict[Cell, Extra] = field(default_factory=dict)  # filled in by whoever draws one
+
+    def middle(self, cell: Cell) -> Array:
+        """The (x, y) of a cell's middle."""
+        r, c = cell
+        return np.array([self.xs[c : c + 2].mean(), self.ys[r : r + 2].mean()])
 
 
 def print_grid(rng: Rng, layout: Layout, style: Style, cell: int) -> Print:
@@ -118,6 +124,9 @@ def print_grid(rng: Rng, layout: Layout, style: Style, cell: int) -> Print:
     canvas = np.ones((rows * cell + 2 * pad, cols * width + 2 * pad, 3), np.float32)
     grid = Print(canvas, pad + np.arange(cols + 1) * width + 0.5, pad + np.arange(rows + 1) * cell + 0.5)
     ground = _ground(rng, layout, style).astype(np.float32)
+    if style.ground == "vivid cells":
+        for r, c in np.argwhere(ground.min(2) < 1).tolist():
+            grid.extras[r, c] = "tinted"
     canvas[pad:-pad, pad:-pad] = ground.repeat(cell, 0).repeat(width, 1)
     if style.ground != "none" and cell >= 40 and chance(rng, 0.15):  # tints printed as a screen of dots
         screen = np.outer(*(np.sin(np.arange(n) * 2 * np.pi / (cell / 11)) for n in canvas.shape[:2]))
@@ -131,7 +140,9 @@ def print_grid(rng: Rng, layout: Layout, style: Style, cell: int) -> Print:
             stamp(canvas, backing, grid.xs[c] - 0.5, grid.ys[r] - 0.5, style.backing_colour, opaque=True)
     stamp(canvas, lines, 0, 0, style.line_colour, opaque=True)
     for (r, c), clue in layout.clues.items():
-        colour = style.second_colour if style.second_colour is not None and chance(rng, 0.5) else style.clue_colour
+        colour = style.clue_colour
+        if style.second_colour is not None and chance(rng, 0.5):
+            colour, grid.extras[r, c] = style.second_colour, "recoloured"
         strength = rng.uniform(0.22, 0.6) if chance(rng, style.fading) else 1
         print_text(grid, r, c, str(clue), style, colour, strength)
     return grid

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
 from training.simulator import fonts
 from training.simulator.canvas import Rng, bar, chance, resized, stamp, tint
-from training.simulator.layouts import BLOCKED, Layout
+from training.simulator.layouts import BLOCKED, Cell, Extra, Layout
 from training.simulator.printing import Print, Style, print_grid
 from vision.arrays import Array
 from vision.mesh import Mesh
@@ -23,6 +23,7 @@ class Sheet:
     meshes: list[Mesh]  # of the grids that were given, then of other lattices on the page
     detail: float = 1.0  # the smallest print's height in cells
     smooth: bool = True  # whether a screenshot is resampled; if not, it has the canvas's own pixels
+    extras: dict[Cell, Extra] = field(default_factory=dict)  # of the first grid
 
 
 def set_page(rng: Rng, grids: list[Print], captions: list[str], style: Style, margin: float, clutter: bool) -> Sheet:
@@ -52,7 +53,7 @@ def set_page(rng: Rng, grids: list[Print], captions: list[str], style: Style, ma
         ):
             if min(x1 - x0, y1 - y0) > 0.5 * cell:
                 meshes += _fill(rng, canvas[int(y0) : int(y1), int(x0) : int(x1)], style, cell, (int(x0), int(y0)))
-    return Sheet(canvas, meshes)
+    return Sheet(canvas, meshes, extras=grids[0].extras)
 
 
 def show_through(rng: Rng, sheet: Sheet, font: str) -> None:

@@ -8,12 +8,13 @@ import numpy as np
 
 from training.simulator import camera, fonts, marking
 from training.simulator.candidates import pencil_candidates
-from training.simulator.canvas import Rng, chance
+from training.simulator.canvas import Rng, chance, tint
 from training.simulator.hands import Hand, pick_hand
 from training.simulator.layouts import Layout
-from training.simulator.notations import Notation, mark_cells
+from training.simulator.notations import Notation, doodle, mark_cells
 from training.simulator.printing import Print, Style, plain_style, print_grid, random_style
 from training.simulator.sheet import Sheet, set_page, show_through
+from training.simulator.strikes import strike_digit
 from training.simulator.unusual import unusual_style
 from vision.arrays import Array
 from vision.mesh import Mesh
@@ -35,6 +36,12 @@ class Conditions:
     notation: Notation | None = None  # how black and white cells are marked; by default, shading and dots
     candidates: bool = False  # small digits in most open cells, and beside some answers
     overwriting: float = 0.0  # the share of answers written over another digit, which was not rubbed out
+    striking: float = 0.0  # the share of open cells with a digit struck through, beside which any answer stands
+    messy: bool = False  # a few doodles, and marks that are cancelled or rubbed out
+    neat: bool = False  # the handwriting imitates the print
+    typed: bool = False  # the answers are in type
+    colourful: bool = False  # each room has a strong colour
+    backed: bool = False  # the clues stand on a tint, which alone tells them from typed answers
 
 
 def random_medium(rng: Rng) -> str:
@@ -59,9 +66,14 @@ def typeset(rng: Rng, layouts: list[Layout], conditions: Conditions) -> Sheet:
             style = plain_style(font, layout.shading)
         elif conditions.unusual:
             style = unusual_style(rng, style, layout, conditions.cell)
+        if conditions.colourful and style.backing == "none" and style.line_colour.mean() < 0.3:
+            style = replace(style, ground="vivid rooms", clue_colour=style.line_colour)
+        if conditions.backed:
+            ground = tint(rng, rng.choice([0, 0.2])) * rng.uniform(0.75, 0.92)
+            style = replace(style, ground="none", backing="cell", backing_colour=ground)
         detail = min(detail, style.clue_height)
         grid = print_grid(rng, layout, style, cell)
-        if layout.marks:
+        if layout.marks or conditions.typed:
             _fill_in(rng, grid, layout, style, conditions)
         if not screen and not conditions.plain:
             marking.add_flaws(rng, grid)
@@ -83,16 +95,32 @@ def shoot(rng: Rng, sheet: Sheet, conditions: Conditions) -> tuple[Array, list[M
 
 def _fill_in(rng: Rng, grid: Print, layout: Layout, style: Style, conditions: Conditions) -> None:
     if conditions.notation and layout.shading:
-        mark_cells(rng, grid, layout, style, conditions.notation)
+        mark_cells(rng, grid, layout, style, conditions.notation, conditions.messy)
     elif layout.shading:
         marking.shade_cells(rng, grid, layout, style, conditions.printed_answers)
+    elif conditions.typed:
+        marking.type_entries(rng, grid, layout, style, fonts.pick_font(rng, fonts.COMMON))
+        if conditions.candidates and style.clue_height > 0.42 and len(layout.clues) > 2:  # else they are the clues
+            marking.type_notes(rng, grid, layout, style)
     elif conditions.medium == "screen" and not conditions.training and np.ptp(style.clue_colour) == 0:
         marking.type_digits(rng, grid, layout, style)
     else:
-        hand = conditions.hand or pick_hand(rng, held_out=not conditions.training)
-        pen = marking.write_digits(rng, grid, layout, hand, not conditions.candidates, conditions.overwriting)
-        if conditions.candidates:
-            pencil_candidates(rng, grid, layout, hand, pen)
+        _write_in(rng, grid, layout, style, conditions)
+
+
+def _write_in(rng: Rng, grid: Print, layout: Layout, style: Style, conditions: Conditions) -> None:
+    hand = conditions.hand or pick_hand(rng, held_out=not conditions.training)
+    cells = [(r, c) for r, c in np.ndindex(layout.rooms.shape) if (r, c) not in layout.clues]
+    struck = [cell for cell in cells if conditions.striking and chance(rng, conditions.striking)]
+    rest = replace(layout, clues=layout.clues | dict.fromkeys(struck, 0))  # the other writing leaves those cells alone
+    like = style if conditions.neat else None
+    pen = marking.write_digits(rng, grid, rest, hand, not conditions.candidates, conditions.overwriting, like)
+    for cell in struck:
+        strike_digit(rng, grid, cell, hand, pen, rng.uniform(0.48, 0.72), layout.marks.get(cell))
+    if conditions.candidates:
+        pencil_candidates(rng, grid, rest, hand, pen)
+    if conditions.messy:
+        doodle(rng, grid, layout, pen)
 
 
 def crop_to_frame(rng: Rng, picture: Array, meshes: list[Mesh]) -> tuple[Array, list[Mesh]]:

@@ -1,18 +1,20 @@
-"""One person's digits look alike, so an unclear one can be read by the clear ones on the same page."""
+"""One person's digits look alike, so an unclear one can be read by the clear ones on the same page.
+
+The context network does this less well: it learnt from writers whose digits the encoder seldom misreads.
+"""
 
 from __future__ import annotations
 
-from dataclasses import replace
-
+import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.cells.board import Board
-from vision.cells.glyphs import WRITTEN, Glyphs
-from vision.cells.pieces import centred_shapes, unit_rows
+from vision.cells.board import Board, tiles
 from vision.network import log_softmax
 
-FEWEST = 15  # written digits; with fewer, most have no twin
+INNER, PATCH = 26, 24  # pixels: a cell without most of its lines, and a digit centred on its ink
+KEPT = 0.1  # the share of the networks' own odds that stays, so that likeness alone never accuses anyone
+MIN_DIGITS = 15  # written digits; with fewer, most have no twin
 BY_SHAPE, BY_ODDS = 10.0, 5.0  # how sharply likeness in pixels, and in the networks' odds, picks a digit's twins
 TRUST, FLOOR = 1.5, 0.1  # the twins' weight, and the least that they leave any digit: under 4 in log-odds at most
 ROUNDS = 3  # so that a digit is also helped by twins that were themselves unclear
@@ -23,23 +25,18 @@ SLOPPIEST = 5.0  # times further apart than usual; a neat hand's twins are much 
 UNLIKE, MORE_INK, SECOND_READING = 2.5, 1.15, 0.003
 TOSS_UP = 0.1  # log-odds that the first of two such readings keeps
 DIGITS = slice(1, 10)
-# Log-odds for another value, which best part misread digits from true slips on simulated pages: for each unit of
-# likeness to the hand's digits of that value, and to those of the value that was read; and a constant.
-RESEMBLANCE = 16.4, -7.0, -0.7
-MOST_AGAINST = 1.0  # log-odds; being unlike the others never makes an unclear digit a sure one
-NO_EXAMPLE = 0.5  # the likeness to a value that the hand has written nowhere else
 
 
-def follow_hand(board: Board, glyphs: Glyphs) -> Glyphs:
-    """The same glyphs, with the odds among 1 to 9 of each written one leaning towards its look-alikes'."""
-    written = (glyphs.kind.argmax(2) == WRITTEN) & (glyphs.symbol[..., DIGITS].max(2) > np.log(0.05))
-    if written.sum() < FEWEST:
-        return glyphs
-    raw = glyphs.symbol[written][:, DIGITS]
+def follow_hand(board: Board, symbol: Array, written: Array) -> Array:
+    """The log-probabilities of `SYMBOLS`, with those of 1 to 9 in each `written` cell leaning towards its twins'."""
+    written = written & (symbol[..., DIGITS].max(2) > np.log(0.05))
+    if written.sum() < MIN_DIGITS:
+        return symbol
+    raw = symbol[written][:, DIGITS]
     odds = log_softmax(raw)
-    shapes = centred_shapes(board, written)
+    shapes = _centred_shapes(board, written)
     by_shape = shapes @ shapes.T
-    likeness = BY_SHAPE * by_shape + BY_ODDS * unit_rows(odds) @ unit_rows(odds).T
+    likeness = BY_SHAPE * by_shape + BY_ODDS * _unit_rows(odds) @ _unit_rows(odds).T
     usual = np.median(np.sort(by_shape)[:, -2])  # the likeness of a digit to its nearest twin
     alike = max(ALIKE, 1 - SLOPPIEST * (1 - usual))
     np.fill_diagonal(likeness, alike * (BY_SHAPE + BY_ODDS))  # the share left to itself shows how new its shape is
@@ -51,32 +48,12 @@ def follow_hand(board: Board, glyphs: Glyphs) -> Glyphs:
         unseen = 1 / (1 + chances.sum(0) - chances)  # a new shape is likelier a digit not yet written
         twins = (shares - np.diag(alone)) @ chances + alone[:, None] * unseen
         followed = log_softmax(odds + TRUST * np.log(twins + FLOOR))
+    followed = np.logaddexp(followed + np.log(1 - KEPT), odds + np.log(KEPT))
     over = _written_over(board.contents[written], by_shape, odds)
     followed[over] = log_softmax(np.minimum(odds[over], np.sort(odds[over])[:, -2:-1] + TOSS_UP))
-    symbol = glyphs.symbol.copy()
+    symbol = symbol.copy()
     symbol[written, DIGITS] = raw - odds + followed
-    return replace(glyphs, symbol=symbol)
-
-
-def resemblance(glyphs: Glyphs, values: Array) -> Array:
-    """Log-odds that each digit is an odd form of each of `values`, to add to the network's: (rows, cols, values).
-
-    A digit that is misread with confidence still looks somewhat like the same hand's others. A true slip does not.
-    """
-    written = glyphs.kind.argmax(2) == WRITTEN
-    looks, read = unit_rows(glyphs.embedding[written]), glyphs.symbol[written].argmax(1)
-    likeness = looks @ looks.T
-    np.fill_diagonal(likeness, -np.inf)
-
-    def nearest(examples: Array) -> Array:
-        best = np.where(examples, likeness, -np.inf).max(-1, initial=-np.inf)
-        return np.where(np.isfinite(best), best, NO_EXAMPLE)
-
-    by_value, by_own, constant = RESEMBLANCE
-    odds = np.zeros((*written.shape, len(values)))
-    to_values, to_own = nearest(read == values[:, None, None]), nearest(read == read[:, None])
-    odds[written] = np.maximum(by_value * to_values + by_own * to_own + constant, -MOST_AGAINST).T
-    return odds
+    return symbol
 
 
 def _written_over(contents: Array, by_shape: Array, odds: Array) -> Array:
@@ -94,3 +71,21 @@ def _written_over(contents: Array, by_shape: Array, odds: Array) -> Array:
         over &= extent <= (extent * twins).max(1) + 1
     mass = ink.sum((1, 2))
     return np.asarray(over & (mass > MORE_INK * (mass * twins).max(1)))
+
+
+def _centred_shapes(board: Board, cells: Array) -> Array:
+    """The ink in the cells of a mask, centred and blurred, as rows whose product is their likeness, up to 1."""
+    return _unit_rows(np.array([_centred(ink) for ink in tiles(board.ink, INNER)[cells][:, 0]]).reshape(-1, PATCH**2))
+
+
+def _unit_rows(rows: Array) -> Array:
+    """Each row less its mean, at length 1."""
+    rows = rows - rows.mean(1, keepdims=True)
+    return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6))
+
+
+def _centred(ink: Array) -> Array:
+    ink = np.pad(np.clip(ink - np.median(ink), 0, None), 8)
+    moments = cv2.moments(ink**2)
+    middle = moments["m10"] / (moments["m00"] + 1e-6), moments["m01"] / (moments["m00"] + 1e-6)
+    return cv2.GaussianBlur(cv2.getRectSubPix(ink, (PATCH, PATCH), middle), (0, 0), 1.2).ravel()

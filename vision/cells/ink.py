@@ -5,17 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from vision.arrays import Array
-from vision.cells.board import CELL, PAD, Board, tiles
+from vision.cells.board import Board, tiles
 
 INNER = 24  # pixels; a cell without its lines
-AS_NEUTRAL = 0.4  # of the share of the lines' ink that stays in the lightest colour
-
-
-def has_print_colour(board: Board) -> Array:
-    """Whether each cell's ground is no more colourful than the lines. An app's chosen cell is."""
-    grey, lightest = np.moveaxis(np.median(tiles(board.ink, INNER)[..., ::4, ::4], (3, 4)), 2, 0)
-    crossings = board.ink[PAD::CELL, PAD::CELL].mean((0, 1))
-    return np.asarray(lightest * crossings[0] > AS_NEUTRAL * grey * crossings[1])
 
 
 def darkness(board: Board) -> Array:

@@ -53,5 +53,5 @@ def _overlaps(mesh: Mesh, other: Mesh) -> bool:
 def _odds_of_facing(grey: Array, mesh: Mesh) -> float:
     """Log-odds that the digits read the right way round, and not in mirror image."""
     glyphs = read_glyphs(cut_board(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR), mesh))
-    votes = against_best(glyphs.way[glyphs.kind.argmax(2) != BLANK], ONE_GLYPH).sum(0)
+    votes = against_best(glyphs.orientation[glyphs.kind.argmax(2) != BLANK], ONE_GLYPH).sum(0)
     return float(votes[:4].max() - votes[4:].max())

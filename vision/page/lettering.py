@@ -15,15 +15,15 @@ from vision.arrays import Array
 from vision.mesh import Mesh
 
 CELL, REACH = 40, 3  # pixels a cell, and cells around the frame, in which text is sought
-RIM = REACH * CELL  # pixels from the flattened picture's edge to the frame
+MARGIN = REACH * CELL  # pixels from the flattened picture's edge to the frame
 CLEAR_OF_FRAME = 2  # pixels; a wider frame is taken out as a long line, so that letters on it keep their feet
 DARK_PAGE = 110  # a grey level; below it, lines that are lighter than the cells make a dark theme
-MOST_LETTERS = 1000  # bounds the work on a noisy margin
+MAX_LETTERS = 1000  # bounds the work on a noisy margin
 GAP, LEVEL, UNEVEN = 0.35, 0.12, 0.17  # of a letter's height: to its neighbour, and between their tops or feet
 CAPTION_ABOVE, CAPTION_FROM, CAPTION_TO = 0.8 * CELL, -0.3 * CELL, 3 * CELL  # where a caption's first letters stand
-ALONG, MOST_UPRIGHT, CAPTION = 2.5, 5.0, 2.5  # the most log-odds that each sign gives
+ALONG, MAX_UPRIGHT, CAPTION = 2.5, 5.0, 2.5  # the most log-odds that each sign gives
 FEW_PAIRS = 2  # so many pairs of letters occur by chance
-SOME_TEXT = 1.0  # log-odds; weaker votes come from specks
+MIN_TEXT_VOTE = 1.0  # log-odds; weaker votes come from specks
 TO_KEEP, TO_TURN = 0.5, 3.0  # the lead from which text confirms the picture's own way up, and another
 
 
@@ -44,37 +44,39 @@ def text_votes(picture: Array, mesh: Mesh) -> Array:
         x, y, width, height = boxes.T
         boxes, size = np.stack([size[0] - y - height, x, height, width], 1), size[::-1]  # a quarter turn clockwise
     votes = np.zeros(4)
-    for way, (lean, in_caption) in enumerate(pairs):
-        count, crosswise = len(lean), len(pairs[way - 1].lean)
+    for orientation, (lean, in_caption) in enumerate(pairs):
+        count, crosswise = len(lean), len(pairs[orientation - 1].lean)
         lines = max(0, count - crosswise) / (count + crosswise + FEW_PAIRS)
-        upright = np.clip(1.5 * lean.sum() / np.sqrt(np.abs(lean).sum() + 1), -MOST_UPRIGHT, MOST_UPRIGHT)
-        votes[way] = lines * ALONG + min(1, 2 * lines) * upright + CAPTION * min(1, in_caption.sum() / FEW_PAIRS)
+        upright = np.clip(1.5 * lean.sum() / np.sqrt(np.abs(lean).sum() + 1), -MAX_UPRIGHT, MAX_UPRIGHT)
+        votes[orientation] = (
+            lines * ALONG + min(1, 2 * lines) * upright + CAPTION * min(1, in_caption.sum() / FEW_PAIRS)
+        )
     return votes
 
 
-def text_leaves_open(picture: Array, mesh: Mesh, way: int) -> bool:
-    """Whether there is text, and it does not bear out that the grid appears turned by `way`.
+def text_leaves_open(picture: Array, mesh: Mesh, orientation: int) -> bool:
+    """Whether there is text, and it does not bear out that the grid appears turned by `orientation`.
 
     With no text at all, nothing speaks against the picture as it is shown.
     """
     votes = text_votes(picture, mesh)
-    lead = votes[way % 4] - np.delete(votes, way % 4).max()
-    return bool(lead < TO_TURN if way else votes.max() >= SOME_TEXT and lead < TO_KEEP)
+    lead = votes[orientation % 4] - np.delete(votes, orientation % 4).max()
+    return bool(lead < TO_TURN if orientation else votes.max() >= MIN_TEXT_VOTE and lead < TO_KEEP)
 
 
 def _letters(grey: Array) -> Array:
     """The (x, y, width, height) of each blot of a letter's size around the grid."""
-    darkest, ground, lightest = np.percentile(grey[RIM:-RIM:3, RIM:-RIM:3], (1, 50, 99))
+    darkest, ground, lightest = np.percentile(grey[MARGIN:-MARGIN:3, MARGIN:-MARGIN:3], (1, 50, 99))
     if ground < DARK_PAGE and lightest - ground > 2 * (ground - darkest):
         grey = 255 - grey
     ink = cv2.adaptiveThreshold(grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 15, 14)
-    rim = RIM - CLEAR_OF_FRAME
+    rim = MARGIN - CLEAR_OF_FRAME
     lines = [cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((1, CELL), (CELL, 1))]
     ink[cv2.dilate(cv2.max(lines[0], lines[1]), np.ones((3, 3), np.uint8)) > 0] = 0
     ink[rim:-rim, rim:-rim] = 0
     blots = cv2.connectedComponentsWithStats(ink, connectivity=4)[2][1:]
     size = blots[:, 2:4].max(1)
-    return np.asarray(blots[(size >= 5) & (size < CELL) & (blots[:, 4] >= 8)][:MOST_LETTERS, :4], np.float32)
+    return np.asarray(blots[(size >= 5) & (size < CELL) & (blots[:, 4] >= 8)][:MAX_LETTERS, :4], np.float32)
 
 
 def _pairs(boxes: Array) -> Pairs:
@@ -85,6 +87,6 @@ def _pairs(boxes: Array) -> Pairs:
     beside = alike & (gap >= -1) & (gap < GAP * taller) & (np.minimum(tops, feet) <= LEVEL)
     np.fill_diagonal(beside, False)
     lean, first = (tops - feet)[beside], np.nonzero(beside)[1]
-    above, along = RIM - (y + height)[first], x[first] - RIM
+    above, along = MARGIN - (y + height)[first], x[first] - MARGIN
     in_caption = (above >= 0) & (above <= CAPTION_ABOVE) & (along >= CAPTION_FROM) & (along <= CAPTION_TO)
     return Pairs(np.sign(lean) * (np.abs(lean) > UNEVEN), in_caption)

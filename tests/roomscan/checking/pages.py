@@ -28,6 +28,9 @@ SIGNS = {
     "cross": _cross(0.32),
     "ring": _circle(0.32),
     "star": [[(0.38 * np.sin(angle), -0.38 * np.cos(angle)) for angle in np.arange(6) * 0.8 * np.pi]],
+    "crown": [[(-0.28, 0.25), (-0.34, -0.25), (-0.15, 0), (0, -0.3), (0.15, 0), (0.34, -0.25), (0.28, 0.25)]],
+    "bars": [[(-0.3, level), (0.3, level - 0.04)] for level in (-0.1, 0.02, 0.14)],
+    "large cross": _cross(0.48),
     "zed": [[(-0.28, -0.3), (0.28, -0.3), (-0.28, 0.3), (0.28, 0.3)]],
     "box": [[(-0.28, -0.28), (0.28, -0.28), (0.28, 0.28), (-0.28, 0.28), (-0.28, -0.28)]],
     "caret": [[(-0.13, 0.1), (0, -0.12), (0.13, 0.1)]],
@@ -65,12 +68,12 @@ def digits(values, colour, height=0.5, place=(0.5, 0.5)):
     return [Label(str(value), (c + place[0], r + place[1]), height, colour) for (r, c), value in values.items()]
 
 
-def handwritten(original, marks, seed=0):
-    """The printed puzzle with digits written in blue."""
+def handwritten(original, marks, seed=0, colour=BLUE, scale=0.72, place=(0, 0)):
+    """The printed puzzle with digits written in, `place` cells from their cells' middles."""
     rng = np.random.default_rng(seed)
     page = printed(original, 64)[0].astype(np.float32) / 255
     for (r, c), digit in marks.items():
-        stamp_centred(page, resized(HAND.write(rng, digit), 0.72), 64 * (c + 1), 64 * (r + 1), BLUE)
+        stamp_centred(page, resized(HAND.write(rng, digit), scale), *64 * (np.array([c, r]) + 1 + place), colour)
     return (page * 255).astype(np.uint8)
 
 
