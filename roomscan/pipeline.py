@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 # What a page needs and a text does not, in the order of need.
 PICTURE_MODULES = "roomscan.locate", "numpy.ma", "numpy.polynomial", "roomscan.scan"
 ONE_FRAME = "only the first of its {} frames was read; save the one that you mean as a picture, or digitise them all"
-CELL_NETWORKS = "glyphs", "borders"
+CELL_NETWORKS = "glyphs", "context", "borders"
 
 
 @dataclass(frozen=True)
