@@ -24,6 +24,7 @@ from vision.reading import Reading
 MOST_NAMED = 8  # places given a doubt of their own
 FEW = 3  # unclear places that are worth naming when a reading fails; more have a common cause
 MAX_ODD_ROOMS = 0.125  # share of the rooms that are no rectangles; 24 of 25 published Heyawacky have more
+MIN_ROOMS = 5  # with fewer, an odd one is the setter's design
 TOSS_UP = 1.0  # a cost within which a glyph may as well be a mark as a clue
 
 
@@ -115,7 +116,8 @@ def _odd_rooms(chosen: Hypothesis) -> list[Note]:
         return []
     cells = set(rooms_are_rectangles(chosen.puzzle))
     odd = [room for room in chosen.puzzle.room_cells if room[0] in cells]
-    if len(odd) > round(MAX_ODD_ROOMS * len(chosen.puzzle.room_cells)):
+    rooms = len(chosen.puzzle.room_cells)
+    if rooms < MIN_ROOMS or len(odd) > max(1, MAX_ODD_ROOMS * rooms):
         return []
     advice = f"check it for a lost border, or name the genre if this is {chosen.genre.title}"
     return [Note(room, f"the room at {name_cell(room[0])} is no rectangle; {advice}", "room") for room in odd]

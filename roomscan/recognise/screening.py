@@ -62,6 +62,8 @@ def refuse_unsolved(reading: Reading, found: Recognition, genre_named: bool, ski
     if found.outcome.status == "unique":  # which vouches for odd rooms only if they have bold borders
         if not (_has_rooms(puzzle) or reading.mismatch.has_bold):
             return NO_ROOMS
+        if not _has_rooms(puzzle) and _is_table(reading):
+            return TABLE
         if not genre_named and has_unread_sums(reading, puzzle):
             return OTHER_SIGNS
         lucky = len(evidence.unexplained) > FEW_STRAYS
