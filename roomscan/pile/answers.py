@@ -6,6 +6,7 @@ chances are first settled by what is at stake in each cell.
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import replace
 from itertools import compress
 
@@ -26,7 +27,7 @@ from vision.reading import Reading
 Chances = dict[int | None, float]
 
 SECOND_OPINION = 0.35  # the correction network's weight on a plain digit, where the reader has the rest
-MAX_BARE_SHARE, MIN_SHADED_SHARE = 0.05, 0.6  # of the ink that a sheet's black cells usually add to the clean page
+MAX_BARE_SHARE, MIN_SHADED_SHARE = 0.01, 0.6  # of the ink that a sheet's black cells usually add to the clean page
 CONFIRMING_SHARE, MIN_CONFIRMED = 0.3, 0.95  # so much of it makes a black cell sure, from this chance of the reader's
 MIN_SHADING_RATIO = 3.0  # of that ink to the white cells'; under it, as with crosses and rings, amounts tell nothing
 MAX_PLAIN, MIN_CORRECTED = 0.005, 0.5  # the chance of a correction under which a cell has none, and over which one
@@ -90,12 +91,15 @@ def settled(solved: Result, marks: Marks, corrected: Array, hidden: Array, damag
     certain: dict[Cell, Chances] = {}
     against: dict[Cell, float] = {}
     dues, shading = _dues(solved, marks), GENRES[solved.genre].shading
+    habits = set() if shading else _habits(marks, dues)
     for cell, due in dues.items():
         mark, right = marks.grid[cell[0]][cell[1]], (WHITE, None) if shading and due == WHITE else (due,)
         chance, is_corrected = marks.chance(cell, *right), corrected[cell] > MIN_CORRECTED
         lost = MAX_LOST_CORRECTED if is_corrected else MAX_LOST_EMPTY if mark is None else MAX_LOST
         if (hidden[cell] and mark is None) or (chance < lost and (hidden[cell] or damaged[cell])):
             asked[cell] = "may be covered"
+        elif chance < lost and cell in habits:
+            asked[cell] = f"looks like {mark}, as does another where {due} is due"
         elif chance < lost or (is_corrected and chance > MIN_PASSED_CORRECTED):
             certain[cell] = {mark: 1.0}
         elif not shading and corrected[cell] < MAX_PLAIN:
@@ -116,6 +120,13 @@ def _dues(solved: Result, marks: Marks) -> dict[Cell, int]:
     """What each cell should hold. With several solutions that is open, and `judge` alone decides."""
     solution = solved.solution if solved.status == "unique" else None
     return {(r, c): solution[r][c] or 0 for r, c in marks.chances} if solution else {}
+
+
+def _habits(marks: Marks, dues: dict[Cell, int]) -> set[Cell]:
+    """The cells with the same wrong digit for the same due one as another. It may be how this writer forms it."""
+    swaps = {(r, c): (marks.grid[r][c], due) for (r, c), due in dues.items() if marks.grid[r][c] not in (due, None)}
+    counts = Counter(swaps.values())
+    return {cell for cell, swap in swaps.items() if counts[swap] > 1}
 
 
 def _within_odds(against: dict[Cell, float]) -> set[Cell]:

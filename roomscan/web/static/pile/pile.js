@@ -77,7 +77,8 @@ function renderCard(card) {
   say(byId("card-title"), card.title);
   say(byId("message"), sentence(card.message));
   const picture = ({ url, text }) => html("a", { href: url, target: "_blank" }, html("img", { src: url, alt: text }));
-  const button = ({ key, text }) => html("button", { "data-key": key }, html("kbd", {}, key), ` ${text}`);
+  const button = ({ key, text }) =>
+    html("button", { "data-key": key }, html("kbd", {}, key), key !== text && ` ${text}`);
   refill(byId("pictures"), card.pictures.map(picture));
   refill(byId("choices"), card.choices.map(button));
   byId("override").hidden = !card.override;
