@@ -35,7 +35,6 @@ class Marks:
     other_prints: tuple[Puzzle, ...] = ()  # close readings of the puzzle under the marks
     notation: Notation | None = None
     doubts: tuple[Note, ...] = ()  # about the notation, and about ink that was not understood
-    benefit: dict[Cell, dict[int, float]] = field(default_factory=dict)  # of the doubt: a factor on each value's chance
 
     def chance(self, cell: Cell, *values: int | None) -> float:
         """How likely it is that the cell holds one of `values`."""
@@ -43,9 +42,8 @@ class Marks:
         return sum(chances.get(value, 0.0) for value in set(values))
 
     def surely_wrong(self, cell: Cell, due: int | None) -> bool:
-        """Whether the cell holds neither `due` nor nothing, with the benefit of the doubt."""
-        benefit = 1.0 if due is None else self.benefit.get(cell, {}).get(due, 1.0)
-        return 1 - self.chance(cell, due) * benefit - self.chance(cell, None) >= ACCUSE
+        """Whether the cell holds neither `due` nor nothing."""
+        return 1 - self.chance(cell, due, None) >= ACCUSE
 
     def options(self, cell: Cell) -> tuple[int | None, ...]:
         """What the cell may hold, likeliest first."""

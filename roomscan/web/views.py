@@ -48,7 +48,7 @@ def result_view(result: Result, blue: bool, reveal: Reveal, extra: Mapping[str, 
         view["ground"] = None if result.place else shape_views(clean_shapes(bare))
     if result.place:
         view["written"] = [[*cell, digit] for cell, digit in result.place.written.items()]
-        view["inked"] = sorted({*result.place.inked, *result.place.written})
+        view["inked"] = sorted(result.place.inked)
     for record, doubt in zip(view["doubts"], result.doubts, strict=True):
         if others := waits_for(doubt, result.doubts):
             record["waits_for"] = [other.message for other in others]

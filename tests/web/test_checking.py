@@ -212,6 +212,12 @@ def test_a_mark_that_another_reading_makes_right_is_not_ringed_until_the_print_i
 
 
 @pytest.mark.slow
+def test_solving_tells_a_shaded_photo_from_a_clean_one(client, heyawake, solid):
+    [shaded] = client.post("/api/solve", content=solid).json()["puzzles"]
+    assert shaded["inked"] and not heyawake["inked"]
+
+
+@pytest.mark.slow
 @on_both_engines
 def test_a_marked_photo_is_not_offered_as_the_clean_puzzle(user):
     for name in "ripple-filled.jpg", "ripple.jpg":
