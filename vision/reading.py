@@ -117,7 +117,7 @@ def read_board(grid: FoundGrid, board: Board, ocr: str = "builtin") -> Reading:
     encoded = encode_cells(board)  # each cell alone
     verdicts = read_in_context(board, encoded, right, below)  # each cell beside all the others
     alone = glyphs_of(encoded)
-    ink = compare_with_type(alone, verdicts)  # each digit beside the grid's type
+    ink = compare_with_type(board, alone, verdicts)  # each digit beside the grid's type
     symbol = follow_hand(board, verdicts.symbol, ink.argmax(2) == Ink.WRITTEN)  # and beside its twins
     if ocr == "tesseract":
         from vision.cells.ocr import reread_clues

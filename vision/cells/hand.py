@@ -13,7 +13,7 @@ from vision.cells.board import Board, tiles
 from vision.network import log_softmax
 
 INNER, PATCH = 26, 24  # pixels: a cell without most of its lines, and a digit centred on its ink
-KEPT = 0.1  # the share of the networks' own odds that stays, so that likeness alone never accuses anyone
+KEPT = 0.25  # the share of the networks' own odds that stays, so that likeness alone never accuses anyone
 MIN_DIGITS = 15  # written digits; with fewer, most have no twin
 BY_SHAPE, BY_ODDS = 10.0, 5.0  # how sharply likeness in pixels, and in the networks' odds, picks a digit's twins
 TRUST, FLOOR = 1.5, 0.1  # the twins' weight, and the least that they leave any digit: under 4 in log-odds at most
@@ -22,7 +22,7 @@ ALIKE = 0.55  # the likeness from which two digits are twins
 SLOPPIEST = 5.0  # times further apart than usual; a neat hand's twins are much more alike than that
 # A digit with another over it is this many times further from its twins than digits usually are, and has this much
 # more ink than any of them; and the network gives its second reading at least this chance.
-UNLIKE, MORE_INK, SECOND_READING = 2.5, 1.15, 0.003
+UNLIKE, MORE_INK, SECOND_READING = 2.5, 1.15, 0.008
 TOSS_UP = 0.1  # log-odds that the first of two such readings keeps
 DIGITS = slice(1, 10)
 
