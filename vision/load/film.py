@@ -25,7 +25,7 @@ os.environ.setdefault(
 
 FILM = "FILM"  # a `Page`'s kind
 MOST_MINUTES = 60
-RATE = 15  # frames a second that are looked at, at most
+RATE = 10  # frames a second that are looked at, at most
 SEEK_AHEAD = 2.0  # seconds before a wanted time, since a phone's frame rate varies and seeking assumes that it does not
 MISSING_SECONDS = 2.0  # by which the frames may end before the length that the file states
 USUAL_DELAY = 100  # milliseconds for a frame of an animation that states none, as in browsers

@@ -15,6 +15,7 @@ from vision import tesseract
 from vision.arrays import Array
 from vision.load import Page
 from vision.mesh import TURNS, Mesh, halved
+from vision.page.accents import with_accents
 from vision.page.layer import read_layer
 from vision.page.layout import CaptionSide, Slot, choose_lines, frame_box, usual_height
 from vision.page.lines import Box, Line, join_letters
@@ -103,7 +104,7 @@ def read_captions(pages: Sequence[Cuttings], lang: str) -> list[Lettering]:
     every = map(_with_ones, _read_strips([strip for page in pages for strip in page.strips], lang))
     letterings = []
     for page in pages:
-        read = [(next(every), strip) for strip in page.strips]
+        read = [([with_accents(word, strip) for word in next(every)], strip) for strip in page.strips]
         guesses = [_joined([word.text for word in words], words, strip) for words, strip in read]
         sure = [_joined(_sure_texts(words), words, strip) for words, strip in read]
         letterings.append(_lettering(page.slots, sure, guesses, page.upright, page.lines))

@@ -158,6 +158,15 @@ def test_a_stamp_does_not_keep_a_scanned_caption_from_being_read(tmp_path):
     assert roomscan.digitise(tmp_path / "scan.pdf", tmp_path / "out").entries()[0]["caption"] == "No. 5 by Ann"
 
 
+@needs_tesseract
+def test_a_scanned_name_keeps_its_tilde_and_umlaut(tmp_path):
+    pages = scanned(tmp_path, "", ("No. 3 by Ana Muñoz", small("ripple")), ("No. 4 by Jan Köhler", small("suguru")))
+    assert [entry["author"] for entry in roomscan.digitise(pages, tmp_path / "out").entries()] == [
+        "Ana Muñoz",
+        "Jan Köhler",
+    ]
+
+
 @pytest.mark.slow
 def test_the_captions_of_the_faulty_pdfs(shared, tmp_path):
     names = [shared / "faults" / f"{name}.pdf" for name in ("cropped", "overprinted", "accents")]
