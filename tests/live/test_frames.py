@@ -83,6 +83,7 @@ def test_a_sure_reading_is_taken_at_once_and_only_once():
     assert len(viewfinder.photos) == 1
 
 
+@pytest.mark.slow
 def test_another_puzzle_gets_its_own_photo_and_never_the_old_solution():
     viewfinder = Viewfinder()
     viewfinder.show(RIPPLE)
@@ -93,6 +94,7 @@ def test_another_puzzle_gets_its_own_photo_and_never_the_old_solution():
     assert len(viewfinder.photos) == 2
 
 
+@pytest.mark.slow
 def test_a_reading_with_doubts_is_taken_when_two_frames_agree_and_keeps_them():
     viewfinder, page = Viewfinder(), sample("ayeheya")  # its genre is in doubt in any picture
     viewfinder.show(HEYAWAKE, blur=4)

@@ -113,6 +113,7 @@ def test_a_hard_hint_stays_legible_and_in_place_and_can_be_skipped(user):
 
 
 @on_phone
+@pytest.mark.slow
 def test_the_ways_of_a_room_are_shown_and_the_answer_is_one_press_away(user):
     user.choose("Hint")
     user.page.fill("#link", TWINS[0])

@@ -22,7 +22,7 @@ const keySheet = html(
 );
 const before = html("button", { id: "hint-before", "aria-label": "Previous", onclick: () => move(-1) }, icon("back"));
 const skip = html("button", { id: "hint-skip", onclick: () => move(stagesLeft(state.item)) }, "Show the answer");
-const showKey = html("button", { onclick: () => keySheet.showModal() }, "Key");
+const showKey = html("button", { onclick: openKey }, "Key");
 const after = html("button", { id: "hint-after", class: "primary", onclick: () => move(1) });
 
 const stagesOf = (item) => (currentJob() === "hint" && resultOf(item)?.stages) || [];
@@ -66,6 +66,11 @@ function fitKey() {
   key.hidden = false;
   const [list, buttons] = [key, byId("hint-steps")].map((element) => element.getBoundingClientRect());
   key.hidden = buttons.top > byId("hint").getBoundingClientRect().top && list.bottom > buttons.top;
+}
+
+function openKey() {
+  keySheet.showModal();
+  scrollBack(); // so that the first words stay above it
 }
 
 function keyEntry({ text, shapes }) {

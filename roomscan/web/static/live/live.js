@@ -25,7 +25,12 @@ const fallback = html(
   icon("camera"),
   " Take a photo",
 );
-const starter = html("button", { id: "go-live", onclick: () => go({ route: "live" }) }, icon("corners"), " Live");
+const starter = html(
+  "button",
+  { id: "go-live", "data-on": "start", onclick: () => go({ route: "live" }) },
+  icon("corners"),
+  " Live",
+);
 
 let filming = null; // aborts the camera
 let reading = null; // aborts the reader
