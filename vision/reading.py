@@ -112,7 +112,7 @@ def read_grid(picture: Array, mesh: Mesh, ocr: str = "builtin") -> Reading:
 
 
 def read_board(grid: FoundGrid, board: Board, ocr: str = "builtin") -> Reading:
-    """Every stage from a flattened grid to its odds. Nothing after this looks at pixels."""
+    """Every stage from a flattened grid to its odds, from which `roomscan.recognise` works."""
     right, below = read_borders(board)  # each edge beside the other edges
     encoded = encode_cells(board)  # each cell alone
     verdicts = read_in_context(board, encoded, right, below)  # each cell beside all the others

@@ -7,12 +7,16 @@ import pytest
 
 import roomscan
 from roomscan.jobs.check import speaks_against
+from roomscan.notes import Note
+from roomscan.recognise.corroboration import uncorroborated
 from roomscan.request import Request
 from roomscan.scan import interpret
 from tests.roomscan.checking.pages import as_json, cells_of, fills, handwritten, open_cells, signs
 from tests.support import ROOT, label, printed, puzzle, with_clues
 from vision.cells.context import Ink, read_in_context
 from vision.cells.glyphs import BLANK, DOTTED, FORMS, OUTPUTS, PRINTED, WRITTEN, encode_cells, read_glyphs
+from vision.cells.hand import follow_hand
+from vision.cells.roles import Role
 from vision.load import Page
 from vision.page.upright import find_orientations
 from vision.reading import read_grid
@@ -73,6 +77,28 @@ def test_a_finished_answer_bears_out_a_reading_that_the_rules_had_to_mend():
     solved, checked = (interpret(Page(picture, "array"), reading, Request(job)).outcome for job in ("solve", "check"))
     assert (solved.puzzle, solved.sure) == (HEYAWAKE, False)
     assert (checked.verdict, checked.sure) == ("correct", True)
+
+
+def test_an_unclear_digit_is_read_by_its_twins():
+    reading = read_grid(handwritten(RIPPLE, ANSWER), printed(RIPPLE, 64)[1])
+    cell = next(cell for cell, digit in ANSWER.items() if digit == 3)
+    symbol = surely(reading.glyphs, "symbol", [cell], 5).symbol
+    symbol[cell][[5, 3]] = np.log([0.6, 0.4])
+    assert follow_hand(reading.board, symbol, reading.roles.role == Role.ANSWER)[cell].argmax() == 3
+
+
+def test_a_half_hidden_clue_is_no_doubt_if_it_seems_to_say_what_was_shaded():
+    picture, mesh = printed(HEYAWAKE, extra=signs("slash", BLACKS))
+    reading, (cell, clue) = read_grid(picture, mesh), next(iter(HEYAWAKE.clue_cells.items()))
+    result = interpret(Page(picture, "array"), reading, Request("check")).outcome
+    doubt = Note((cell,), "shading may hide a clue", "hidden")
+    for seen, standing in ((clue, []), (clue + 1, [doubt])):
+        roles = replace(reading.roles, glyphs=surely(reading.glyphs, "symbol", [cell], seen))
+        assert uncorroborated((doubt,), result, replace(reading, roles=roles), (cell,)) == standing
+
+
+def test_solving_keeps_the_cells_in_which_a_player_has_put_ink():
+    assert roomscan.solve(handwritten(RIPPLE, ANSWER))[0].place.inked == ANSWER.keys()
 
 
 def test_an_answer_with_a_slip_speaks_against_a_reading_in_which_it_breaks_more_rules():
