@@ -159,8 +159,9 @@ class PageReader:
         return GridResult(detected.reading, replace(found, doubts=(doubt,)))
 
     def _as(self, genre: str | None, reading: Reading) -> GridResult:
+        """A shaded grid gets here only once it has turned out to answer no puzzle, so it is solved as one."""
         request = self.task.request
-        return interpret(self.task.page, reading, replace(request, genre=genre or request.genre))
+        return interpret(self.task.page, reading, replace(request, genre=genre or request.genre), alone=True)
 
 
 def _with_earlier(grids: tuple[GridRecord, ...], earlier: PageRecord | None) -> tuple[GridRecord, ...]:
