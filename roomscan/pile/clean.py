@@ -60,7 +60,8 @@ def read_clean(source: Any, request: Request, points: Sequence[Points] | None) -
         points = _printed_points(clean, captions)
     elif len(points) != len(clean.questions):
         found = ", ".join(f"{q.result.puzzle.rows} x {q.result.puzzle.cols} {q.result.genre}" for q in clean.questions)
-        raise UsageError("usage", f"there are points for {len(points)}, but the clean page has: {found}; give one each")
+        remedy = clean.warnings[0] if clean.warnings else "give one number for each"
+        raise UsageError("usage", f"there are points for {len(points)}, but the clean page has: {found}; {remedy}")
     clean.questions = [replace(question, points=worth) for question, worth in zip(clean.questions, points, strict=True)]
     return clean
 

@@ -90,14 +90,9 @@ class SheetReader:
         view = align.fit_page([grids[index] for index in seen], list(seen.values()))
         if sure := [index for index in seen if not found[index].transcript.doubts]:
             by_sure = align.fit_page([grids[index] for index in sure], [seen[index] for index in sure])
-            for (
-                index,
-                mesh,
-            ) in seen.items():  # marks that hide many clues leave a match in doubt, but its place does not
-                if (
-                    np.abs(align.carried(grids[index], by_sure).corners - mesh.corners).max()
-                    < MAX_ASTRAY * mesh.cell_size
-                ):
+            for index, mesh in seen.items():
+                astray = np.abs(align.carried(grids[index], by_sure).corners - mesh.corners).max() / mesh.cell_size
+                if astray < MAX_ASTRAY:  # marks that hide many clues leave a match in doubt, but its place does not
                     found[index] = replace(found[index], transcript=Transcript(own[index].result.puzzle))
         for index in lacking:
             mesh = align.carried(grids[index], view)
