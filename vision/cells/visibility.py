@@ -29,6 +29,7 @@ FLARE = 40.0  # grey levels added before taking ratios, so that noise in the dar
 STEP = 0.12  # the share of brightness by which the two sides of an edge differ where one is tinted or shaded
 PALE = 0.07  # the share of brightness by which a patch outshines the paper; paper itself varies by half that
 MIN_PALE = 0.015  # the same on perfectly even paper
+MIN_HUE = 0.04  # likewise for the difference between two colours of the light that it gives back
 STROKE = 11  # pixels; a third of a cell, and wider than the boldest border or digit
 PATCH = 0.3  # of the print's darkness; a lighter patch lets the print show through
 SHADOW = 0.4  # likewise; the edge of a hard shadow or a fold leaves no more once the light is divided out
@@ -148,7 +149,8 @@ def _pale_patches(board: Board) -> Array:
     unevenness = max(np.quantile(np.ptp(corners.mean(2), axis=2), 0.75), 2 * np.quantile(over_corners, 0.9))
     lighter = np.minimum(over_corners, over_neighbours[..., 0]) > PALE
     lighter |= np.minimum(over_corners, over_neighbours[..., 2]) > MIN_PALE + unevenness
-    return np.asarray(smooth & (lighter | (np.ptp(steps, axis=2).min(2) > 2 * PALE)))
+    hue = np.ptp(steps, axis=2).min(2)
+    return np.asarray(smooth & (lighter | (hue > min(2 * PALE, MIN_HUE + 3 * np.quantile(hue, 0.9)))))
 
 
 def _bodies(board: Board) -> Array:
