@@ -7,7 +7,7 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided
 
 from vision.arrays import Array
 from vision.mesh import Mesh
@@ -54,7 +54,11 @@ def tiles(layer: Array, size: int = TILE) -> Array:
     """A square of `size` pixels around each cell's middle: shape (rows, cols, channels, size, size)."""
     start = PAD + (CELL - size) // 2
     inner = layer[start : layer.shape[0] - start, start : layer.shape[1] - start]
-    return sliding_window_view(inner, (size, size), axis=(0, 1))[::CELL, ::CELL]
+    # Not by `sliding_window_view`: its view of every position is too large for the app's 32-bit NumPy.
+    rows, cols = ((side - size) // CELL + 1 for side in inner.shape[:2])
+    down, across, *deeper = inner.strides
+    strides = CELL * down, CELL * across, *deeper, down, across
+    return as_strided(inner, (rows, cols, *inner.shape[2:], size, size), strides, writeable=False)
 
 
 def cut_board(picture: Array, mesh: Mesh) -> Board:
