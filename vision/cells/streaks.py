@@ -33,7 +33,8 @@ def find_streaks(ink: Array) -> tuple[Array, Array]:
         near = cv2.dilate(gaps.astype(np.uint8), np.ones((1, 3), np.uint8)) > 0
         for shift in shifts:
             at = np.clip(places + shift[:, None], 0, cols * CELL - 1)
-            broken = near[lines, at].sum(0)
+            breaks = near[lines, at]
+            broken = breaks.sum(0) * (breaks[0] | breaks[-1])  # it comes from outside, so through the frame
             path[lines, at[:, broken >= np.maximum(MIN_GAPS, MIN_BROKEN * solid[lines, at].sum(0))]] = True
     crossed = (path[:-1] | path[1:]).reshape(rows, cols, CELL)
     crossed &= crossed.any(2).mean() < MAX_STREAKED

@@ -96,11 +96,12 @@ def _runs_out(side: View, unframed: bool) -> bool:
     reach = float(np.clip(side.margin, STUB[1], LONGEST_STUB))  # past the picture, its last pixels are repeated
     if unframed and side.margin > MIN_STUB and side.joins(STUB[0], min(side.margin, reach)) > JOINED:
         return True
-    stubs = side.stubs(STUB[0], reach)
+    stubs = side.stubs(MIN_STUB, reach)
     ends, inner = _frame_ends(side, stubs), stubs[1:-1][side.room[1:-1] > IN_SIGHT]
     if not (len(ends) and len(inner)):
         return False
-    if not JOINED < (ends.min() if side.room.min() > MIN_STUB else ends.max()) < 1 / JOINED:
+    clearest = ends[0 if side.room[0] > side.room[-1] else -1]
+    if not JOINED < (ends.min() if side.room.min() > MIN_STUB else clearest) < 1 / JOINED:
         return False
     borders = inner > JOINED * stubs[[0, -1]].max()  # which show even where the thin lines are dashed
     return bool(np.mean(inner > JOINED * side.thin_ink) > MOST_STUBS or borders.mean() > 1 - MOST_STUBS)
