@@ -21,6 +21,7 @@ UNUSED_STANDARD = re.compile(r"(_pyrepl|doctest|http|pdb|pydoc|sqlite3|unittest|
 UNUSED_IN_WHEELS = re.compile(
     r"/(tests|testing|examples|f2py|include|_pyinstaller)/|\.data/|_cli/|/RECORD$|\.(pyi|pxd|a|h|c|pyx)$"
 )
+UNUSED_MODELS = {"corrections"}  # for marking a pile
 WITHOUT_DOCSTRINGS, AS_WRITTEN = 2, 0  # levels of Python's -O
 
 
@@ -54,7 +55,7 @@ def _libraries(cache: Path) -> Files:
 def _own_code() -> Files:
     """Every module of our packages, the networks, the bridge as `cv2`, and the worker's entry."""
     paths = [path for package in PACKAGES for path in (ROOT / package).rglob("*.py")]
-    paths += (ROOT / "vision" / "models").glob("*.onnx")
+    paths += [path for path in (ROOT / "vision" / "models").glob("*.onnx") if path.stem not in UNUSED_MODELS]
     files = {path.relative_to(ROOT).as_posix(): path.read_bytes() for path in paths}
     files |= {f"cv2/{path.name}": path.read_bytes() for path in (APP / "bridge").glob("*.py")}
     files["entry.py"] = (APP / "entry.py").read_bytes()

@@ -13,6 +13,7 @@ from roomscan.render.view import view_of
 from solver.formats import to_dict
 from tests.app.support import call, device_says, install, phone
 from tests.solver.test_solving import pigeonhole
+from tests.support import printed
 from tests.web import pictures
 from tests.web.support import SAMPLES, answer_digits, cells, link, truth
 from tests.web.test_api import shown
@@ -78,6 +79,15 @@ def test_the_samples_read_as_in_the_terminal(user):
 @pytest.mark.parametrize("folder", ["real/published", "simulated/photos"])
 def test_the_labelled_pictures_read_as_in_the_terminal(user, shared, folder):
     assert list(differences(user, pictures_in(shared / folder))) == []
+
+
+def test_the_largest_grid_fits_in_32_bits(user):
+    rooms = [[r // 5 * 10 + c // 5 for c in range(50)] for r in range(50)]
+    clues = [[0 if r % 5 == c % 5 == 0 else None for c in range(50)] for r in range(50)]  # no solution, at a glance
+    page, _ = printed(roomscan.Puzzle("heyawake", rooms, clues), cell=32)
+    answer = call(user, "check", pictures.as_file(Image.fromarray(page), "PNG"), genre="heyawake")
+    assert answer["error"] is None
+    assert answer["puzzles"][0]["rooms"] == rooms
 
 
 def test_a_photo_is_solved_corrected_outlined_saved_and_kept(user):
