@@ -82,8 +82,9 @@ def test_the_labelled_pictures_read_as_in_the_terminal(user, shared, folder):
 
 
 def test_the_largest_grid_fits_in_32_bits(user):
-    rooms = [[r // 5 * 10 + c // 5 for c in range(50)] for r in range(50)]
-    clues = [[0 if r % 5 == c % 5 == 0 else None for c in range(50)] for r in range(50)]  # no solution, at a glance
+    rooms = [[r // 3 * 13 + (c + r // 3 % 2) // 4 for c in range(50)] for r in range(50)]  # laid like bricks
+    clues = [[None] * 50 for _ in range(50)]
+    clues[0][0] = 11  # too many for its room, so that there is nothing to search
     page, _ = printed(roomscan.Puzzle("heyawake", rooms, clues), cell=32)
     answer = call(user, "check", pictures.as_file(Image.fromarray(page), "PNG"), genre="heyawake")
     assert answer["error"] is None
