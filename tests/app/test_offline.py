@@ -13,7 +13,7 @@ from roomscan.render.view import view_of
 from solver.formats import to_dict
 from tests.app.support import call, device_says, install, phone
 from tests.solver.test_solving import pigeonhole
-from tests.support import printed
+from tests.support import padded, printed
 from tests.web import pictures
 from tests.web.support import SAMPLES, answer_digits, cells, link, truth
 from tests.web.test_api import shown
@@ -85,7 +85,7 @@ def test_the_largest_grid_fits_in_32_bits(user):
     rooms = [[r // 3 * 13 + (c + r // 3 % 2) // 4 for c in range(50)] for r in range(50)]  # laid like bricks
     clues = [[None] * 50 for _ in range(50)]
     clues[0][0] = 11  # too many for its room, so that there is nothing to search
-    page, _ = printed(roomscan.Puzzle("heyawake", rooms, clues), cell=32)
+    page, _ = padded(*printed(roomscan.Puzzle("heyawake", rooms, clues), cell=32), 80)
     answer = call(user, "check", pictures.as_file(Image.fromarray(page), "PNG"), genre="heyawake")
     assert answer["error"] is None
     assert answer["puzzles"][0]["rooms"] == rooms
