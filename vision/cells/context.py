@@ -13,7 +13,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.cells.board import Board
-from vision.cells.glyphs import ENDS, FEATURES, HEADS, OUTPUTS, PRINTED, WRITTEN, symbol_odds
+from vision.cells.glyphs import ENDS, FEATURES, FORMS, HEADS, OUTPUTS, PRINTED, WRITTEN, symbol_odds
 from vision.cells.measures import MEASURES, height_of, measure_cells
 from vision.network import infer, log_softmax
 
@@ -63,7 +63,8 @@ def read_in_context(board: Board, encoded: Array, right: Array, below: Array) ->
         outputs[part::parts] = infer("context", cells[None, None, part::parts])[0]
     *logits, style = np.split(outputs.reshape(*board.shape, -1), np.cumsum(list(VERDICT_HEADS.values())), axis=2)
     ink, tens, units, form, hidden = map(log_softmax, logits)
-    ink, form = log_softmax(INK_BOLDNESS * ink), log_softmax(FORM_BOLDNESS * form)
+    tangled = (ink.argmax(2) == Ink.CLUE) & np.any(form.argmax(2) == FORMS.index("other"))  # a clue and a nameless sign
+    ink, form = log_softmax(INK_BOLDNESS * ink), log_softmax(np.where(tangled, 1, FORM_BOLDNESS)[..., None] * form)
     return Verdicts(
         ink, symbol_odds(tens, units), form, hidden, style, height_of(cells[:, -MEASURES:]).reshape(board.shape)
     )

@@ -24,6 +24,9 @@ SLOPPIEST = 5.0  # times further apart than usual; a neat hand's twins are much 
 # more ink than any of them; and the network gives its second reading at least this chance.
 UNLIKE, MORE_INK, SECOND_READING = 2.5, 1.15, 0.008
 TOSS_UP = 0.1  # log-odds that the first of two such readings keeps
+# A digit that is misread with confidence still looks like the hand's other digits of its true value. A slip seldom
+# does. Within this likeness of its own twins, a value that is not ruled out gets the odds that stop an accusation.
+NEARLY_AS_ALIKE, RULED_OUT, LOOK_ALIKE = 0.06, -10.0, -6.5
 DIGITS = slice(1, 10)
 
 
@@ -49,11 +52,21 @@ def follow_hand(board: Board, symbol: Array, written: Array) -> Array:
         twins = (shares - np.diag(alone)) @ chances + alone[:, None] * unseen
         followed = log_softmax(odds + TRUST * np.log(twins + FLOOR))
     followed = np.logaddexp(followed + np.log(1 - KEPT), odds + np.log(KEPT))
+    open_to = _resembles(by_shape, followed.argmax(1)) & (followed > RULED_OUT)
+    followed[open_to] = np.maximum(followed[open_to], LOOK_ALIKE)
     over = _written_over(board.contents[written], by_shape, odds)
     followed[over] = log_softmax(np.minimum(odds[over], np.sort(odds[over])[:, -2:-1] + TOSS_UP))
     symbol = symbol.copy()
     symbol[written, DIGITS] = raw - odds + followed
     return symbol
+
+
+def _resembles(by_shape: Array, values: Array) -> Array:
+    """For each digit and each value, whether it is nearly as like a digit of that value as like one of its own."""
+    others = by_shape - 2 * np.eye(len(values))
+    nearest = np.where(values == np.arange(9)[:, None, None], others, -1).max(2).T
+    own = np.maximum(nearest[np.arange(len(values)), values], ALIKE)
+    return np.asarray(nearest > own[:, None] - NEARLY_AS_ALIKE)
 
 
 def _written_over(contents: Array, by_shape: Array, odds: Array) -> Array:

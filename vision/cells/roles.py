@@ -87,7 +87,9 @@ def _clue_choices(verdicts: Verdicts, typed: Array) -> list[Array]:
     main = [style for style in styles[:MAX_STYLES] if style is styles[0] or style.sum() >= least]
     strays = typed & ~np.any(main, 0) & (odds > PLAINLY_CLUE)
     choices = [clues for style in reversed(main) if not np.array_equal(clues := style | strays, typed)]
-    return [typed, *choices] if min(odds[style].mean() for style in styles) > PLAINLY_CLUE else [*choices, typed]
+    # One or two odd digits may only lie on the rim of a shadow, so for them it is enough to look more like clues.
+    bar = PLAINLY_CLUE if np.count_nonzero(typed & ~styles[0]) >= MIN_STYLE_CELLS else 0
+    return [typed, *choices] if min(odds[style].mean() for style in styles) > bar else [*choices, typed]
 
 
 def _odds_of_entry(style: Array, clues: Array, entries: Array) -> Array:

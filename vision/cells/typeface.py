@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from vision.arrays import Array
-from vision.cells.board import Board
+from vision.cells.board import Board, tiles
 from vision.cells.context import Ink, Verdicts
 from vision.cells.glyphs import PRINTED, Glyphs
 from vision.network import log_softmax
@@ -14,6 +14,7 @@ TYPE = [Ink.CLUE, Ink.ENTRY]
 MIN_EXAMPLES = 3  # typed digits that show what the type is like, and small ones that make a second size
 MAX_NOTE_HEIGHT, MIN_ENTRY_HEIGHT = 0.58, 0.63  # of the type's height
 GROUP_ODDS, TALL_TYPE_ODDS = 20.0, 3.5  # log-odds for a role that a whole group has, and against a note that is tall
+MIDDLE = 16  # pixels; the darkness is also taken here, since `contents` leaves a tall 1 out with the lines
 MAX_FAINT = 0.4  # of the type's darkness; show-through is no darker
 MIN_UPRIGHT = 0.45  # the mean chance of being upright that faded clues have, and mirrored ones have not
 MAX_FEW_WRITTEN = 8  # handwritten digits; more show the network what the hand is like
@@ -33,7 +34,7 @@ def compare_with_type(board: Board, alone: Glyphs, verdicts: Verdicts) -> Array:
         ink[small, Ink.NOTE] = GROUP_ODDS
     ink[(alone.kind.argmax(2) == PRINTED) & (share > MIN_ENTRY_HEIGHT), Ink.NOTE] -= TALL_TYPE_ODDS
     # Faint type that does not stand upright is overleaf.
-    darkness = board.contents.max((2, 3))
+    darkness = np.maximum(np.ptp(tiles(board.ink, MIDDLE)[:, :, 0], axis=(2, 3)), board.contents.max((2, 3)))
     faint = (darkness < MAX_FAINT * np.sort(darkness[typed])[-MIN_EXAMPLES]) & unmarked
     faint &= (alone.kind.argmax(2) == PRINTED) & (best != Ink.WRITTEN) | typed | (best == Ink.SHOW_THROUGH)
     if faint.sum() >= MIN_EXAMPLES and np.exp(alone.orientation[faint, 0]).mean() < MIN_UPRIGHT:

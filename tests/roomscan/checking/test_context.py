@@ -87,6 +87,17 @@ def test_an_unclear_digit_is_read_by_its_twins():
     assert follow_hand(reading.board, symbol, reading.roles.role == Role.ANSWER)[cell].argmax() == 3
 
 
+def test_a_digit_that_is_like_the_writers_right_ones_is_never_a_mistake():
+    misread, slip = [cell for cell, digit in ANSWER.items() if digit == 3][:2]
+    picture = handwritten(RIPPLE, ANSWER | {slip: 2})
+    reading = read_grid(picture, printed(RIPPLE, 64)[1])
+    glyphs = surely(reading.glyphs, "symbol", [misread], 2, lead=9)
+    glyphs = replace(glyphs, symbol=follow_hand(reading.board, glyphs.symbol, reading.roles.role == Role.ANSWER))
+    reading = replace(reading, roles=replace(reading.roles, glyphs=glyphs, others=()))
+    result = interpret(Page(picture, "array"), reading, Request("check")).outcome
+    assert (result.mistakes, [doubt.cells for doubt in result.doubts]) == ((slip,), [(misread,)])
+
+
 def test_a_half_hidden_clue_is_no_doubt_if_it_seems_to_say_what_was_shaded():
     picture, mesh = printed(HEYAWAKE, extra=signs("slash", BLACKS))
     reading, (cell, clue) = read_grid(picture, mesh), next(iter(HEYAWAKE.clue_cells.items()))

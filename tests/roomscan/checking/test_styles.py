@@ -52,6 +52,13 @@ def test_entries_in_a_form_may_be_small_and_off_centre():
     assert (result.puzzle, result.verdict, result.sure) == (RIPPLE, "correct", True)
 
 
+def test_a_plain_one_is_no_show_through():
+    ones = [cell for cell, digit in ANSWER.items() if digit == 1]
+    bars = [Stroke(((c + 0.5, r + 0.14), (c + 0.5, r + 0.86)), BIRO, 0.08) for r, c in ones]
+    rest = {cell: digit for cell, digit in ANSWER.items() if digit != 1}
+    assert marked(check(printed(RIPPLE, extra=[*bars, *digits(rest, BIRO, 0.72)])[0]), 1) == sorted(ones)
+
+
 def test_clues_in_white_on_black_are_read():
     extra = [*fills(RIPPLE.clue_cells, BLACK_INK, 0.06), *digits(RIPPLE.clue_cells, WHITE_INK)]
     (result,) = roomscan.solve(printed(NO_CLUES, extra=extra)[0])
