@@ -85,8 +85,9 @@ def test_the_largest_grid_fits_in_32_bits(user):
     rooms = [[r // 3 * 13 + (c + r // 3 % 2) // 4 for c in range(50)] for r in range(50)]  # laid like bricks
     clues = [[None] * 50 for _ in range(50)]
     clues[0][0] = 11  # too many for its room, so that there is nothing to search
-    page, _ = padded(*printed(roomscan.Puzzle("heyawake", rooms, clues), cell=32), 80)
-    answer = call(user, "check", pictures.as_file(Image.fromarray(page), "PNG"), genre="heyawake")
+    page, mesh = padded(*printed(roomscan.Puzzle("heyawake", rooms, clues), cell=32), 80)
+    outline = {"corners": mesh.corners.ravel().tolist(), "rows": 50, "cols": 50}  # such even rooms can pass for cells
+    answer = call(user, "check", pictures.as_file(Image.fromarray(page), "PNG"), genre="heyawake", **outline)
     assert answer["error"] is None
     assert answer["puzzles"][0]["rooms"] == rooms
 
