@@ -9,6 +9,7 @@ import numpy as np
 
 from roomscan.jobs.check import LET_PASS, Marks
 from roomscan.notes import Note
+from roomscan.recognise.habit import without_habit
 from roomscan.recognise.notation import Meaning, learn_meaning, told_meaning
 from roomscan.request import MARK_KINDS
 from roomscan.result import Notation
@@ -116,5 +117,5 @@ def _digit_odds(reading: Reading, puzzle: Puzzle) -> tuple[list[int | None], Arr
         (values == 0) | (values > sizes.max()), NO_ROOM_TAKES, np.where(values > sizes[..., None], OTHER_ROOMS_TAKE, 1)
     )
     notes = symbols[..., len(values) :].sum(2, keepdims=True) * TWO_DIGIT_NOTE
-    digits = symbols[..., : len(values)] * prior
+    digits = without_habit(symbols[..., : len(values)], puzzle) * prior
     return [None, *values.tolist()], np.concatenate([blank + notes, digits], 2)

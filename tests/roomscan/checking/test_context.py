@@ -9,6 +9,7 @@ import roomscan
 from roomscan.jobs.check import speaks_against
 from roomscan.notes import Note
 from roomscan.recognise.corroboration import uncorroborated
+from roomscan.recognise.marks import read_marks
 from roomscan.request import Request
 from roomscan.scan import interpret
 from tests.roomscan.checking.pages import as_json, cells_of, fills, handwritten, open_cells, signs
@@ -96,6 +97,16 @@ def test_a_digit_that_is_like_the_writers_right_ones_is_never_a_mistake():
     reading = replace(reading, roles=replace(reading.roles, glyphs=glyphs, others=()))
     result = interpret(Page(picture, "array"), reading, Request("check")).outcome
     assert (result.mistakes, [doubt.cells for doubt in result.doubts]) == ((slip,), [(misread,)])
+
+
+def test_a_writer_whose_ones_all_look_like_fours_is_allowed_for():
+    reading = read_grid(handwritten(RIPPLE, ANSWER), printed(RIPPLE, 64)[1])
+    ones = [cell for cell, digit in ANSWER.items() if digit == 1]
+    glyphs = surely(reading.glyphs, "symbol", ones, 4)
+    for cell in ones:
+        glyphs.symbol[cell][[4, 1]] = np.log([2 / 3, 1 / 3])
+    marks = read_marks(replace(reading, roles=replace(reading.roles, glyphs=glyphs)), RIPPLE).grid
+    assert {marks[r][c] for r, c in ones} == {1}
 
 
 def test_a_half_hidden_clue_is_no_doubt_if_it_seems_to_say_what_was_shaded():
