@@ -30,7 +30,7 @@ from vision.reading import Reading
 
 CROP_CELL, CROP_SIDE = 48, 1200  # pixels a cell in a crop, and at most along its longer side
 SHADED = Skipped("answer", "a grid is shaded, like an answer")
-REMNANT_CELL = 60  # pixels of a page that stand for a cell in the crop of a grid without cells
+UNREAD_CELL = 60  # pixels of a page that stand for a cell in the crop of a grid without cells
 
 
 def crop_of(picture: Array, mesh: Mesh) -> bytes:
@@ -99,7 +99,7 @@ class PageReader:
         """What looks like a grid, but has no cells that can be read."""
         crop, corners, chapter = f"crops/{name}.jpg", skipped.corners, self.record.chapter
         assert corners
-        sides = (max(1, round(math.dist(corners[0], corner) / REMNANT_CELL)) for corner in (corners[3], corners[1]))
+        sides = (max(1, round(math.dist(corners[0], corner) / UNREAD_CELL)) for corner in (corners[3], corners[1]))
         write_atomically(self.task.folder.path / crop, crop_of(picture, Mesh.from_corners(np.array(corners), *sides)))
         if chapter and chapter.kind in ("other-genre", "answers", "hints"):
             return GridRecord(name, crop, replace(set_apart(chapter), corners=corners), corners, titled=True)
