@@ -73,15 +73,20 @@ def upright(picture: Array, meshes: Sequence[Mesh], side: int) -> tuple[Array, l
     if not meshes:
         return small, []
     size = np.array(small.shape[1::-1])
-    ways = [[_turned(mesh.scaled(scale).points, way, size) for mesh in meshes] for way in range(TURNS)]
-    way = max(range(TURNS), key=lambda way: (Mesh(ways[way][0]).corners * [[-1, -1], [1, -1], [1, 1], [-1, 1]]).sum())
-    return np.ascontiguousarray(turn(small, way)), list(map(Mesh, ways[way]))
+    turned = [
+        [_turned(mesh.scaled(scale).points, orientation, size) for mesh in meshes] for orientation in range(TURNS)
+    ]
+    orientation = max(
+        range(TURNS),
+        key=lambda orientation: (Mesh(turned[orientation][0]).corners * [[-1, -1], [1, -1], [1, 1], [-1, 1]]).sum(),
+    )
+    return np.ascontiguousarray(turn(small, orientation)), list(map(Mesh, turned[orientation]))
 
 
-def _turned(points: Array, way: int, size: Array) -> Array:
-    """Where (x, y) points of a picture of `size` (width, height) lie after `turn(picture, way)`."""
+def _turned(points: Array, orientation: int, size: Array) -> Array:
+    """Where (x, y) points of a picture of `size` (width, height) lie after `turn(picture, orientation)`."""
     (x, y), (width, height) = np.moveaxis(points, -1, 0), size
-    x = width - 1 - x if way >= 4 else x
-    for _ in range(way % 4):
+    x = width - 1 - x if orientation >= 4 else x
+    for _ in range(orientation % 4):
         x, y, width, height = y, width - 1 - x, height, width
     return np.stack([x, y], -1)

@@ -81,7 +81,7 @@ def screen_of(name):
     return SCREENS["phone" if name == "app" else name]
 
 
-@pytest.fixture(params=SCREENS)
+@pytest.fixture(params=["phone", pytest.param("desktop", marks=pytest.mark.slow)])
 def user(request, tab_for):
     """A person at the server's page on a "phone" or a "desktop", or on a phone at the "app"."""
     visitor = tab_for(request.param)

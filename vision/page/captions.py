@@ -197,8 +197,8 @@ def _to_upright(shape: tuple[int, ...], meshes: Sequence[Mesh]) -> tuple[Array, 
 def _moved(mesh: Mesh, matrix: Array) -> Mesh:
     """The mesh on the upright page, with its first row at the top whichever way its own print stands."""
     moved = Mesh(mesh.points @ matrix[:2, :2].T + matrix[:2, 2])
-    ways = (moved.turned(way) for way in range(TURNS))
-    return max(ways, key=lambda way: float((way.corners * [[-1, -1], [1, -1], [1, 1], [-1, 1]]).sum()))
+    turned = (moved.turned(orientation) for orientation in range(TURNS))
+    return max(turned, key=lambda one: float((one.corners * [[-1, -1], [1, -1], [1, 1], [-1, 1]]).sum()))
 
 
 def _upright_page(grey: Array, matrix: Array, size: tuple[int, int]) -> Array:
