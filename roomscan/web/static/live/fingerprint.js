@@ -86,11 +86,23 @@ function correlation(products) {
   return both / Math.sqrt(before * now);
 }
 
-/** The cells that are in view and not washed out, either now or when the grid was read. */
+/** How much a cell's two edges stand out from the paper just inside them. */
+function lineContrast(values) {
+  let sum = 0;
+  for (let at = 1; at < SIDE; at++) sum += values[at * SIDE + 1] - values[at * SIDE] + values[SIDE + at] - values[at];
+  return Math.abs(sum);
+}
+
+/**
+ * The cells that are in view and not washed out, either now or when the grid was read.
+ * Glare takes a cell's lines with its digit. Where only the digit has come or gone, it is another print.
+ */
 function visible(cells) {
-  const inView = cells
-    .map((cell) => ({ cell, ratio: Math.hypot(...cell.now) / Math.hypot(...cell.before) }))
-    .filter(({ ratio }) => ratio >= 0);
-  const usual = inView.map(({ ratio }) => ratio).sort((a, b) => a - b)[inView.length >> 1];
-  return inView.filter(({ ratio }) => ratio > WASHED_OUT * usual && ratio < usual / WASHED_OUT).map(({ cell }) => cell);
+  const inView = cells.filter((cell) => Math.hypot(...cell.now) / Math.hypot(...cell.before) >= 0);
+  const [keepsInk, keepsLines] = [(values) => Math.hypot(...values), lineContrast].map((contrast) => {
+    const ratios = inView.map((cell) => contrast(cell.now) / contrast(cell.before));
+    const usual = ratios.toSorted((a, b) => a - b)[ratios.length >> 1];
+    return ratios.map((ratio) => ratio > WASHED_OUT * usual && ratio < usual / WASHED_OUT);
+  });
+  return inView.filter((_, at) => keepsInk[at] || keepsLines[at]);
 }
