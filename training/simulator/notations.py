@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import cv2
 import numpy as np
@@ -40,7 +41,7 @@ class Notation:
 
 HELD_OUT = Notation("triangle", "dot"), Notation("spiral", "tick")  # no network sees a triangle, a spiral or a tick
 # No network sees these six either, and nothing was tuned on them. Each is a list of pen paths.
-UNSEEN_SIGNS = {
+UNSEEN_SIGNS: dict[str, list[Any]] = {
     "heart": [[(0, 0.33), (0.33 * x, -0.08), (0.27 * x, -0.28), (0.1 * x, -0.3), (0, -0.12)] for x in (-1, 1)],
     "hourglass": [[(-0.27, -0.32), (0.27, -0.32), (-0.27, 0.32), (0.27, 0.32), (-0.27, -0.32)]],
     "arrow": [[(0, 0.35), (0, -0.35)], [(-0.24, -0.08), (0, -0.35), (0.24, -0.08)]],

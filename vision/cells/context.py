@@ -75,7 +75,7 @@ def context_inputs(board: Board, encoded: Array, right: Array, below: Array) -> 
     odds = {name: log_softmax(encoded[..., at]) for name, at in OUTPUTS.items()}
     features = encoded[..., ENDS[-1] :]
     typed, written = (odds["kind"][..., kind] > MIN_EXAMPLE for kind in (PRINTED, WRITTEN))
-    measures = measure_cells(board, features.any(2), (typed, written), right > 0, below > 0)
+    measures = measure_cells(board, np.asarray(features.any(2)), (typed, written), right > 0, below > 0)
     return np.dstack([*odds.values(), features, measures]).astype(np.float32)
 
 
