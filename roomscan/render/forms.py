@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from roomscan.errors import InputError, RoomscanError
 from roomscan.render.shapes import grid_shapes
-from roomscan.render.svg import to_svg
 from roomscan.render.text import describe_print
 from roomscan.request import Request
 from roomscan.result import FORMAT, Result
@@ -41,6 +40,8 @@ def convert(puzzles: Sequence[Result | Transcript], form: str, request: Request,
     if request.marks and form not in HOLD_MARKS and any(one.marks for one in puzzles):
         notices.append(f"the {form} form has no place for marks; {' and '.join(HOLD_MARKS[1:])} keep them")
     if form == "svg":
+        from roomscan.render.svg import to_svg
+
         grids = [(one.puzzle, grid_shapes(one.puzzle), Caption()) for one in puzzles]
         return Converted([to_svg(grids)] if grids else [], [], notices)
     texts, errors = [], list[RoomscanError]()

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from roomscan.render.check import check_lines
-from roomscan.render.hint_text import hint_lines
 from roomscan.render.view import Shown, view_of
 from roomscan.result import Result
 from roomscan.transcript import Transcript
@@ -33,6 +32,8 @@ def describe(result: Result, ascii_only: bool = False) -> str:
     if result.request.command == "check":
         lines += check_lines(result, view)
     elif result.request.command == "hint":
+        from roomscan.render.hint_text import hint_lines
+
         lines += hint_lines(result)
     return "\n".join([*lines, *_notes(result)])
 
