@@ -16,7 +16,7 @@ from tests.web.support import SAMPLES
 
 on_phone = pytest.mark.parametrize("user", ["phone"], indirect=True)
 on_both_engines = pytest.mark.parametrize("user", ["phone", pytest.param("app", marks=pytest.mark.slow)], indirect=True)
-on_desktop = pytest.mark.parametrize("user", ["desktop"], indirect=True)
+on_desktop = pytest.mark.parametrize("user", [pytest.param("desktop", marks=pytest.mark.slow)], indirect=True)
 
 DOUBLE_TAP = 0.2  # seconds
 
