@@ -19,6 +19,7 @@ from roomscan.book.storing.archive import Archive
 from roomscan.book.storing.book_folder import LIST, BookFolder, stamp_of
 from roomscan.book.storing.changes import ACTIONS, Action, BookHistory
 from roomscan.book.storing.exports import Written, keep_copy, write_exports
+from roomscan.book.storing.folder import digest
 from roomscan.book.storing.history import FILE, Change, History, Row
 from roomscan.book.storing.memo import Memo
 from roomscan.book.storing.pzprv3 import pzprv3_path
@@ -202,4 +203,6 @@ class Collection:
         present, ours = intake.files.pzprv3, intake.written
         wanted = {pzprv3_path(name): listing.pzprv3 for name, listing in book.by_id.items()}
         wanted |= dict.fromkeys((ours.keys() & present.keys()) - wanted.keys())
-        return {name: data for name, data in wanted.items() if data != present.get(name) or (data and name not in ours)}
+        # A person may have saved the very bytes that we would write. Unless noted as ours, they count as an edit again.
+        unnoted = {name for name, data in wanted.items() if data and digest(data) not in ours.get(name, ())}
+        return {name: data for name, data in wanted.items() if data != present.get(name) or name in unnoted}

@@ -8,7 +8,7 @@ from roomscan.render.pens import PENCIL, answer_shapes
 from solver import solve
 from solver.formats import from_dict
 from tests.roomscan.book.support import answered, lines, photos, save, small, typeset
-from tests.support import printed, puzzle, with_clues
+from tests.support import needs_tesseract, printed, puzzle, with_clues
 
 
 def test_a_printed_answer_that_differs_is_shown_with_all_its_cells(tmp_path):
@@ -56,6 +56,7 @@ def test_a_shaded_grid_is_an_answer_or_else_a_puzzle(tmp_path):
     ]
 
 
+@needs_tesseract
 def test_a_duplicate_is_flagged_even_mirrored_and_so_is_a_gap(copy):
     first, second, third = lines(copy)[:3]
     original = from_dict(first).puzzle

@@ -172,7 +172,11 @@ def test_an_edited_url_is_a_correction_or_else_is_kept(copy):
     assert json.loads((copy / "puzzles.edited.jsonl").read_text().splitlines()[2])["status"] == "none"
 
 
-def test_edits_to_the_file_and_then_the_list_each_take_effect(copy):
+@pytest.mark.parametrize("words", [{}, dict.fromkeys(["label", "caption", "author", "printed_grade"])])
+def test_edits_to_the_file_and_then_the_list_each_take_effect(copy, words):
+    """Without words, the file that is saved is the very one that roomscan would write."""
+    rewrite(copy, [lines(copy)[0] | words, *lines(copy)[1:]])
+    again(copy)
     path = copy / "pzprv3" / f"{lines(copy)[0]['id']}.pzprv3"
     original, first = path.read_text(), puzzle_in(lines(copy)[0])
     path.write_text(to_pzprv3(puzzle("ripple")))
@@ -184,10 +188,10 @@ def test_edits_to_the_file_and_then_the_list_each_take_effect(copy):
 
 
 def test_lines_in_another_order_are_kept_as_a_copy(copy):
-    before = lines(copy)
+    before, usual = lines(copy), again(copy).notices  # such as that Tesseract is missing
     rewrite(copy, before[::-1])
     assert "book's order" in again(copy).notices[0]
-    assert (lines(copy), (copy / "puzzles.edited.jsonl").exists(), again(copy).notices) == (before, True, ())
+    assert (lines(copy), (copy / "puzzles.edited.jsonl").exists(), again(copy).notices) == (before, True, usual)
 
 
 def test_the_list_alone_is_a_collection(copy):
