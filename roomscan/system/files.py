@@ -19,13 +19,14 @@ class _Withdrawn(Exception):
     """The new file is not wanted after all."""
 
 
-def write_atomically(path: Path, data: bytes, may_replace: Callable[[], bool] = lambda: True) -> bool:
+def write_atomically(path: Path, data: bytes, may_replace: Callable[[], bool] | None = None) -> bool:
     """Replace `path` with `data`. `may_replace` is asked at the last moment, and its answer is returned."""
     with suppress(_Withdrawn), replacing(path) as file:
         file.write(data)
-        _flush(file)
-        if not may_replace():
-            raise _Withdrawn
+        if may_replace:
+            _flush(file)  # the slow step, which must not come between the answer and the replacing
+            if not may_replace():
+                raise _Withdrawn
         return True
     return False
 
